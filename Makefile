@@ -1,0 +1,127 @@
+# Builds the commands into $(BUILD)/bin. CONTRIBUTING.md lists the targets.
+
+BUILD  ?= build
+PREFIX ?= /usr/local
+CFLAGS ?= -O2 -g
+
+PACKAGES := gsl hdf5 libxml-2.0 sleef jansson zlib
+
+# Results must not depend on the compiler or the CPU, so these come after the user's CFLAGS.
+EXACT    := -std=c17 -fno-fast-math -ffp-contract=off -fno-math-errno
+WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
+            $(if $(WERROR),-Werror)
+INCLUDES := -D_GNU_SOURCE -Icore -I. \
+            $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES) 2>/dev/null))
+LIBS     := -Wl,--as-needed $(shell pkg-config --libs $(PACKAGES) 2>/dev/null) -lm
+AVX2     := $(if $(findstring x86_64,$(shell $(CC) -dumpmachine)),-mavx2)
+COMPILE   = $(CC) $(CPPFLAGS) $(INCLUDES) $(WARNINGS) $(CFLAGS) $(EXACT) $(ARCH) -MMD -MP
+
+find      = $(sort $(shell find $(1) -name '$(2)' 2>/dev/null))
+objects   = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
+
+LIBRARY_C := $(call find,core scenarios analysis,*.c)
+ENTRY_C   := $(wildcard cli/uavs-*.c)
+CLI_C     := $(filter-out $(ENTRY_C),$(wildcard cli/*.c))
+TEST_C    := $(call find,tests,test_*.c)
+SUPPORT_C := $(wildcard tests/support/*.c)
+ALL_C     := $(LIBRARY_C) $(ENTRY_C) $(CLI_C) $(TEST_C) $(SUPPORT_C)
+EMBEDDED  := $(call find,scenarios/library,*.xml)
+BATS      := $(call find,tests,*.bats)
+SCRIPTS   := $(wildcard .ci/run) $(shell grep -rlE '^.!.*\bbash' scripts) $(call find,tests,*.bash)
+
+COMMANDS := $(patsubst cli/%.c,$(BUILD)/bin/%,$(ENTRY_C))
+TESTS    := $(patsubst %.c,$(BUILD)/%,$(TEST_C))
+PAGES    := $(patsubst man/%.md,$(BUILD)/man/%,$(wildcard man/*.md))
+
+.PHONY: all libraries programs man demo test lint format bench check-reproducible \
+        check-sanitizers install uninstall clean
+.SECONDARY:
+.DELETE_ON_ERROR:
+
+all: $(COMMANDS)
+programs: $(COMMANDS) $(TESTS)
+man: $(PAGES)
+
+libraries:
+	@pkg-config --print-errors --exists $(PACKAGES) || \
+	    { echo "A library is missing; scripts/bootstrap build installs them." >&2; exit 1; }
+
+$(BUILD)/obj/%_avx2.o $(BUILD)/tidy/%_avx2.ok: ARCH := $(AVX2)
+
+$(BUILD)/obj/%.o: %.c Makefile | libraries
+	@mkdir -p $(@D)
+	$(COMPILE) -c $< -o $@
+
+$(BUILD)/embedded.c: scripts/embed $(EMBEDDED)
+	@mkdir -p $(@D)
+	scripts/embed scenarios/library $(EMBEDDED) >$@
+
+$(BUILD)/embedded.o: $(BUILD)/embedded.c
+	$(COMPILE) -c $< -o $@
+
+$(BUILD)/libuavs.a: $(call objects,$(LIBRARY_C)) $(BUILD)/embedded.o
+$(BUILD)/libcli.a: $(call objects,$(CLI_C))
+$(BUILD)/libsupport.a: $(call objects,$(SUPPORT_C))
+$(BUILD)/%.a:
+	@rm -f $@
+	$(AR) qcs $@ $^
+
+$(BUILD)/bin/%: $(BUILD)/obj/cli/%.o $(BUILD)/libcli.a $(BUILD)/libuavs.a
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -o $@
+
+$(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(BUILD)/libsupport.a $(BUILD)/libuavs.a
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -lcmocka -o $@
+
+# man/NAME.SECTION.md becomes the page NAME.SECTION.
+$(BUILD)/man/%: man/%.md
+	@mkdir -p $(@D)
+	lowdown -s -Tman --out-no-smarty -M title=$(basename $*) -M source=uavs \
+	    -M section=$(subst .,,$(suffix $*)) $< >$@
+
+demo: all
+	PATH="$(abspath $(BUILD)/bin):$$PATH" $(MAKE) --no-print-directory -C examples/relay
+
+test: programs man
+	UAVS_BUILD="$(abspath $(BUILD))" UAVS_SHARED="$(abspath $(or $(UAVS_SHARED),../shared))" \
+	    CMOCKA_MESSAGE_OUTPUT=TAP prove -j2 --exec '' $(or $(ONLY),$(TESTS) $(BATS))
+
+check-reproducible: all
+	scripts/check-reproducible $(BUILD)
+
+check-sanitizers:
+	$(MAKE) test BUILD=$(BUILD)/sanitized \
+	    CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
+
+bench: all
+	scripts/bench $(BUILD)
+
+FORMATTED = $(ALL_C) $(call find,core scenarios analysis cli tests,*.h)
+
+$(BUILD)/tidy/%.ok: %.c $(BUILD)/obj/%.o .clang-tidy
+	@mkdir -p $(@D)
+	clang-tidy --quiet $< -- $(INCLUDES) $(WARNINGS) $(EXACT) $(ARCH) -fno-caret-diagnostics
+	@touch $@
+
+lint: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(ALL_C))
+	clang-format --dry-run --Werror $(FORMATTED)
+	shellcheck -x $(SCRIPTS) $(BATS)
+
+format:
+	clang-format -i $(FORMATTED)
+
+installed_page = $(DESTDIR)$(PREFIX)/share/man/man$(subst .,,$(suffix $(1)))/$(notdir $(1))
+
+install: all man
+	install -D -t "$(DESTDIR)$(PREFIX)/bin" $(COMMANDS)
+	$(foreach page,$(PAGES),install -D -m 644 $(page) "$(call installed_page,$(page))" &&) true
+
+uninstall:
+	rm -f $(foreach command,$(notdir $(COMMANDS)),"$(DESTDIR)$(PREFIX)/bin/$(command)")
+	rm -f $(foreach page,$(PAGES),"$(call installed_page,$(page))")
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(patsubst %.o,%.d,$(call objects,$(ALL_C)))

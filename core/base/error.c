@@ -1,0 +1,95 @@
+#include "base/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool same_file(const char *a, const char *b)
+{
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+static bool is_known(const struct uavs_error *err, struct uavs_where at, const char *text)
+{
+    for (size_t i = 0; i < err->count; i++) {
+        const struct uavs_message *old = &err->messages[i];
+        if (old->line == at.line && same_file(old->file, at.file) && !strcmp(old->text, text)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Users' text is quoted in messages, and must neither break the line nor drive the terminal. */
+static void blank_controls(char *text)
+{
+    for (; *text; text++) {
+        if ((unsigned char)*text < ' ' || *text == '\x7f') {
+            *text = ' ';
+        }
+    }
+}
+
+void uavs_error_add(struct uavs_error *err, bool warning, struct uavs_where at, const char *format,
+                    ...)
+{
+    char *text = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    if (vasprintf(&text, format, arguments) < 0) {
+        text = NULL;
+    }
+    va_end(arguments);
+    if (text) {
+        blank_controls(text);
+        if (is_known(err, at, text)) {
+            free(text);
+            return;
+        }
+    }
+
+    *(warning ? &err->warnings : &err->errors) += 1;
+    if (!err->messages) {
+        err->messages = calloc(UAVS_MAX_MESSAGES, sizeof *err->messages);
+    }
+    if (!text || !err->messages || err->count == UAVS_MAX_MESSAGES) {
+        free(text);
+        return;
+    }
+    err->messages[err->count++] = (struct uavs_message){
+        .warning = warning,
+        .file = at.file ? strdup(at.file) : NULL,
+        .line = at.line,
+        .text = text,
+    };
+}
+
+void uavs_error_sort(struct uavs_error *err)
+{
+    struct uavs_message *list = err->messages;
+    for (size_t i = 1; i < err->count; i++) {
+        struct uavs_message moving = list[i];
+        size_t place = i;
+        for (size_t j = 0; j < i; j++) {
+            if (same_file(list[j].file, moving.file)) {
+                place = list[j].line > moving.line ? j : j + 1;
+                if (place == j) {
+                    break;
+                }
+            }
+        }
+        memmove(&list[place + 1], &list[place], (i - place) * sizeof *list);
+        list[place] = moving;
+    }
+}
+
+void uavs_error_free(struct uavs_error *err)
+{
+    for (size_t i = 0; i < err->count; i++) {
+        free(err->messages[i].file);
+        free(err->messages[i].text);
+    }
+    free(err->messages);
+    *err = (struct uavs_error){0};
+}

@@ -1,0 +1,189 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { BLOCK_BYTES = 64 * 1024, MEBIBYTE = 1024 * 1024 };
+
+static bool is_standard(const char *path)
+{
+    return strcmp(path, "-") == 0;
+}
+
+static ssize_t read_some(int fd, void *bytes, size_t size)
+{
+    ssize_t got;
+    do {
+        got = read(fd, bytes, size);
+    } while (got < 0 && errno == EINTR);
+    return got;
+}
+
+enum uavs_status uavs_file_read(const char *path, size_t most_bytes, struct uavs_where named_at,
+                                struct uavs_text *contents, struct uavs_error *err)
+{
+    int fd = is_standard(path) ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+    ssize_t got = -1;
+    size_t total = 0;
+    char block[BLOCK_BYTES];
+    while (fd >= 0 && total <= most_bytes && (got = read_some(fd, block, sizeof block)) > 0) {
+        uavs_text_bytes(contents, block, (size_t)got);
+        total += (size_t)got;
+    }
+    int cause = errno;
+    if (fd >= 0 && !is_standard(path)) {
+        close(fd);
+    }
+
+    struct uavs_where at = named_at.file ? named_at : UAVS_IN_FILE(path);
+    const char *name = named_at.file ? path : "it";
+    if (got < 0) {
+        return uavs_fail(err, UAVS_EIO, at, "cannot read %s: %s", name, strerror(cause));
+    }
+    if (total > most_bytes) {
+        return uavs_fail(err, UAVS_EINPUT, at, "cannot read %s: larger than the limit of %zu MiB",
+                         name, most_bytes / MEBIBYTE);
+    }
+    return contents->failed ? uavs_no_memory(err) : UAVS_OK;
+}
+
+const char *uavs_temp_folder(void)
+{
+    const char *folder = getenv("TMPDIR");
+    return folder && *folder ? folder : "/tmp";
+}
+
+bool uavs_write_all(int fd, const void *bytes, size_t size)
+{
+    for (const char *next = bytes; size > 0;) {
+        ssize_t written = write(fd, next, size);
+        if (written < 0 && errno != EINTR) {
+            return false;
+        }
+        if (written > 0) {
+            next += written;
+            size -= (size_t)written;
+        }
+    }
+    return true;
+}
+
+bool uavs_copy_all(int from, int to)
+{
+    char block[BLOCK_BYTES];
+    ssize_t got;
+    while ((got = read_some(from, block, sizeof block)) > 0) {
+        if (!uavs_write_all(to, block, (size_t)got)) {
+            return false;
+        }
+    }
+    return got == 0;
+}
+
+static enum uavs_status give_up(struct uavs_output *output, const char *doing,
+                                struct uavs_error *err)
+{
+    const char *name = is_standard(output->path) ? "standard output" : output->path;
+    uavs_error_add(err, false, UAVS_IN_FILE(name), "cannot %s: %s", doing, strerror(errno));
+    uavs_output_discard(output);
+    return UAVS_EIO;
+}
+
+static mode_t new_file_mode(void)
+{
+    mode_t mask = umask(0);
+    umask(mask);
+    return DEFFILEMODE & ~mask;
+}
+
+enum uavs_status uavs_output_open(struct uavs_output *output, const char *path,
+                                  struct uavs_error *err)
+{
+    *output = (struct uavs_output){.path = path, .fd = -1};
+    struct stat old;
+    bool exists = !is_standard(path) && stat(path, &old) == 0;
+    if (*path == '\0' || (exists && S_ISDIR(old.st_mode))) {
+        errno = exists ? EISDIR : ENOENT;
+        return give_up(output, "write it", err);
+    }
+
+    bool spools = is_standard(path) || (exists && !S_ISREG(old.st_mode));
+    if (!spools && !(output->target = exists ? realpath(path, NULL) : strdup(path))) {
+        return give_up(output, "write it", err);
+    }
+    char *pattern;
+    if (asprintf(&pattern, spools ? "%s/uavs-XXXXXX" : "%s.part-XXXXXX",
+                 spools ? uavs_temp_folder() : output->target) < 0) {
+        return give_up(output, "write it", err);
+    }
+    output->temp_path = pattern;
+    output->fd = mkostemp(pattern, O_CLOEXEC);
+    if (output->fd < 0) {
+        return give_up(output, spools ? "make a temporary file in $TMPDIR" : "write it", err);
+    }
+    if (!spools) {
+        /* Some file systems have no permissions to set, which is no reason to lose the work. */
+        (void)fchmod(output->fd, exists ? old.st_mode & ACCESSPERMS : new_file_mode());
+    }
+    return UAVS_OK;
+}
+
+static bool unspool(const struct uavs_output *output)
+{
+    bool standard = is_standard(output->path);
+    int fd = standard ? STDOUT_FILENO : open(output->path, O_WRONLY | O_CLOEXEC);
+    unlink(output->temp_path); /* now, as a closed pipe ends the process */
+    bool copied = fd >= 0 && lseek(output->fd, 0, SEEK_SET) == 0 && uavs_copy_all(output->fd, fd);
+    if (fd >= 0 && !standard) {
+        int cause = errno;
+        close(fd);
+        errno = cause;
+    }
+    return copied;
+}
+
+enum uavs_status uavs_output_commit(struct uavs_output *output, struct uavs_error *err)
+{
+    bool done = output->target
+                    ? fsync(output->fd) == 0 && rename(output->temp_path, output->target) == 0
+                    : unspool(output);
+    if (!done) {
+        return give_up(output, "write it", err);
+    }
+    close(output->fd);
+    output->fd = -1;
+    uavs_output_discard(output);
+    return UAVS_OK;
+}
+
+void uavs_output_discard(struct uavs_output *output)
+{
+    if (output->fd >= 0 && output->temp_path) {
+        close(output->fd);
+        unlink(output->temp_path);
+    }
+    free(output->temp_path);
+    free(output->target);
+    *output = (struct uavs_output){.fd = -1};
+}
+
+enum uavs_status uavs_file_write(const char *path, const void *bytes, size_t size,
+                                 struct uavs_error *err)
+{
+    if (is_standard(path)) {
+        struct uavs_output standard = {.path = path, .fd = -1};
+        bool written = uavs_write_all(STDOUT_FILENO, bytes, size);
+        return written ? UAVS_OK : give_up(&standard, "write it", err);
+    }
+    struct uavs_output output;
+    UAVS_TRY(uavs_output_open(&output, path, err));
+    if (!uavs_write_all(output.fd, bytes, size)) {
+        return give_up(&output, "write it", err);
+    }
+    return uavs_output_commit(&output, err);
+}

@@ -1,0 +1,40 @@
+/* Whole files in, and outputs that replace their target atomically. "-" is the standard stream. */
+#ifndef UAVS_BASE_FILE_H
+#define UAVS_BASE_FILE_H
+
+#include "base/error.h"
+#include "base/text.h"
+
+/* Appends the file to `contents`. `named_at` is where the user named it, for the error. */
+enum uavs_status uavs_file_read(const char *path, size_t most_bytes, struct uavs_where named_at,
+                                struct uavs_text *contents, struct uavs_error *err);
+
+/* $TMPDIR, or /tmp. */
+const char *uavs_temp_folder(void);
+
+/* A file being written under a temporary name. The caller writes through `fd` or by `temp_path`,
+ * and then calls exactly one of commit and discard. Until the commit the target is untouched.
+ *
+ * A regular file, also behind a symbolic link, is replaced by renaming and keeps its permissions.
+ * Standard output, a pipe or a device is spooled through $TMPDIR and copied at the commit. */
+struct uavs_output {
+    const char *path; /* as the user gave it; not copied */
+    char *target;     /* what the rename replaces; NULL when spooling */
+    char *temp_path;
+    int fd;
+};
+
+enum uavs_status uavs_output_open(struct uavs_output *output, const char *path,
+                                  struct uavs_error *err);
+enum uavs_status uavs_output_commit(struct uavs_output *output, struct uavs_error *err);
+void uavs_output_discard(struct uavs_output *output);
+
+/* Replaces `path` by `size` bytes. */
+enum uavs_status uavs_file_write(const char *path, const void *bytes, size_t size,
+                                 struct uavs_error *err);
+
+/* write() and a copy to the end of `from`, both complete or false with errno set. */
+bool uavs_write_all(int fd, const void *bytes, size_t size);
+bool uavs_copy_all(int from, int to);
+
+#endif
