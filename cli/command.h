@@ -1,0 +1,76 @@
+/* What the commands share: options, --help, messages and exit statuses. */
+#ifndef UAVS_CLI_COMMAND_H
+#define UAVS_CLI_COMMAND_H
+
+#include <stdint.h>
+
+#include "base/error.h"
+#include "model/patch.h"
+
+enum cli_exit {
+    CLI_DONE = 0,
+    CLI_NEGATIVE = 1, /* a verdict: invalid, regressed, mismatched */
+    CLI_TROUBLE = 2,  /* bad usage, bad input or an I/O error */
+    CLI_RUNS_MISSING = 3,
+};
+
+/* The values of an option that may be repeated, or the operands. They point into argv. */
+struct cli_list {
+    const char **items;
+    size_t count;
+};
+
+/* Exactly one of `flag`, `text` and `list` says where the option's value goes. */
+struct cli_option {
+    const char *name;     /* without dashes */
+    char letter;          /* or 0 */
+    const char *argument; /* its name in --help; NULL for a flag */
+    const char *help;
+    bool *flag;
+    const char **text;
+    struct cli_list *list;
+    const char *verbs; /* the words of cli->verbs that take it; NULL for all */
+};
+
+struct cli {
+    const char *name;
+    const char *usage;                /* the lines of --help above the options */
+    const char *examples;             /* the lines below them */
+    const char *verbs;                /* the subcommands, as words; NULL if it has none */
+    const struct cli_option *options; /* --help, --version, --quiet and --strict are implied */
+    size_t noptions;
+
+    /* Set by cli_parse. */
+    const char *verb;
+    struct cli_list operands;
+    bool quiet; /* no warnings, progress or remarks */
+    bool strict;
+    struct uavs_error err;
+    struct uavs_arena arena;
+};
+
+/* Reads the arguments. Exits after --help, --version or a usage error. */
+void cli_parse(struct cli *cli, int argc, char **argv);
+
+/* Prints the error with a pointer to --help, and exits with CLI_TROUBLE. */
+_Noreturn void cli_usage_error(struct cli *cli, const char *format, ...) UAVS_PRINTF(2);
+
+/* The whole number that an option was given, or a usage error. */
+uint64_t cli_whole(struct cli *cli, const char *option, const char *text, uint64_t min,
+                   uint64_t max);
+
+/* Splits each NAME=VALUE that an option was given, or gives a usage error. */
+struct uavs_override *cli_overrides(struct cli *cli, const char *option, struct cli_list list);
+
+/* Prints and forgets the messages in cli->err. True if none was an error; under --strict, warnings
+ * are errors. */
+bool cli_report(struct cli *cli);
+
+/* Prints a line to standard error, unless --quiet. */
+void cli_remark(const struct cli *cli, const char *format, ...) UAVS_PRINTF(2);
+
+/* Ends main: reports what is left, checks standard output, and frees. Gives `status`, or
+ * CLI_TROUBLE where that was CLI_DONE and something went wrong. */
+int cli_finish(struct cli *cli, enum cli_exit status);
+
+#endif

@@ -1,0 +1,90 @@
+/* A module kind: a constant table of fields and functions. CONTRIBUTING.md walks through one. */
+#ifndef UAVS_ENGINE_KIND_H
+#define UAVS_ENGINE_KIND_H
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "engine/field.h"
+
+struct uavs_batch;
+struct uavs_event;
+struct uavs_module;
+struct uavs_self;
+struct uavs_state;
+
+/* A growable array of records that all instances of a module share. A record is a struct of 8-byte
+ * members, so it has no padding, and `columns` names them in order. */
+struct uavs_pool_type {
+    const char *name;
+    const char *columns;
+    size_t size;  /* of a record, in bytes */
+    size_t limit; /* a run that needs more records fails */
+    bool cache;   /* its contents change no result, and are left out of the fingerprint */
+};
+
+/* A figure for each run. Its column is "GROUP.name", for the swarm or world that has the module. */
+struct uavs_metric {
+    const char *name;
+    const char *unit;
+    const char *help;
+    bool whole;
+    bool global; /* the column is the name alone */
+};
+
+struct uavs_kind {
+    const char *name;
+    const char *help;
+    const struct uavs_field *fields;
+    size_t nfields;
+    const struct uavs_pool_type *pools;
+    size_t npools;
+    const struct uavs_metric *metrics;
+    size_t nmetrics;
+
+    bool is_world;     /* one instance, which updates after every system */
+    bool internal;     /* only an element of its own makes one; <module kind> cannot */
+    const char *world; /* the kind of the one world whose children these are, or NULL */
+    double period_s;   /* the longest default period; 0 for each sub-step */
+
+    /* Every function is optional. */
+
+    /* Checks the settings, and may point module->setup at constants made from them. */
+    enum uavs_status (*prepare)(struct uavs_module *module, struct uavs_arena *arena,
+                                struct uavs_error *err);
+    /* Fills the module's pools, before any entity exists. */
+    void (*reset)(struct uavs_state *state, const struct uavs_module *module);
+    /* An instance has been spawned, or a parameter of it has changed. */
+    void (*tune)(const struct uavs_self *self);
+    /* An instance has been spawned and tuned, and so have the modules that update before it. */
+    void (*start)(const struct uavs_self *self);
+    /* Advances some instances to batch->now_ns. Except in a world, they must not affect each other
+     * or another entity. */
+    void (*update)(const struct uavs_batch *batch);
+    void (*event)(const struct uavs_self *self, const struct uavs_event *event);
+    /* Whether a run that lasts until it is done must go on. */
+    bool (*busy)(const struct uavs_batch *batch);
+    /* Gives each metric, over every instance; NaN for no value. */
+    void (*measure)(const struct uavs_batch *batch, double *metrics);
+    /* Makes the module a source of latencies. It names the pool of int64_t counts that is its dense
+     * histogram (base/histogram.h). */
+    const struct uavs_pool_type *latency;
+};
+
+enum { UAVS_MOST_FUSED = 4 };
+
+/* One function that stands in for the updates of several kinds where they follow each other in the
+ * schedule. It must change no bit of the result. */
+struct uavs_fusion {
+    const struct uavs_kind *kinds[UAVS_MOST_FUSED];
+    size_t nkinds;
+    void (*update)(const struct uavs_batch *parts);
+};
+
+#define UAVS_FIELDS(table) .fields = (table), .nfields = UAVS_COUNT(table)
+#define UAVS_POOLS(table) .pools = (table), .npools = UAVS_COUNT(table)
+#define UAVS_METRICS(table) .metrics = (table), .nmetrics = UAVS_COUNT(table)
+
+/* The place of the named field in a table, or -1. */
+int uavs_field_find(const struct uavs_field *fields, size_t nfields, const char *name);
+
+#endif

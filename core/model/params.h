@@ -1,0 +1,52 @@
+/* The values of a spec's <param> elements in one replication, and their use in text. */
+#ifndef UAVS_MODEL_PARAMS_H
+#define UAVS_MODEL_PARAMS_H
+
+#include "base/random.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "model/registry.h"
+
+enum uavs_progress { UAVS_UNTOUCHED, UAVS_UNDER_WAY, UAVS_RESOLVED, UAVS_BROKEN };
+
+struct uavs_param {
+    const char *name;
+    const struct uavs_node *node;
+    enum uavs_progress progress;
+    bool drawn;            /* it has a distribution, or uses a parameter that does */
+    struct uavs_text text; /* its value, as ${name} gives it */
+    bool numeric;
+    struct uavs_quantity quantity; /* if numeric */
+};
+
+/* Which value each distribution gives. The ends let a validator try the extremes. */
+enum uavs_draw { UAVS_DRAW_LUCK, UAVS_DRAW_LOWEST, UAVS_DRAW_HIGHEST };
+
+struct uavs_params {
+    struct uavs_param *list; /* in the order of the file */
+    size_t count;
+    struct uavs_luck luck;
+    enum uavs_draw draw;
+    int depth;
+};
+
+/* Lists the parameters, without working any out. */
+enum uavs_status uavs_params_open(struct uavs_params *params, const struct uavs_spec *spec,
+                                  struct uavs_error *err);
+
+/* Works out every parameter for one replication, reporting each error. */
+enum uavs_status uavs_params_draw(struct uavs_params *params, struct uavs_luck luck,
+                                  enum uavs_draw draw, struct uavs_error *err);
+
+/* Appends `text` to `out` with each ${...} worked out; "$$" stands for "$" before a brace. Sets
+ * *drawn if the result depends on a draw, and otherwise leaves it. A parameter whose own error has
+ * been reported makes this fail without another message. */
+enum uavs_status uavs_substitute(struct uavs_params *params, const char *text,
+                                 struct uavs_where where, struct uavs_text *out, bool *drawn,
+                                 struct uavs_error *err);
+
+void uavs_params_free(struct uavs_params *params);
+
+extern const struct uavs_element uavs_param_element;
+
+#endif

@@ -1,0 +1,37 @@
+/* Flies replications of one spec: compiled once, and reset for each. */
+#ifndef UAVS_MODEL_RUNNER_H
+#define UAVS_MODEL_RUNNER_H
+
+#include "model/model.h"
+
+struct uavs_runner;
+
+/* The seed that the scenario gives. */
+enum uavs_status uavs_spec_seed(const struct uavs_spec *spec, uint64_t *seed,
+                                struct uavs_error *err);
+
+/* Validates and compiles. This is all that `uavs-scenario validate` checks after loading: it
+ * reports every error and warning, for the draw of `luck` and for both ends of the distributions.
+ * The spec and the registry must outlive the runner. */
+enum uavs_status uavs_runner_open(struct uavs_runner **runner, const struct uavs_spec *spec,
+                                  const struct uavs_registry *registry, struct uavs_luck luck,
+                                  struct uavs_error *err);
+
+/* As of the opening or the latest replication, and valid until the next. Every replication has the
+ * same layout. */
+const struct uavs_model *uavs_runner_model(const struct uavs_runner *runner);
+struct uavs_params *uavs_runner_params(struct uavs_runner *runner);
+
+/* Flies one replication to its end. `observer` may be NULL. The outcome is valid until the runner's
+ * next use. After a failure the runner can fly other replications. */
+enum uavs_status uavs_runner_fly(struct uavs_runner *runner, struct uavs_luck luck,
+                                 const struct uavs_observer *observer, struct uavs_outcome *outcome,
+                                 struct uavs_error *err);
+
+/* Sets up a replication at time zero, for a caller who steps the state (engine/state.h). */
+enum uavs_status uavs_runner_start(struct uavs_runner *runner, struct uavs_luck luck,
+                                   struct uavs_state **state, struct uavs_error *err);
+
+void uavs_runner_free(struct uavs_runner *runner);
+
+#endif
