@@ -1,0 +1,287 @@
+#include "scenarios/load.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/embedded.h"
+#include "base/file.h"
+#include "base/nearest.h"
+#include "scenarios/xml.h"
+
+enum { MOST_BYTES = 16 * 1024 * 1024, DEEPEST_INCLUDE = 16, MOST_FILES = 1000 };
+
+/* The scenario's own name as a resource, so that neither moving nor renaming it shows in a result.
+ */
+static const char scenario_resource[] = "scenario.xml";
+
+static const struct uavs_field include_fields[] = {
+    {"file", "a scenario file, relative to this one", .type = UAVS_TEXT, .required = true},
+};
+
+const struct uavs_element uavs_include_element = {
+    .name = "include",
+    .help = "Stands for the elements of another scenario file",
+    UAVS_FIELDS(include_fields),
+    .top = true,
+};
+
+static const struct uavs_field mission_fields[] = {
+    {"file", "a QGroundControl .plan or a QGC WPL 110 file, relative to this one",
+     .type = UAVS_TEXT, .required = true},
+    {"speed", "level speed, in place of the file's default; its changes of speed still apply",
+     .unit = "m/s", .min = 0.01, .max = 200},
+    {"climb", "fastest climb", .unit = "m/s", .min = 0.01, .max = 200},
+    {"descent", "fastest descent", .unit = "m/s", .min = 0.01, .max = 200},
+};
+
+const struct uavs_element uavs_mission_element = {
+    .name = "mission",
+    .help = "Flies a ground station's mission file",
+    UAVS_FIELDS(mission_fields),
+    .children = "takeoff goto hold land return repeat",
+};
+
+struct file {
+    const char *path; /* to open it, and for messages */
+    const char *name; /* as a resource: the paths that led to it from the scenario, joined */
+    const struct file *includer;
+    struct stat identity; /* zero for standard input or a string */
+};
+
+struct loader {
+    struct uavs_spec *spec;
+    struct uavs_error *err;
+    const struct file *scenarios[MOST_FILES]; /* each that has been read */
+    size_t nscenarios;
+};
+
+/* The path `written`, as seen from the file `from`. */
+static const char *beside(struct uavs_arena *arena, const char *from, const char *written,
+                          const char *reserved)
+{
+    const char *slash = written[0] == '/' ? NULL : strrchr(from, '/');
+    if (slash) {
+        return uavs_arena_printf(arena, "%.*s/%s", (int)(slash - from), from, written);
+    }
+    return uavs_arena_printf(arena, "%s%s", strcmp(written, reserved) == 0 ? "./" : "", written);
+}
+
+static struct file *locate(struct loader *loader, const struct file *from, const char *written)
+{
+    struct uavs_arena *arena = &loader->spec->arena;
+    struct file *file = uavs_arena_alloc(arena, 1, sizeof *file);
+    if (!file || !(file->path = beside(arena, from->path, written, "-")) ||
+        !(file->name = beside(arena, from->name, written, scenario_resource))) {
+        return NULL;
+    }
+    file->includer = from;
+    (void)stat(file->path, &file->identity); /* Reading it will say what is wrong. */
+    return file;
+}
+
+static bool same_file(const struct file *a, const struct file *b)
+{
+    return a->identity.st_ino != 0 && a->identity.st_ino == b->identity.st_ino &&
+           a->identity.st_dev == b->identity.st_dev;
+}
+
+/* Gives the file's resource, reading it if it is new. */
+static enum uavs_status fetch(struct loader *loader, const struct file *file,
+                              struct uavs_where named_at, struct uavs_resource *resource)
+{
+    struct uavs_spec *spec = loader->spec;
+    for (size_t i = 0; i < spec->nresources; i++) {
+        if (strcmp(spec->resources[i].name, file->name) == 0) {
+            *resource = spec->resources[i];
+            return UAVS_OK;
+        }
+    }
+    struct uavs_text text = {0};
+    enum uavs_status status = uavs_file_read(file->path, MOST_BYTES, named_at, &text, loader->err);
+    if (status == UAVS_OK) {
+        const struct uavs_resource *added =
+            uavs_spec_add_resource(spec, file->name, text.bytes, text.length);
+        if (added) {
+            *resource = *added;
+        } else {
+            status = uavs_no_memory(loader->err);
+        }
+    }
+    uavs_text_free(&text);
+    return status;
+}
+
+static void adopt(struct uavs_node *parent, struct uavs_node *child)
+{
+    child->parent = parent;
+    child->next = NULL;
+    *(parent->last_child ? &parent->last_child->next : &parent->children) = child;
+    parent->last_child = child;
+}
+
+/* An <include> is gone from the tree before the rest is checked. */
+static enum uavs_status check_include(const struct uavs_node *node, struct uavs_error *err)
+{
+    for (const struct uavs_attribute *given = node->attributes; given; given = given->next) {
+        if (strcmp(given->name, "file") != 0) {
+            struct uavs_nearest nearest = {.wanted = given->name};
+            uavs_nearest_offer(&nearest, "file");
+            return uavs_fail(err, UAVS_EINPUT, node->where, "<include> has no attribute \"%s\"; %s",
+                             given->name, uavs_nearest_hint(&nearest));
+        }
+    }
+    const char *written = uavs_node_text(node, "file");
+    if (!written || !*written) {
+        return uavs_fail(err, UAVS_EINPUT, node->where,
+                         "<include> names no file; add file=\"...\"");
+    }
+    if (strstr(written, "${")) {
+        return uavs_fail(err, UAVS_EINPUT, node->where,
+                         "an <include> is read before any parameter is known; write the file's "
+                         "name without ${...}");
+    }
+    if (node->children) {
+        return uavs_fail(err, UAVS_EINPUT, node->children->where,
+                         "<include> cannot hold <%s>; close it with />", node->children->name);
+    }
+    return UAVS_OK;
+}
+
+static enum uavs_status check_chain(const struct loader *loader, const struct file *file,
+                                    struct uavs_where where)
+{
+    int depth = 0;
+    for (const struct file *outer = file->includer; outer; outer = outer->includer) {
+        if (same_file(outer, file)) {
+            return uavs_fail(loader->err, UAVS_EINPUT, where,
+                             "the includes form a cycle: %s leads back to %s; remove one of them",
+                             file->includer->path, outer->path);
+        }
+        depth++;
+    }
+    if (depth > DEEPEST_INCLUDE || loader->nscenarios == MOST_FILES) {
+        return uavs_fail(loader->err, UAVS_EINPUT, where,
+                         "too many includes; the limits are %d files, nested %d deep", MOST_FILES,
+                         DEEPEST_INCLUDE);
+    }
+    return UAVS_OK;
+}
+
+static enum uavs_status splice(struct loader *loader, const struct file *file,
+                               struct uavs_node *first);
+
+static enum uavs_status include(struct loader *loader, const struct file *from,
+                                const struct uavs_node *node)
+{
+    UAVS_TRY(check_include(node, loader->err));
+    const struct file *file = locate(loader, from, uavs_node_text(node, "file"));
+    if (!file) {
+        return uavs_no_memory(loader->err);
+    }
+    UAVS_TRY(check_chain(loader, file, node->where));
+    for (size_t i = 0; i < loader->nscenarios; i++) {
+        if (same_file(loader->scenarios[i], file)) {
+            return UAVS_OK;
+        }
+    }
+    struct uavs_resource resource;
+    UAVS_TRY(fetch(loader, file, node->where, &resource));
+    struct uavs_node *root;
+    enum uavs_status status =
+        uavs_xml_read(loader->spec, file->path, resource.bytes, resource.size, &root, loader->err);
+    return uavs_first_failure(status, splice(loader, file, root ? root->children : NULL));
+}
+
+/* Moves a file's top-level elements to the end of the scenario. */
+static enum uavs_status splice(struct loader *loader, const struct file *file,
+                               struct uavs_node *first)
+{
+    loader->scenarios[loader->nscenarios++] = file;
+    enum uavs_status status = UAVS_OK;
+    for (struct uavs_node *node = first, *next; node; node = next) {
+        next = node->next;
+        if (strcmp(node->name, uavs_include_element.name) == 0) {
+            status = uavs_first_failure(status, include(loader, file, node));
+        } else {
+            adopt(loader->spec->root, node);
+        }
+    }
+    return status;
+}
+
+enum uavs_status uavs_library_load(struct uavs_spec *spec, struct uavs_error *err)
+{
+    if (!(spec->library = uavs_node_add(spec, NULL, "scenario", UAVS_NOWHERE))) {
+        return uavs_no_memory(err);
+    }
+    for (const struct uavs_embedded *file = uavs_embedded_files; file->name; file++) {
+        if (strchr(file->name, '/')) {
+            continue;
+        }
+        const char *shown = uavs_arena_printf(&spec->arena, "(library)/%s", file->name);
+        if (!shown) {
+            return uavs_no_memory(err);
+        }
+        struct uavs_node *root;
+        UAVS_TRY(uavs_xml_read(spec, shown, file->bytes, file->size, &root, err));
+        for (struct uavs_node *node = root->children, *next; node; node = next) {
+            next = node->next;
+            adopt(spec->library, node);
+        }
+    }
+    return UAVS_OK;
+}
+
+/* Loads from the file, unless the spec has its text as a resource already. */
+static enum uavs_status load(struct uavs_spec *spec, const struct file *file,
+                             const struct uavs_registry *registry, const struct uavs_override *sets,
+                             size_t nsets, struct uavs_error *err)
+{
+    struct loader loader = {.spec = spec, .err = err};
+    struct uavs_resource resource;
+    UAVS_TRY(fetch(&loader, file, UAVS_NOWHERE, &resource));
+    UAVS_TRY(uavs_library_load(spec, err));
+    const char *shown = strcmp(file->path, "-") == 0 ? "(standard input)" : file->path;
+    enum uavs_status status =
+        uavs_xml_read(spec, shown, resource.bytes, resource.size, &spec->root, err);
+    if (!spec->root) {
+        return status;
+    }
+
+    struct uavs_node *first = spec->root->children;
+    spec->root->children = spec->root->last_child = NULL;
+    status = uavs_first_failure(status, splice(&loader, file, first));
+    for (size_t i = 0; i < nsets; i++) {
+        status = uavs_first_failure(status, uavs_spec_patch(spec, registry, sets[i], err));
+    }
+    return status;
+}
+
+enum uavs_status uavs_scenario_load(struct uavs_spec *spec, const char *path,
+                                    const struct uavs_registry *registry,
+                                    const struct uavs_override *sets, size_t nsets,
+                                    struct uavs_error *err)
+{
+    *spec = (struct uavs_spec){0};
+    struct file file = {.path = uavs_arena_text(&spec->arena, path), .name = scenario_resource};
+    if (!file.path) {
+        return uavs_no_memory(err);
+    }
+    if (strcmp(path, "-") != 0) {
+        (void)stat(path, &file.identity);
+    }
+    return load(spec, &file, registry, sets, nsets, err);
+}
+
+enum uavs_status uavs_scenario_parse(struct uavs_spec *spec, const char *name, const char *xml,
+                                     const struct uavs_registry *registry,
+                                     const struct uavs_override *sets, size_t nsets,
+                                     struct uavs_error *err)
+{
+    *spec = (struct uavs_spec){0};
+    struct file file = {.path = uavs_arena_text(&spec->arena, name), .name = scenario_resource};
+    if (!file.path || !uavs_spec_add_resource(spec, file.name, xml, strlen(xml))) {
+        return uavs_no_memory(err);
+    }
+    return load(spec, &file, registry, sets, nsets, err);
+}

@@ -1,0 +1,32 @@
+/* From a scenario's XML to its spec. The validator and the runners share this one loader.
+ *
+ * Loading splices in the <include> files, adds the built-in library, applies the overrides and puts
+ * each <mission>'s steps under it. The names and values of elements and attributes are checked
+ * later, by uavs_runner_open. */
+#ifndef UAVS_SCENARIOS_LOAD_H
+#define UAVS_SCENARIOS_LOAD_H
+
+#include "model/patch.h"
+
+/* Fills `spec` from a file; "-" is standard input. Free the spec whether or not this succeeds.
+ *
+ * Every error is reported. After a failure, spec->root is NULL unless the tree is whole enough to
+ * be checked for more, and spec->nresources is 0 if the file itself could not be read. */
+enum uavs_status uavs_scenario_load(struct uavs_spec *spec, const char *path,
+                                    const struct uavs_registry *registry,
+                                    const struct uavs_override *sets, size_t nsets,
+                                    struct uavs_error *err);
+
+/* The same from a string, as if it were the contents of the file `name`. */
+enum uavs_status uavs_scenario_parse(struct uavs_spec *spec, const char *name, const char *xml,
+                                     const struct uavs_registry *registry,
+                                     const struct uavs_override *sets, size_t nsets,
+                                     struct uavs_error *err);
+
+/* Fills spec->library alone. */
+enum uavs_status uavs_library_load(struct uavs_spec *spec, struct uavs_error *err);
+
+/* Loading deals with these two, so they have no build function. */
+extern const struct uavs_element uavs_include_element, uavs_mission_element;
+
+#endif
