@@ -6,9 +6,10 @@
 #include "base/embedded.h"
 #include "base/file.h"
 #include "base/nearest.h"
+#include "scenarios/attach.h"
 #include "scenarios/xml.h"
 
-enum { MOST_BYTES = 16 * 1024 * 1024, DEEPEST_INCLUDE = 16, MOST_FILES = 1000 };
+enum { MOST_BYTES = 64 * 1024 * 1024, DEEPEST_INCLUDE = 16, MOST_FILES = 1000 };
 
 /* The scenario's own name as a resource, so that neither moving nor renaming it shows in a result.
  */
@@ -25,25 +26,10 @@ const struct uavs_element uavs_include_element = {
     .top = true,
 };
 
-static const struct uavs_field mission_fields[] = {
-    {"file", "a QGroundControl .plan or a QGC WPL 110 file, relative to this one",
-     .type = UAVS_TEXT, .required = true},
-    {"speed", "level speed, in place of the file's default; its changes of speed still apply",
-     .unit = "m/s", .min = 0.01, .max = 200},
-    {"climb", "fastest climb", .unit = "m/s", .min = 0.01, .max = 200},
-    {"descent", "fastest descent", .unit = "m/s", .min = 0.01, .max = 200},
-};
-
-const struct uavs_element uavs_mission_element = {
-    .name = "mission",
-    .help = "Flies a ground station's mission file",
-    UAVS_FIELDS(mission_fields),
-    .children = "takeoff goto hold land return repeat",
-};
-
 struct file {
-    const char *path; /* to open it, and for messages */
-    const char *name; /* as a resource: the paths that led to it from the scenario, joined */
+    const char *path;
+    const char *shown; /* as its nodes' places name it */
+    const char *name;  /* as a resource: the paths that led to it from the scenario, joined */
     const struct file *includer;
     struct stat identity; /* zero for standard input or a string */
 };
@@ -74,6 +60,7 @@ static struct file *locate(struct loader *loader, const struct file *from, const
         !(file->name = beside(arena, from->name, written, scenario_resource))) {
         return NULL;
     }
+    file->shown = file->path;
     file->includer = from;
     (void)stat(file->path, &file->identity); /* Reading it will say what is wrong. */
     return file;
@@ -232,8 +219,47 @@ enum uavs_status uavs_library_load(struct uavs_spec *spec, struct uavs_error *er
     return UAVS_OK;
 }
 
+static enum uavs_status read_mission(struct loader *loader, struct uavs_node *node,
+                                     struct uavs_attacher *attacher)
+{
+    struct uavs_attribute *written = uavs_node_attribute(node, "file");
+    if (!written) {
+        return UAVS_OK; /* for the validator to report */
+    }
+    if (node->children) {
+        return uavs_fail(loader->err, UAVS_EINPUT, node->children->where,
+                         "a <mission>'s steps come from its file; put <%s> after it",
+                         node->children->name);
+    }
+    UAVS_TRY(uavs_spec_freeze(loader->spec, node, written, loader->err));
+    const struct file *from = loader->scenarios[0];
+    for (size_t i = 1; i < loader->nscenarios; i++) {
+        from = loader->scenarios[i]->shown == node->where.file ? loader->scenarios[i] : from;
+    }
+    const struct file *file = locate(loader, from, written->text);
+    if (!file) {
+        return uavs_no_memory(loader->err);
+    }
+    struct uavs_resource resource;
+    UAVS_TRY(fetch(loader, file, node->where, &resource));
+    return uavs_mission_attach(attacher, node, file->path, &resource, loader->err);
+}
+
+static enum uavs_status read_missions(struct loader *loader)
+{
+    struct uavs_node *root = loader->spec->root;
+    struct uavs_attacher attacher = {.spec = loader->spec};
+    enum uavs_status status = UAVS_OK;
+    for (struct uavs_node *node = root; node; node = uavs_node_following(node, root)) {
+        if (strcmp(node->name, uavs_mission_element.name) == 0) {
+            status = uavs_first_failure(status, read_mission(loader, node, &attacher));
+        }
+    }
+    return status;
+}
+
 /* Loads from the file, unless the spec has its text as a resource already. */
-static enum uavs_status load(struct uavs_spec *spec, const struct file *file,
+static enum uavs_status load(struct uavs_spec *spec, struct file *file,
                              const struct uavs_registry *registry, const struct uavs_override *sets,
                              size_t nsets, struct uavs_error *err)
 {
@@ -241,9 +267,9 @@ static enum uavs_status load(struct uavs_spec *spec, const struct file *file,
     struct uavs_resource resource;
     UAVS_TRY(fetch(&loader, file, UAVS_NOWHERE, &resource));
     UAVS_TRY(uavs_library_load(spec, err));
-    const char *shown = strcmp(file->path, "-") == 0 ? "(standard input)" : file->path;
+    file->shown = strcmp(file->path, "-") == 0 ? "(standard input)" : file->path;
     enum uavs_status status =
-        uavs_xml_read(spec, shown, resource.bytes, resource.size, &spec->root, err);
+        uavs_xml_read(spec, file->shown, resource.bytes, resource.size, &spec->root, err);
     if (!spec->root) {
         return status;
     }
@@ -254,7 +280,7 @@ static enum uavs_status load(struct uavs_spec *spec, const struct file *file,
     for (size_t i = 0; i < nsets; i++) {
         status = uavs_first_failure(status, uavs_spec_patch(spec, registry, sets[i], err));
     }
-    return status;
+    return uavs_first_failure(status, read_missions(&loader));
 }
 
 enum uavs_status uavs_scenario_load(struct uavs_spec *spec, const char *path,

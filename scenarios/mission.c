@@ -1,0 +1,183 @@
+#include "scenarios/mission.h"
+
+#include <iconv.h>
+#include <string.h>
+#include <strings.h>
+
+#include "scenarios/mavlink.h"
+
+/* Beyond this the flat world is no longer true to a few metres (base/geodesy.h). */
+#define FARTHEST_M 100e3
+#define FAR_FIRST_LEG_M 5e3
+
+enum uavs_status uavs_mission_add(struct uavs_mission *mission, struct uavs_mission_item item,
+                                  struct uavs_error *err)
+{
+    if (mission->nitems == UAVS_MOST_ITEMS) {
+        return uavs_fail(err, UAVS_EINPUT, uavs_item_where(mission, &item),
+                         "the mission has more than the %d items that MAVLink allows; split it",
+                         UAVS_MOST_ITEMS);
+    }
+    struct uavs_mission_item *added = UAVS_APPEND(&mission->arena, mission->items, mission->nitems);
+    if (!added) {
+        return uavs_no_memory(err);
+    }
+    *added = item;
+    return UAVS_OK;
+}
+
+/* Windows' editors and shells save UTF-16. Gives NULL if the bytes are not that. */
+static const char *from_utf16(struct uavs_arena *arena, const char *bytes, size_t *size)
+{
+    size_t room = 2 * *size;
+    char *text = uavs_arena_alloc(arena, room + 1, 1);
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)converter == -1) {
+        return NULL;
+    }
+    char *in = (char *)bytes;
+    char *out = text;
+    bool converted = text && iconv(converter, &in, size, &out, &room) != (size_t)-1;
+    iconv_close(converter);
+    *size = converted ? (size_t)(out - text) : 0;
+    return converted ? text : NULL;
+}
+
+static bool starts_with(const char *text, const char *start)
+{
+    return strncasecmp(text, start, strlen(start)) == 0;
+}
+
+static enum uavs_status read_by_content(struct uavs_mission *mission, const char *text, size_t size,
+                                        struct uavs_error *err)
+{
+    static const char utf8_mark[] = "\xef\xbb\xbf";
+    struct uavs_where where = UAVS_IN_FILE(mission->file);
+    if (starts_with(text, "\xff\xfe") || starts_with(text, "\xfe\xff")) {
+        text = from_utf16(&mission->arena, text, &size);
+    }
+    if (text && strlen(text) == size) {
+        text += starts_with(text, utf8_mark) ? strlen(utf8_mark) : 0;
+        const char *first = text + strspn(text, " \t\r\n");
+        if (!*first) {
+            return uavs_fail(err, UAVS_EINPUT, where, "the mission file is empty; save it again");
+        }
+        if (*first == '{') {
+            return uavs_qgc_plan_read(mission, text, err);
+        }
+        if (*first == '#' || starts_with(first + (*first == '"'), "QGC")) {
+            return uavs_wpl_read(mission, text, err);
+        }
+    }
+    return uavs_fail(err, UAVS_EINPUT, where,
+                     "this is not a mission; give a QGroundControl .plan, or a list of waypoints "
+                     "whose first line is QGC WPL 110");
+}
+
+static bool has_place(const struct uavs_mission_item *item)
+{
+    return uavs_command_of(item->command)->placed && uavs_point_is_given(item->point);
+}
+
+static bool is_on_earth(struct uavs_geodetic point)
+{
+    return fabs(point.lat_deg) <= 90 && fabs(point.lon_deg) <= 180;
+}
+
+/* Ground stations write a zero home until a vehicle has connected. */
+static enum uavs_status settle_home(struct uavs_mission *mission, struct uavs_error *err)
+{
+    struct uavs_where where = UAVS_IN_FILE(mission->file);
+    struct uavs_geodetic *home = &mission->home;
+    home->alt_m = isnan(home->alt_m) ? 0 : home->alt_m;
+    const struct uavs_mission_item *first = NULL;
+    for (size_t i = 0; i < mission->nitems && !first; i++) {
+        first = has_place(&mission->items[i]) ? &mission->items[i] : NULL;
+    }
+    if (!uavs_point_is_given(*home) && first) {
+        home->lat_deg = first->point.lat_deg;
+        home->lon_deg = first->point.lon_deg;
+        uavs_warn(err, where, "the mission has no home position; item %d stands in for it",
+                  first->number);
+        return UAVS_OK;
+    }
+    if (!uavs_point_is_given(*home)) {
+        *home = (struct uavs_geodetic){.alt_m = home->alt_m};
+    }
+    if (!is_on_earth(*home)) {
+        return uavs_fail(err, UAVS_EINPUT, where,
+                         "home is at latitude %g and longitude %g; give degrees, within 90 and 180",
+                         home->lat_deg, home->lon_deg);
+    }
+    return UAVS_OK;
+}
+
+static enum uavs_status check_places(const struct uavs_mission *mission, struct uavs_error *err)
+{
+    struct uavs_geodetic home = {mission->home.lat_deg, mission->home.lon_deg, 0};
+    bool first = true;
+    for (size_t i = 0; i < mission->nitems; i++) {
+        const struct uavs_mission_item *item = &mission->items[i];
+        if (!has_place(item)) {
+            continue;
+        }
+        struct uavs_where where = uavs_item_where(mission, item);
+        struct uavs_geodetic point = {item->point.lat_deg, item->point.lon_deg, 0};
+        if (!is_on_earth(point)) {
+            return uavs_fail(err, UAVS_EINPUT, where,
+                             "item %d is at latitude %g and longitude %g; give degrees, within 90 "
+                             "and 180",
+                             item->number, point.lat_deg, point.lon_deg);
+        }
+        double distance_m = uavs_chord_m(home, point);
+        if (distance_m > FARTHEST_M) {
+            return uavs_fail(err, UAVS_EINPUT, where,
+                             "item %d is %.0f km from home, and the limit is %.0f km; check its "
+                             "coordinates and the mission's home position",
+                             item->number, distance_m / 1e3, FARTHEST_M / 1e3);
+        }
+        if (first && distance_m > FAR_FIRST_LEG_M) {
+            uavs_warn(err, where,
+                      "the first waypoint is %.1f km from home, where the flight starts; check the "
+                      "mission's home position",
+                      distance_m / 1e3);
+        }
+        first = false;
+    }
+    return UAVS_OK;
+}
+
+enum uavs_status uavs_mission_read(struct uavs_mission *mission, const char *file,
+                                   const char *bytes, size_t size, struct uavs_error *err)
+{
+    *mission = (struct uavs_mission){.file = file};
+    UAVS_TRY(read_by_content(mission, bytes, size, err));
+    UAVS_TRY(settle_home(mission, err));
+    return check_places(mission, err);
+}
+
+void uavs_mission_free(struct uavs_mission *mission)
+{
+    uavs_arena_free(&mission->arena);
+    *mission = (struct uavs_mission){0};
+}
+
+struct uavs_listing uavs_mission_listing(const struct uavs_mission *mission)
+{
+    struct uavs_listing listing = {0};
+    struct uavs_geodetic first = {0};
+    struct uavs_vec3 last_m = {0};
+    for (size_t i = 0; i < mission->nitems; i++) {
+        const struct uavs_mission_item *item = &mission->items[i];
+        if (!uavs_command_of(item->command)->listed || !uavs_point_is_given(item->point)) {
+            continue;
+        }
+        if (listing.waypoints++ == 0) {
+            first = (struct uavs_geodetic){item->point.lat_deg, item->point.lon_deg, 0};
+        }
+        struct uavs_vec3 at_m = uavs_to_local(first, item->point);
+        listing.length_m += uavs_level_length(uavs_sub(at_m, last_m));
+        last_m = at_m;
+    }
+    return listing;
+}

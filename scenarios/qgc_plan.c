@@ -1,0 +1,200 @@
+/* QGroundControl's JSON. A .plan wraps a mission, which the older .mission files hold alone. Over
+ * the versions an item's seven parameters have been stored in three ways:
+ *
+ *     "param1": ... "param4": ..., "coordinate": [three]
+ *     "params": [four], "coordinate": [three]
+ *     "params": [seven] */
+#include <limits.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "scenarios/qgc.h"
+
+enum { ARDUPILOT = 3 /* MAV_AUTOPILOT */, ALL_PARAMS = 7, NEWEST_PLAN = 1, NEWEST_MISSION = 2 };
+
+/* The MAV_TYPE of a generic vehicle, and of each rotorcraft. */
+static const char rotorcraft[] = "0 2 3 4 13 14 15 29 35 43";
+
+enum uavs_status uavs_qgc_number(const struct uavs_qgc *qgc, const json_t *object, const char *key,
+                                 double min, double max, double *number)
+{
+    const json_t *member = json_object_get(object, key);
+    *number = json_number_value(member);
+    if (!member) {
+        return uavs_qgc_fail(qgc, "\"%s\" is missing", key);
+    }
+    if (!json_is_number(member) || *number < min || *number > max) {
+        return uavs_qgc_fail(qgc, "\"%s\" is not a number from %g to %g", key, min, max);
+    }
+    return UAVS_OK;
+}
+
+static enum uavs_status read_whole(const struct uavs_qgc *qgc, const json_t *object,
+                                   const char *key, int *whole)
+{
+    double number;
+    UAVS_TRY(uavs_qgc_number(qgc, object, key, 0, USHRT_MAX, &number));
+    *whole = (int)number;
+    return *whole == number ? UAVS_OK : uavs_qgc_fail(qgc, "\"%s\" is not a whole number", key);
+}
+
+/* JSON has no NaN, so QGroundControl writes null. */
+static bool read_param(const json_t *json, double *param)
+{
+    *param = json_is_number(json) ? json_number_value(json) : NAN;
+    return !json || json_is_number(json) || json_is_null(json);
+}
+
+bool uavs_qgc_point(const json_t *array, struct uavs_geodetic *point)
+{
+    return json_array_size(array) >= 2 && read_param(json_array_get(array, 0), &point->lat_deg) &&
+           read_param(json_array_get(array, 1), &point->lon_deg) &&
+           read_param(json_array_get(array, 2), &point->alt_m);
+}
+
+static enum uavs_status read_params(const struct uavs_qgc *qgc, const json_t *json,
+                                    struct uavs_mission_item *item)
+{
+    static const char *const keys[UAVS_ITEM_PARAMS] = {"param1", "param2", "param3", "param4"};
+    const json_t *params = json_object_get(json, "params");
+    const json_t *coordinate = json_object_get(json, "coordinate");
+    if (!coordinate && json_array_size(params) != ALL_PARAMS) {
+        return uavs_qgc_fail(qgc, "\"params\" is not a list of %d values", ALL_PARAMS);
+    }
+    double numbers[ALL_PARAMS];
+    for (size_t i = 0; i < ALL_PARAMS; i++) {
+        bool by_key = !params && i < UAVS_ITEM_PARAMS;
+        if (!read_param(by_key ? json_object_get(json, keys[i]) : json_array_get(params, i),
+                        &numbers[i])) {
+            return uavs_qgc_fail(qgc, "parameter %zu is neither a number nor null", i + 1);
+        }
+    }
+    memcpy(item->param, numbers, sizeof item->param);
+    const double *place = &numbers[UAVS_ITEM_PARAMS];
+    item->point = (struct uavs_geodetic){place[0], place[1], place[2]};
+    if (coordinate && !uavs_qgc_point(coordinate, &item->point)) {
+        return uavs_qgc_fail(qgc, "\"%s\" is not [latitude, longitude, altitude]", "coordinate");
+    }
+    return UAVS_OK;
+}
+
+enum uavs_status uavs_qgc_simple_item(struct uavs_qgc *qgc, const json_t *json)
+{
+    const char *id_key = json_object_get(json, "doJumpId") ? "doJumpId" : "id";
+    double id = json_number_value(json_object_get(json, id_key));
+    qgc->number = id >= 1 && id <= USHRT_MAX ? (int)id : qgc->number;
+    struct uavs_mission_item item = {.number = qgc->number};
+    UAVS_TRY(read_whole(qgc, json, "command", &item.command));
+    UAVS_TRY(read_whole(qgc, json, "frame", &item.frame));
+    UAVS_TRY(read_params(qgc, json, &item));
+    qgc->number++;
+    return uavs_mission_add(qgc->mission, item, qgc->err);
+}
+
+static double id_of(const json_t *item)
+{
+    return json_number_value(json_object_get(item, "id"));
+}
+
+/* Version 1 keeps the complex items in a list of their own, and ids give the order. */
+static enum uavs_status read_items(struct uavs_qgc *qgc, const json_t *items, const json_t *apart)
+{
+    size_t next_apart = 0;
+    for (size_t i = 0; i <= json_array_size(items); i++) {
+        const json_t *item = json_array_get(items, i);
+        while (next_apart < json_array_size(apart) &&
+               (!item || id_of(json_array_get(apart, next_apart)) < id_of(item))) {
+            UAVS_TRY(uavs_qgc_complex_item(qgc, json_array_get(apart, next_apart++)));
+        }
+        if (json_object_get(item, "complexItemType") || json_object_get(item, "polygon")) {
+            UAVS_TRY(uavs_qgc_complex_item(qgc, item));
+        } else if (item) {
+            UAVS_TRY(uavs_qgc_simple_item(qgc, item));
+        }
+    }
+    return UAVS_OK;
+}
+
+static enum uavs_status read_settings(struct uavs_mission *mission, const json_t *json,
+                                      struct uavs_error *err)
+{
+    struct uavs_where where = UAVS_IN_FILE(mission->file);
+    const json_t *firmware = json_object_get(json, "firmwareType");
+    firmware = firmware ? firmware : json_object_get(json, "MAV_AUTOPILOT");
+    mission->ardupilot = json_number_value(firmware) == ARDUPILOT;
+
+    const json_t *home = json_object_get(json, "plannedHomePosition");
+    home = json_is_object(home) ? json_object_get(home, "coordinate") : home;
+    if (home && !json_is_null(home) && !uavs_qgc_point(home, &mission->home)) {
+        return uavs_fail(err, UAVS_EINPUT, where,
+                         "cannot read \"plannedHomePosition\"; write [latitude, longitude, "
+                         "altitude], as numbers");
+    }
+    if (!read_param(json_object_get(json, "hoverSpeed"), &mission->speed_mps)) {
+        return uavs_fail(err, UAVS_EINPUT, where, "cannot read \"hoverSpeed\"; write a number");
+    }
+    mission->speed_mps = mission->speed_mps > 0 ? mission->speed_mps : 0;
+
+    struct uavs_digits type = uavs_digits(json_number_value(json_object_get(json, "vehicleType")));
+    if (uavs_words_find(rotorcraft, type.text) < 0) {
+        uavs_warn(err, where,
+                  "the plan is for vehicle type %s, which is not modelled; a multirotor flies it, "
+                  "at the hover speed",
+                  type.text);
+    }
+    return UAVS_OK;
+}
+
+static void warn_of_extras(const json_t *plan, struct uavs_where where, struct uavs_error *err)
+{
+    const json_t *fence = json_object_get(plan, "geoFence");
+    if (json_array_size(json_object_get(fence, "polygons")) > 0 ||
+        json_array_size(json_object_get(fence, "circles")) > 0 ||
+        json_array_size(json_object_get(fence, "polygon")) > 0) {
+        uavs_warn(err, where, "the geofence is not modelled; it is left out");
+    }
+    if (json_array_size(json_object_get(json_object_get(plan, "rallyPoints"), "points")) > 0) {
+        uavs_warn(err, where, "the rally points are not modelled; a return flies home");
+    }
+}
+
+static enum uavs_status read_plan(struct uavs_mission *mission, const json_t *plan,
+                                  struct uavs_error *err)
+{
+    struct uavs_where where = UAVS_IN_FILE(mission->file);
+    const json_t *wrapped = json_object_get(plan, "mission");
+    const json_t *json = wrapped ? wrapped : plan;
+    const json_t *items = json_object_get(json, "items");
+    if (!json_is_array(items)) {
+        return uavs_fail(err, UAVS_EINPUT, where,
+                         "this JSON holds no \"mission\" with a list of \"items\"; give a .plan as "
+                         "QGroundControl saves it");
+    }
+    if (json_number_value(json_object_get(json, "version")) > NEWEST_MISSION ||
+        (wrapped && json_number_value(json_object_get(plan, "version")) > NEWEST_PLAN)) {
+        uavs_warn(err, where,
+                  "the file is newer than plan version %d with mission version %d, and is read as "
+                  "if it were that; check the result",
+                  NEWEST_PLAN, NEWEST_MISSION);
+    }
+    UAVS_TRY(read_settings(mission, json, err));
+    warn_of_extras(plan, where, err);
+    struct uavs_qgc qgc = {.mission = mission, .err = err, .number = 1};
+    return read_items(&qgc, items, json_object_get(json, "complexItems"));
+}
+
+enum uavs_status uavs_qgc_plan_read(struct uavs_mission *mission, const char *text,
+                                    struct uavs_error *err)
+{
+    json_error_t fault;
+    json_t *plan = json_loads(text, JSON_DECODE_INT_AS_REAL, &fault);
+    if (!plan) {
+        struct uavs_where where = {mission->file, fault.line > 0 ? fault.line : 0};
+        return uavs_fail(err, UAVS_EINPUT, where,
+                         "malformed JSON: %s; mend it, or save the plan again with QGroundControl",
+                         fault.text);
+    }
+    enum uavs_status status = read_plan(mission, plan, err);
+    json_decref(plan);
+    return status;
+}

@@ -1,0 +1,34 @@
+/* A mission as a multirotor flies it: a list of plan steps, with the jumps unrolled. */
+#ifndef UAVS_SCENARIOS_ROUTE_H
+#define UAVS_SCENARIOS_ROUTE_H
+
+#include "scenarios/mission.h"
+
+enum uavs_action { UAVS_DO_TAKEOFF, UAVS_DO_GOTO, UAVS_DO_HOLD, UAVS_DO_LAND, UAVS_DO_RETURN };
+enum uavs_pace { UAVS_PACE_LEVEL, UAVS_PACE_CLIMB, UAVS_PACE_DESCENT, UAVS_PACES };
+
+/* The speeds that a plan accepts. */
+#define UAVS_SLOWEST_MPS 0.01
+#define UAVS_FASTEST_MPS 200.0
+
+/* Whatever the step leaves as it is, is NaN. */
+struct uavs_route_step {
+    const struct uavs_mission_item *item;
+    enum uavs_action action;
+    struct uavs_geodetic to; /* its altitude is the height above home */
+    double hold_s;           /* NaN for ever */
+    double speed_mps[UAVS_PACES];
+};
+
+struct uavs_route {
+    const struct uavs_mission *mission;
+    struct uavs_route_step *steps; /* at least one */
+    size_t nsteps;
+    size_t loop; /* the steps from here on repeat for ever; nsteps if none do */
+};
+
+/* Makes the route in the mission's arena, and warns of all that it cannot fly as it is meant. */
+enum uavs_status uavs_route_make(struct uavs_route *route, struct uavs_mission *mission,
+                                 struct uavs_error *err);
+
+#endif
