@@ -81,7 +81,8 @@ void uavs_table_text(struct uavs_table *table, const char *text);
 void uavs_table_number(struct uavs_table *table, double number);
 void uavs_table_estimate(struct uavs_table *table, struct uavs_estimate estimate);
 
-/* Writes what is left, and frees. The owner of `out` checks it for write errors. */
+/* Writes what is left and frees, leaving an empty table. The owner of `out` checks it for write
+ * errors. */
 enum uavs_status uavs_table_finish(struct uavs_table *table, struct uavs_error *err);
 
 /* Frees a table that will not be finished. */

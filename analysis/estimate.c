@@ -1,0 +1,101 @@
+#include "analysis/estimate.h"
+
+#include <gsl/gsl_cdf.h>
+#include <math.h>
+
+struct uavs_estimate uavs_point(double value)
+{
+    return (struct uavs_estimate){value, NAN, NAN};
+}
+
+static double normal_deviate(double confidence)
+{
+    return gsl_cdf_ugaussian_Qinv((1 - confidence) / 2);
+}
+
+struct uavs_estimate uavs_wilson(double successes, double trials, double confidence)
+{
+    if (!(trials > 0)) {
+        return uavs_point(NAN);
+    }
+    double z = normal_deviate(confidence);
+    double centre = (successes + z * z / 2) / (trials + z * z);
+    double half =
+        z * sqrt(successes * (trials - successes) / trials + z * z / 4) / (trials + z * z);
+    return (struct uavs_estimate){
+        .value = successes / trials,
+        .lo = successes > 0 ? centre - half : 0,
+        .hi = successes < trials ? centre + half : 1,
+    };
+}
+
+struct uavs_estimate uavs_student(double value, double standard_error, double runs,
+                                  double confidence)
+{
+    if (runs < 2) {
+        return uavs_point(value);
+    }
+    double half = gsl_cdf_tdist_Qinv((1 - confidence) / 2, runs - 1) * standard_error;
+    return (struct uavs_estimate){value, value - half, value + half};
+}
+
+void uavs_ratio_add(struct uavs_ratio *ratio, double numerator, double denominator)
+{
+    if (denominator > 0 && isfinite(numerator)) {
+        ratio->numerator += numerator;
+        ratio->denominator += denominator;
+        ratio->runs++;
+    }
+}
+
+static double value_of(const struct uavs_ratio *ratio)
+{
+    return ratio->runs > 0 ? ratio->numerator / ratio->denominator : NAN;
+}
+
+void uavs_ratio_add_residual(struct uavs_ratio *ratio, double numerator, double denominator)
+{
+    if (denominator > 0 && isfinite(numerator)) {
+        double residual = numerator - value_of(ratio) * denominator;
+        ratio->squared_residuals += residual * residual;
+    }
+}
+
+static double standard_error_of(const struct uavs_ratio *ratio)
+{
+    if (ratio->runs < 2) {
+        return NAN;
+    }
+    return sqrt(ratio->squared_residuals * ratio->runs / (ratio->runs - 1)) / ratio->denominator;
+}
+
+struct uavs_estimate uavs_ratio_estimate(const struct uavs_ratio *ratio, double confidence)
+{
+    return uavs_student(value_of(ratio), standard_error_of(ratio), ratio->runs, confidence);
+}
+
+struct uavs_estimate uavs_share_estimate(const struct uavs_ratio *ratio, double confidence)
+{
+    struct uavs_estimate share = uavs_ratio_estimate(ratio, confidence);
+    if (isnan(share.lo)) {
+        return share;
+    }
+    if (share.value == 0 || share.value == 1) {
+        return uavs_wilson(share.value * ratio->runs, ratio->runs, confidence);
+    }
+    return (struct uavs_estimate){share.value, fmax(share.lo, 0), fmin(share.hi, 1)};
+}
+
+struct uavs_estimate uavs_woodruff_shares(const struct uavs_ratio *below, double confidence)
+{
+    double share = value_of(below);
+    struct uavs_estimate by_runs = uavs_ratio_estimate(below, confidence);
+    if (isnan(by_runs.lo)) {
+        return by_runs;
+    }
+    /* With a handful of values beyond the quantile, the runs understate the spread. So it is never
+     * taken for less than independent values would give. */
+    double least = normal_deviate(confidence) * sqrt(share * (1 - share) / below->denominator);
+    double half = fmax(by_runs.hi - share, least);
+    return (struct uavs_estimate){share, share - half, share + half};
+}

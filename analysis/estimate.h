@@ -1,0 +1,42 @@
+/* Confidence intervals. `confidence` is two-sided, and between 0 and 1. */
+#ifndef UAVS_ANALYSIS_ESTIMATE_H
+#define UAVS_ANALYSIS_ESTIMATE_H
+
+#include "analysis/table.h"
+
+#define UAVS_DEFAULT_CONFIDENCE 0.95
+
+/* A value without an interval. */
+struct uavs_estimate uavs_point(double value);
+
+/* The share of successes, with Wilson's score interval and no continuity correction. */
+struct uavs_estimate uavs_wilson(double successes, double trials, double confidence);
+
+/* Student's interval, for a value that was estimated from `runs` independent runs. There is none
+ * from fewer than two. */
+struct uavs_estimate uavs_student(double value, double standard_error, double runs,
+                                  double confidence);
+
+/* The ratio of two totals over runs, such as the sum of latencies to the number of messages. The
+ * parts of a run may depend on each other in any way (Cochran, Sampling Techniques, 1977, section
+ * 2.11). Start from {0}, add every run, and then add every run again as a residual. */
+struct uavs_ratio {
+    double numerator;
+    double denominator;
+    double runs; /* whose denominator is not 0; the others say nothing of the ratio */
+    double squared_residuals;
+};
+
+void uavs_ratio_add(struct uavs_ratio *ratio, double numerator, double denominator);
+void uavs_ratio_add_residual(struct uavs_ratio *ratio, double numerator, double denominator);
+struct uavs_estimate uavs_ratio_estimate(const struct uavs_ratio *ratio, double confidence);
+
+/* The same for a share, from 0 to 1. At either end the runs show no spread, so the bound there is
+ * Wilson's on the share of runs that could hold an exception. */
+struct uavs_estimate uavs_share_estimate(const struct uavs_ratio *ratio, double confidence);
+
+/* The shares between which the ends of a quantile's interval lie (Woodruff, 1952). `below` is the
+ * ratio of the values below the estimated quantile to all. The ends may be outside 0 to 1. */
+struct uavs_estimate uavs_woodruff_shares(const struct uavs_ratio *below, double confidence);
+
+#endif

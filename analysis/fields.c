@@ -1,0 +1,209 @@
+#include "analysis/fields.h"
+
+#include <string.h>
+
+#include "base/nearest.h"
+
+static const char always[] = "t_s vehicle x_m y_m z_m vx_mps vy_mps vz_mps";
+
+/* In the order of enum uavs_derived. */
+static const char *const derived_names[] = {"roll_deg", "pitch_deg", "yaw_deg",
+                                            "lat_deg",  "lon_deg",   "alt_m"};
+
+static const struct field_group {
+    const char *name;
+    const char *columns;
+} field_groups[] = {
+    {"attitude", "roll_deg pitch_deg yaw_deg"},
+    {"quaternion", "qw qx qy qz"},
+    {"earth", "lat_deg lon_deg alt_m"},
+};
+
+enum uavs_derived uavs_field_derived(const char *name)
+{
+    enum uavs_derived derived = UAVS_ROLL;
+    while (derived < UAVS_NOT_DERIVED && strcmp(derived_names[derived], name) != 0) {
+        derived++;
+    }
+    return derived;
+}
+
+struct uavs_heading uavs_field_heading(const char *name)
+{
+    static const struct {
+        const char *names;
+        int decimals;
+    } fixed[] = {
+        {"roll_deg pitch_deg yaw_deg", 2},
+        {"x_m y_m z_m vx_mps vy_mps vz_mps alt_m", 3},
+        {"battery qw qx qy qz", 4},
+        {"lat_deg lon_deg", 7},
+    };
+    for (size_t i = 0; i < UAVS_COUNT(fixed); i++) {
+        if (uavs_words_find(fixed[i].names, name) >= 0) {
+            return (struct uavs_heading){name, UAVS_SHOW_FIXED, .decimals = fixed[i].decimals};
+        }
+    }
+    bool time = strcmp(name, "t_s") == 0;
+    return (struct uavs_heading){name, time ? UAVS_SHOW_EXACT : UAVS_SHOW_ROUNDED, .key = time};
+}
+
+struct chooser {
+    struct uavs_sample *sample;
+    struct uavs_names *chosen;
+    struct uavs_names known;
+    bool has_origin;
+    bool out_of_memory;
+};
+
+static void add(struct chooser *chooser, struct uavs_names *names, const char *name)
+{
+    chooser->out_of_memory |= uavs_names_add(&chooser->sample->arena, names, name) == SIZE_MAX;
+}
+
+static void choose_words(struct chooser *chooser, const char *list)
+{
+    for (struct uavs_words words = {.rest = list}; uavs_words_next(&words);) {
+        const char *name = uavs_arena_bytes(&chooser->sample->arena, words.word, words.length);
+        chooser->out_of_memory |= !name;
+        add(chooser, chooser->chosen, name ? name : "");
+    }
+}
+
+static void add_stored(struct chooser *chooser, struct uavs_names *names, bool only_asked)
+{
+    for (size_t s = 0; s < chooser->sample->nsources; s++) {
+        const struct uavs_stored_table *trace = &chooser->sample->sources[s].results->trace;
+        for (size_t i = 0; i < trace->ncolumns; i++) {
+            enum uavs_stored_role role = trace->columns[i].role;
+            if (only_asked ? role == UAVS_STORED_ASKED : role != UAVS_STORED_KEY) {
+                add(chooser, names, trace->columns[i].name);
+            }
+        }
+    }
+}
+
+static bool is_on_earth(const char *name)
+{
+    enum uavs_derived derived = uavs_field_derived(name);
+    return derived >= UAVS_LAT && derived <= UAVS_ALT;
+}
+
+/* A column can be named without its unit: "lat" for lat_deg. */
+static const char *find_column(const struct chooser *chooser, const char *field)
+{
+    const char *without_unit = NULL;
+    for (size_t i = 0; i < chooser->known.count; i++) {
+        const char *name = chooser->known.items[i];
+        const char *unit = strrchr(name, '_');
+        if (strcmp(name, field) == 0) {
+            return name;
+        }
+        if (unit && strlen(field) == (size_t)(unit - name) &&
+            strncmp(name, field, strlen(field)) == 0) {
+            without_unit = name;
+        }
+    }
+    return without_unit;
+}
+
+static enum uavs_status choose(struct chooser *chooser, const char *field, struct uavs_error *err)
+{
+    struct uavs_nearest nearest = {.wanted = field};
+    for (size_t i = 0; i < UAVS_COUNT(field_groups); i++) {
+        uavs_nearest_offer(&nearest, field_groups[i].name);
+        if (strcmp(field, field_groups[i].name) == 0) {
+            choose_words(chooser, field_groups[i].columns);
+            return UAVS_OK;
+        }
+    }
+    uavs_nearest_offer(&nearest, "all");
+    bool all = strcmp(field, "all") == 0;
+    const char *column = find_column(chooser, field);
+    for (size_t i = 0; i < chooser->known.count; i++) {
+        const char *name = chooser->known.items[i];
+        if (uavs_words_find(always, name) < 0) {
+            uavs_nearest_offer(&nearest, name);
+        }
+        if (name == column || (all && (chooser->has_origin || !is_on_earth(name)))) {
+            add(chooser, chooser->chosen, name);
+        }
+    }
+    if (!all && !column && uavs_words_find(always, field) < 0) {
+        return uavs_fail(err, UAVS_EINPUT, UAVS_NOWHERE, "the trace has no field \"%s\"; %s", field,
+                         uavs_nearest_hint(&nearest));
+    }
+    return UAVS_OK;
+}
+
+enum uavs_status uavs_fields_choose(struct uavs_sample *sample, struct uavs_names fields,
+                                    struct uavs_names *columns, struct uavs_error *err)
+{
+    struct chooser chooser = {.sample = sample, .chosen = columns};
+    for (size_t s = 0; s < sample->nsources; s++) {
+        chooser.has_origin |= sample->sources[s].results->has_origin;
+    }
+    add_stored(&chooser, &chooser.known, false);
+    for (size_t i = 0; i < UAVS_COUNT(derived_names); i++) {
+        add(&chooser, &chooser.known, derived_names[i]);
+    }
+    choose_words(&chooser, always);
+    for (size_t i = 0; i < fields.count; i++) {
+        UAVS_TRY(choose(&chooser, fields.items[i], err));
+    }
+    add_stored(&chooser, columns, true);
+    for (size_t i = 0; i < columns->count; i++) {
+        if (!chooser.has_origin && is_on_earth(columns->items[i])) {
+            return uavs_fail(err, UAVS_EINPUT, UAVS_IN_FILE(sample->sources->results->source),
+                             "it has no origin, and so no position on Earth; add <origin lat lon "
+                             "alt> to the scenario");
+        }
+    }
+    return chooser.out_of_memory ? uavs_no_memory(err) : UAVS_OK;
+}
+
+enum { X, Y, Z, QW, QX, QY, QZ, INPUTS };
+
+size_t uavs_derived_prepare(struct uavs_cursor *cursor)
+{
+    static const char *const inputs[INPUTS] = {"x_m", "y_m", "z_m", "qw", "qx", "qy", "qz"};
+    size_t first = uavs_cursor_column(cursor, inputs[0]);
+    for (size_t i = 1; i < INPUTS; i++) {
+        uavs_cursor_column(cursor, inputs[i]);
+    }
+    return first;
+}
+
+void uavs_attitude_deg(const double q[4], double angles_deg[3])
+{
+    const double full_turn_deg = 360;
+    double w = q[0];
+    double x = q[1];
+    double y = q[2];
+    double z = q[3];
+    struct uavs_vec3 nose = {1 - 2 * (y * y + z * z), 2 * (x * y + w * z), 2 * (x * z - w * y)};
+    double left_rise = 2 * (y * z + w * x);
+    double top_rise = 1 - 2 * (x * x + y * y);
+    double yaw_deg = uavs_atan2(nose.x, nose.y) / UAVS_DEGREE;
+    angles_deg[UAVS_ROLL] = uavs_atan2(left_rise, top_rise) / UAVS_DEGREE;
+    angles_deg[UAVS_PITCH] = uavs_atan2(nose.z, uavs_level_length(nose)) / UAVS_DEGREE;
+    angles_deg[UAVS_YAW] = yaw_deg < 0 ? fmod(yaw_deg + full_turn_deg, full_turn_deg) : yaw_deg;
+}
+
+void uavs_derive(const struct uavs_cursor *cursor, size_t place, const struct uavs_results *results,
+                 double derived[UAVS_NOT_DERIVED])
+{
+    double inputs[INPUTS];
+    for (size_t i = 0; i < INPUTS; i++) {
+        inputs[i] = uavs_cursor_number(cursor, place + i);
+    }
+    uavs_attitude_deg(&inputs[QW], derived);
+    struct uavs_geodetic point = {NAN, NAN, NAN};
+    if (results->has_origin && !isnan(inputs[X])) {
+        point =
+            uavs_to_geodetic(results->origin, (struct uavs_vec3){inputs[X], inputs[Y], inputs[Z]});
+    }
+    derived[UAVS_LAT] = point.lat_deg;
+    derived[UAVS_LON] = point.lon_deg;
+    derived[UAVS_ALT] = point.alt_m;
+}

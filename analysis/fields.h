@@ -1,0 +1,39 @@
+/* The columns of the trace table: those that are stored, and those that follow from them. */
+#ifndef UAVS_ANALYSIS_FIELDS_H
+#define UAVS_ANALYSIS_FIELDS_H
+
+#include "analysis/cursor.h"
+#include "analysis/sample.h"
+
+/* Adds the columns that are always shown, those that `fields` names, and those that the scenario
+ * asked for. */
+enum uavs_status uavs_fields_choose(struct uavs_sample *sample, struct uavs_names fields,
+                                    struct uavs_names *columns, struct uavs_error *err);
+
+/* How people see a column of the trace or the events that is a number. */
+struct uavs_heading uavs_field_heading(const char *name);
+
+enum uavs_derived {
+    UAVS_ROLL,
+    UAVS_PITCH,
+    UAVS_YAW,
+    UAVS_LAT,
+    UAVS_LON,
+    UAVS_ALT,
+    UAVS_NOT_DERIVED,
+};
+
+enum uavs_derived uavs_field_derived(const char *name);
+
+/* Asks the cursor for what derived columns follow from. Gives the place to pass on. */
+size_t uavs_derived_prepare(struct uavs_cursor *cursor);
+
+/* Works out the derived columns of the cursor's row; NaN where they cannot be. */
+void uavs_derive(const struct uavs_cursor *cursor, size_t place, const struct uavs_results *results,
+                 double derived[UAVS_NOT_DERIVED]);
+
+/* Roll, pitch and yaw in degrees as autopilots give them (right side down, nose up, clockwise from
+ * north), from the unit quaternion w, x, y, z that turns forward-left-up into east-north-up. */
+void uavs_attitude_deg(const double q[4], double angles_deg[3]);
+
+#endif

@@ -1,0 +1,109 @@
+#include "analysis/metrics.h"
+
+#include <gsl/gsl_rstat.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "analysis/estimate.h"
+
+struct tally {
+    double runs;
+    double sum;
+    gsl_rstat_workspace *moments;
+};
+
+static enum uavs_status add_run(void *context, const struct uavs_sampled_run *run,
+                                struct uavs_error *err)
+{
+    (void)err;
+    struct tally *tally = (struct tally *)context + run->group;
+    tally->runs++;
+    if (isfinite(run->values[0])) {
+        tally->sum += run->values[0];
+        gsl_rstat_add(run->values[0], tally->moments);
+    }
+    return UAVS_OK;
+}
+
+static struct uavs_statistic conclude(const struct tally *tally, enum uavs_stored_role role,
+                                      double confidence)
+{
+    const gsl_rstat_workspace *moments = tally->moments;
+    double n = (double)gsl_rstat_n(moments);
+    struct uavs_statistic metric = {
+        .runs = tally->runs,
+        .valued = n,
+        .sum = tally->sum,
+        .sd = n > 1 ? gsl_rstat_sd(moments) : NAN,
+        .min = n > 0 ? gsl_rstat_min(moments) : NAN,
+        .max = n > 0 ? gsl_rstat_max(moments) : NAN,
+    };
+    if (role == UAVS_STORED_SUCCESS) {
+        metric.mean = uavs_wilson(tally->sum, n, confidence);
+    } else {
+        /* A sum of counts is exact, where a running mean is not; a constant is the reverse. */
+        double mean = metric.min < metric.max ? tally->sum / n : metric.min;
+        metric.mean = uavs_student(mean, metric.sd / sqrt(n), n, confidence);
+    }
+    return metric;
+}
+
+static enum uavs_status measure_all(const struct uavs_sample *sample, struct uavs_metrics *metrics,
+                                    struct tally *tallies, struct uavs_error *err)
+{
+    for (size_t group = 0; group < sample->ngroups; group++) {
+        tallies[group].moments = gsl_rstat_alloc();
+        if (!tallies[group].moments) {
+            return uavs_no_memory(err);
+        }
+    }
+    for (size_t i = 0; i < metrics->names.count; i++) {
+        const char *name = metrics->names.items[i];
+        enum uavs_stored_role role = uavs_sample_find(sample, name)->role;
+        UAVS_TRY(uavs_sample_visit(sample, (struct uavs_names){&name, 1}, add_run, tallies, err));
+        for (size_t group = 0; group < sample->ngroups; group++) {
+            struct uavs_statistic *metric = &metrics->of[group * metrics->names.count + i];
+            *metric = conclude(&tallies[group], role, sample->confidence);
+            metric->present = uavs_group_has(sample, group, name);
+            tallies[group] = (struct tally){.moments = tallies[group].moments};
+            gsl_rstat_reset(tallies[group].moments);
+        }
+    }
+    return UAVS_OK;
+}
+
+enum uavs_status uavs_metrics_measure(struct uavs_sample *sample, struct uavs_metrics *metrics,
+                                      struct uavs_error *err)
+{
+    metrics->of = uavs_arena_alloc(&sample->arena, sample->ngroups * metrics->names.count,
+                                   sizeof *metrics->of);
+    struct tally *tallies = metrics->of ? calloc(sample->ngroups, sizeof *tallies) : NULL;
+    if (!tallies) {
+        return uavs_no_memory(err);
+    }
+    enum uavs_status status = measure_all(sample, metrics, tallies, err);
+    for (size_t group = 0; group < sample->ngroups && tallies[group].moments; group++) {
+        gsl_rstat_free(tallies[group].moments);
+    }
+    free(tallies);
+    return status;
+}
+
+enum uavs_status uavs_varying_parameters(struct uavs_sample *sample, struct uavs_names *names,
+                                         struct uavs_error *err)
+{
+    struct uavs_metrics parameters = {0};
+    UAVS_TRY(uavs_sample_names(sample, UAVS_STORED_PARAMETER, &parameters.names, err));
+    UAVS_TRY(uavs_metrics_measure(sample, &parameters, err));
+    for (size_t i = 0; i < parameters.names.count; i++) {
+        bool varies = false;
+        for (size_t group = 0; group < sample->ngroups; group++) {
+            varies |= uavs_metric_at(&parameters, group, i)->sd > 0;
+        }
+        if (varies &&
+            uavs_names_add(&sample->arena, names, parameters.names.items[i]) == SIZE_MAX) {
+            return uavs_no_memory(err);
+        }
+    }
+    return UAVS_OK;
+}

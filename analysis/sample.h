@@ -1,0 +1,94 @@
+/* The runs of one or more result files, sorted into the groups that tables have rows for. A group
+ * is a sweep cell of one file or, when the files are pooled, of all that have that cell. */
+#ifndef UAVS_ANALYSIS_SAMPLE_H
+#define UAVS_ANALYSIS_SAMPLE_H
+
+#include "analysis/table.h"
+#include "store/results.h"
+
+struct uavs_source {
+    const char *label;
+    const struct uavs_results *results;
+    size_t *groups; /* by cell; set by uavs_sample_group */
+};
+
+/* A swept parameter's value. `text` is NULL in a file that does not sweep it. */
+struct uavs_setting {
+    const char *text;
+    double number; /* NaN if it is not one */
+};
+
+struct uavs_group {
+    const struct uavs_source *source; /* the first, when pooled */
+    struct uavs_setting *settings;    /* by key */
+};
+
+/* Distinct names, in order of first mention. They are not copied. */
+struct uavs_names {
+    const char **items;
+    size_t count;
+};
+
+struct uavs_sample {
+    struct uavs_source *sources;
+    size_t nsources;
+    bool pooled;
+    bool labelled; /* the user named a source, so even one alone is shown */
+    double confidence;
+
+    /* Set by uavs_sample_group. The arena also holds whatever is worked out from the sample. */
+    struct uavs_arena arena;
+    const struct uavs_swept **keys; /* each parameter that some file sweeps */
+    size_t nkeys;
+    struct uavs_group *groups;
+    size_t ngroups;
+    struct uavs_names flows;
+    struct uavs_names criteria;
+};
+
+/* Refuses to pool a run twice, and warns of pooling different studies. Free the sample whether or
+ * not this succeeds. */
+enum uavs_status uavs_sample_group(struct uavs_sample *sample, struct uavs_error *err);
+void uavs_sample_free(struct uavs_sample *sample);
+
+/* Gives the name's place, which is new if need be, or SIZE_MAX when memory runs out. */
+size_t uavs_names_add(struct uavs_arena *arena, struct uavs_names *names, const char *name);
+
+/* Adds the names of the columns of `runs` that have this role. */
+enum uavs_status uavs_sample_names(struct uavs_sample *sample, enum uavs_stored_role role,
+                                   struct uavs_names *names, struct uavs_error *err);
+
+/* The first column of `runs` with this name, in any file, or NULL. */
+const struct uavs_stored_column *uavs_sample_find(const struct uavs_sample *sample,
+                                                  const char *name);
+
+/* Whether a group's runs can have this column. */
+bool uavs_group_has(const struct uavs_sample *sample, size_t group, const char *name);
+
+/* Whether tables and legends must say which file a group is from. */
+bool uavs_sample_shows_source(const struct uavs_sample *sample);
+
+uint64_t uavs_runs_missing(const struct uavs_results *results);
+
+/* What a table or a figure cannot do without. */
+enum uavs_need { UAVS_NEED_FLOW, UAVS_NEED_CRITERION, UAVS_NEED_TRACE, UAVS_NEED_EVENTS };
+
+/* Says of each file that lacks it how to get it: as a warning, or as an error if all do. */
+enum uavs_status uavs_sample_need(const struct uavs_sample *sample, enum uavs_need need,
+                                  struct uavs_error *err);
+
+struct uavs_sampled_run {
+    const struct uavs_results *results;
+    uint64_t row; /* of results->runs */
+    size_t group;
+    const double *values; /* of the columns that were asked for */
+};
+
+typedef enum uavs_status uavs_run_visitor(void *context, const struct uavs_sampled_run *run,
+                                          struct uavs_error *err);
+
+/* Visits, in order, every run of the files that have the first of these columns. */
+enum uavs_status uavs_sample_visit(const struct uavs_sample *sample, struct uavs_names columns,
+                                   uavs_run_visitor *visit, void *context, struct uavs_error *err);
+
+#endif

@@ -1,0 +1,266 @@
+#include "analysis/summary.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+#include "analysis/escape.h"
+#include "analysis/keys.h"
+#include "analysis/summary_rows.h"
+#include "analysis/tables.h"
+
+enum { LOG_WIDTH = 100 }; /* of a summary that goes to no terminal */
+
+struct summary {
+    struct uavs_sample *sample;
+    enum uavs_format format;
+    FILE *out;
+    struct uavs_metrics metrics; /* but for the flows', which are pooled */
+    struct uavs_latency *latencies;
+};
+
+static enum uavs_status measure(struct summary *summary, struct uavs_error *err)
+{
+    struct uavs_sample *sample = summary->sample;
+    struct uavs_names *names = &summary->metrics.names;
+    struct uavs_names all = {0};
+    UAVS_TRY(uavs_sample_names(sample, UAVS_STORED_METRIC, &all, err));
+    for (size_t i = 0; i < all.count; i++) {
+        if (!uavs_is_flow_metric(sample, all.items[i]) &&
+            uavs_names_add(&sample->arena, names, all.items[i]) == SIZE_MAX) {
+            return uavs_no_memory(err);
+        }
+    }
+    UAVS_TRY(uavs_varying_parameters(sample, names, err));
+    UAVS_TRY(uavs_metrics_measure(sample, &summary->metrics, err));
+    return uavs_latency_measure(sample, &summary->latencies, err);
+}
+
+static const char *plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+static void describe(struct uavs_text *line, const struct uavs_results *results)
+{
+    uavs_text_printf(line, "%s, seed %" PRIu64, results->scenario, results->seed);
+    if (results->first_replication > 0) {
+        uavs_text_printf(line, ", %sreplication %" PRIu64, results->replications > 1 ? "from " : "",
+                         results->first_replication);
+    }
+    for (size_t i = 0; i < results->noverrides; i++) {
+        uavs_text_printf(line, ", %s=%s", results->overrides[i].name, results->overrides[i].value);
+    }
+    uavs_text_printf(line, ": %" PRIu64 " run%s", results->runs.nrows, plural(results->runs.nrows));
+    if (results->ncells > 1) {
+        uavs_text_printf(line, " in %zu cells", results->ncells);
+    }
+    if (uavs_runs_missing(results) > 0) {
+        uavs_text_printf(line, ", and %" PRIu64 " missing", uavs_runs_missing(results));
+    }
+}
+
+/* Writes and frees a line. */
+static enum uavs_status write_line(const struct summary *summary, struct uavs_text *line,
+                                   struct uavs_error *err)
+{
+    struct uavs_text escaped = {0};
+    if (summary->format == UAVS_FORMAT_MD) {
+        uavs_escape_markdown(&escaped, uavs_text_of(line));
+    } else if (summary->format == UAVS_FORMAT_LATEX) {
+        uavs_escape_latex(&escaped, uavs_text_of(line));
+    } else {
+        uavs_escape_terminal(&escaped, uavs_text_of(line));
+    }
+    fprintf(summary->out, "%s\n", uavs_text_of(&escaped));
+    bool failed = line->failed || escaped.failed;
+    uavs_text_free(&escaped);
+    uavs_text_free(line);
+    return failed ? uavs_no_memory(err) : UAVS_OK;
+}
+
+static bool is_replicated(const struct uavs_sample *sample)
+{
+    bool replicated = sample->pooled && sample->nsources > 1;
+    for (size_t s = 0; s < sample->nsources; s++) {
+        replicated |= sample->sources[s].results->replications > 1;
+    }
+    return replicated;
+}
+
+static enum uavs_status write_heading(const struct summary *summary, struct uavs_error *err)
+{
+    const struct uavs_sample *sample = summary->sample;
+    const char *between = summary->format == UAVS_FORMAT_TABLE ? "" : "\n";
+    struct uavs_text line = {0};
+    for (size_t s = 0; s < sample->nsources; s++) {
+        if (sample->nsources > 1 || sample->labelled) {
+            uavs_text_printf(&line, "%s: ", sample->sources[s].label);
+        }
+        describe(&line, sample->sources[s].results);
+        fputs(s > 0 ? between : "", summary->out);
+        UAVS_TRY(write_line(summary, &line, err));
+    }
+    if (!is_replicated(sample) && sample->criteria.count == 0) {
+        return UAVS_OK;
+    }
+    fputs(between, summary->out);
+    uavs_text_printf(&line, "Intervals are at %.10g%% confidence.", 100 * sample->confidence);
+    return write_line(summary, &line, err);
+}
+
+static void tabulate_flows(const struct summary *summary, struct uavs_table *table)
+{
+    static const struct uavs_heading headings[] = {
+        {"flow", .key = true},
+        {"sent", .show = UAVS_SHOW_EXACT},
+        {"lost", .show = UAVS_SHOW_EXACT},
+        {"on_time", .show = UAVS_SHOW_INTERVAL},
+        {"mean_ms", .show = UAVS_SHOW_INTERVAL},
+        {"p95_ms", .show = UAVS_SHOW_INTERVAL},
+    };
+    const struct uavs_sample *sample = summary->sample;
+    const struct uavs_latency *latency = summary->latencies;
+    uavs_keyed_columns(table, sample, headings, UAVS_COUNT(headings));
+    for (size_t group = 0; group < sample->ngroups; group++) {
+        for (size_t flow = 0; flow < sample->flows.count; flow++, latency++) {
+            if (latency->present) {
+                uavs_keyed_row(table, sample, &sample->groups[group]);
+                uavs_table_text(table, sample->flows.items[flow]);
+                uavs_table_number(table, latency->sent);
+                uavs_table_number(table, latency->lost);
+                uavs_table_estimate(table, latency->on_time);
+                uavs_table_estimate(table, latency->mean_ms);
+                uavs_table_estimate(table, latency->quantiles_ms[UAVS_P95]);
+            }
+        }
+    }
+}
+
+static void tabulate_one_group(const struct summary *summary, struct uavs_table *table)
+{
+    static const struct uavs_heading spread[] = {
+        {"metric", .key = true},
+        {"mean", .show = UAVS_SHOW_INTERVAL},
+        {"min", .show = UAVS_SHOW_ROUNDED},
+        {"max", .show = UAVS_SHOW_ROUNDED},
+    };
+    static const struct uavs_heading single[] = {
+        {"metric", .key = true},
+        {"value", .show = UAVS_SHOW_ROUNDED},
+    };
+    const struct uavs_sample *sample = summary->sample;
+    bool replicated = is_replicated(sample);
+    uavs_keyed_columns(table, sample, replicated ? spread : single,
+                       replicated ? UAVS_COUNT(spread) : UAVS_COUNT(single));
+    for (size_t i = 0; i < summary->metrics.names.count; i++) {
+        const struct uavs_statistic *metric = uavs_metric_at(&summary->metrics, 0, i);
+        uavs_keyed_row(table, sample, sample->groups);
+        uavs_table_text(table, summary->metrics.names.items[i]);
+        uavs_table_estimate(table, metric->mean);
+        if (replicated) {
+            uavs_table_number(table, metric->min);
+            uavs_table_number(table, metric->max);
+        }
+    }
+}
+
+/* A column for each metric, so that the eye can run down it from group to group. */
+static void tabulate_groups(const struct summary *summary, struct uavs_table *table)
+{
+    const struct uavs_sample *sample = summary->sample;
+    const struct uavs_metrics *metrics = &summary->metrics;
+    uavs_keyed_columns(table, sample, NULL, 0);
+    for (size_t i = 0; i < metrics->names.count; i++) {
+        uavs_table_column(
+            table, (struct uavs_heading){metrics->names.items[i], .show = UAVS_SHOW_INTERVAL});
+    }
+    for (size_t group = 0; group < sample->ngroups; group++) {
+        uavs_keyed_row(table, sample, &sample->groups[group]);
+        for (size_t i = 0; i < metrics->names.count; i++) {
+            uavs_table_estimate(table, uavs_metric_at(metrics, group, i)->mean);
+        }
+    }
+}
+
+/* A mean over only some of the runs, such as those that finished their plan, can mislead. */
+static enum uavs_status note_gaps(const struct summary *summary, struct uavs_error *err)
+{
+    const struct uavs_metrics *metrics = &summary->metrics;
+    bool first = true;
+    for (size_t i = 0; i < metrics->names.count; i++) {
+        double runs = 0;
+        double valued = 0;
+        for (size_t group = 0; group < summary->sample->ngroups; group++) {
+            runs += uavs_metric_at(metrics, group, i)->runs;
+            valued += uavs_metric_at(metrics, group, i)->valued;
+        }
+        if (valued > 0 && valued < runs) {
+            struct uavs_text line = {0};
+            uavs_text_printf(&line, "%s has no value in %.0f of %.0f runs; means leave those out.",
+                             metrics->names.items[i], runs - valued, runs);
+            fputs(first ? "\n" : "", summary->out);
+            UAVS_TRY(write_line(summary, &line, err));
+            first = false;
+        }
+    }
+    return UAVS_OK;
+}
+
+static enum uavs_status write_for_people(const struct summary *summary, struct uavs_table *table,
+                                         struct uavs_error *err)
+{
+    struct uavs_sample *sample = summary->sample;
+    UAVS_TRY(write_heading(summary, err));
+    if (sample->criteria.count > 0) {
+        fputs("\n", summary->out);
+        UAVS_TRY(uavs_tabulate_success(sample, table, err));
+        UAVS_TRY(uavs_table_finish(table, err));
+    }
+    if (sample->flows.count > 0) {
+        fputs("\n", summary->out);
+        tabulate_flows(summary, table);
+        UAVS_TRY(uavs_table_finish(table, err));
+    }
+    if (summary->metrics.names.count > 0) {
+        fputs("\n", summary->out);
+        (sample->ngroups == 1 ? tabulate_one_group : tabulate_groups)(summary, table);
+        UAVS_TRY(uavs_table_finish(table, err));
+    }
+    return note_gaps(summary, err);
+}
+
+static enum uavs_status write_for_programs(const struct summary *summary, struct uavs_table *table,
+                                           struct uavs_error *err)
+{
+    UAVS_TRY(
+        uavs_summary_tabulate(summary->sample, &summary->metrics, summary->latencies, table, err));
+    return uavs_table_finish(table, err);
+}
+
+enum uavs_status uavs_summary_write_sample(struct uavs_sample *sample, enum uavs_format format,
+                                           FILE *out, struct uavs_error *err)
+{
+    struct summary summary = {.sample = sample, .format = format, .out = out};
+    UAVS_TRY(measure(&summary, err));
+    struct uavs_table table = {
+        .out = out, .format = format, .width = isatty(fileno(out)) ? 0 : LOG_WIDTH};
+    enum uavs_status status = uavs_format_is_for_people(format)
+                                  ? write_for_people(&summary, &table, err)
+                                  : write_for_programs(&summary, &table, err);
+    uavs_table_discard(&table);
+    return status;
+}
+
+enum uavs_status uavs_summary_write(const struct uavs_results *results, enum uavs_format format,
+                                    FILE *out, struct uavs_error *err)
+{
+    struct uavs_source source = {.label = results->source, .results = results};
+    struct uavs_sample sample = {
+        .sources = &source, .nsources = 1, .confidence = UAVS_DEFAULT_CONFIDENCE};
+    enum uavs_status status = uavs_sample_group(&sample, err);
+    if (status == UAVS_OK) {
+        status = uavs_summary_write_sample(&sample, format, out, err);
+    }
+    uavs_sample_free(&sample);
+    return status;
+}

@@ -1,0 +1,104 @@
+#include "analysis/summary_rows.h"
+
+#include "analysis/keys.h"
+
+struct row {
+    struct uavs_table *table;
+    const struct uavs_sample *sample;
+    size_t group;
+    const char *kind;
+    const char *owner; /* what the name belongs to, or NULL */
+    double runs;
+};
+
+static void add_row(const struct row *row, const char *name, struct uavs_estimate value)
+{
+    struct uavs_text full = {0};
+    uavs_text_printf(&full, "%s%s%s", row->owner ? row->owner : "", row->owner ? "." : "", name);
+    uavs_keyed_row(row->table, row->sample, &row->sample->groups[row->group]);
+    uavs_table_text(row->table, row->kind);
+    uavs_table_text(row->table, uavs_text_of(&full));
+    uavs_table_number(row->table, row->runs);
+    uavs_table_estimate(row->table, value);
+    row->table->failed |= full.failed;
+    uavs_text_free(&full);
+}
+
+static void add_run_rows(struct row row, double finished)
+{
+    double planned = 0;
+    for (size_t s = 0; s < row.sample->nsources; s++) {
+        const struct uavs_source *source = &row.sample->sources[s];
+        for (size_t cell = 0; cell < source->results->ncells; cell++) {
+            planned +=
+                source->groups[cell] == row.group ? (double)source->results->replications : 0;
+        }
+    }
+    row.kind = "runs";
+    row.runs = planned;
+    add_row(&row, "finished", uavs_point(finished));
+    add_row(&row, "missing", uavs_point(planned - finished));
+}
+
+static void add_metric_rows(struct row row, const char *kind, const struct uavs_metrics *metrics)
+{
+    row.kind = kind;
+    for (size_t i = 0; i < metrics->names.count; i++) {
+        const struct uavs_statistic *metric = uavs_metric_at(metrics, row.group, i);
+        row.runs = metric->valued;
+        if (metric->present) {
+            add_row(&row, metrics->names.items[i], metric->mean);
+        }
+    }
+}
+
+static void add_flow_rows(struct row row, const struct uavs_latency *latencies)
+{
+    row.kind = "latency";
+    for (size_t flow = 0; flow < row.sample->flows.count; flow++) {
+        const struct uavs_latency *latency = &latencies[row.group * row.sample->flows.count + flow];
+        if (!latency->present) {
+            continue;
+        }
+        row.owner = row.sample->flows.items[flow];
+        row.runs = latency->runs;
+        add_row(&row, "sent", uavs_point(latency->sent));
+        add_row(&row, "delivered", uavs_point(latency->delivered));
+        add_row(&row, "lost", uavs_point(latency->lost));
+        add_row(&row, "in_flight", uavs_point(latency->in_flight));
+        add_row(&row, "on_time", latency->on_time);
+        add_row(&row, "min_ms", uavs_point(latency->min_ms));
+        add_row(&row, "mean_ms", latency->mean_ms);
+        add_row(&row, "p50_ms", latency->quantiles_ms[UAVS_P50]);
+        add_row(&row, "p95_ms", latency->quantiles_ms[UAVS_P95]);
+        add_row(&row, "p99_ms", latency->quantiles_ms[UAVS_P99]);
+        add_row(&row, "max_ms", uavs_point(latency->max_ms));
+    }
+}
+
+enum uavs_status uavs_summary_tabulate(struct uavs_sample *sample,
+                                       const struct uavs_metrics *metrics,
+                                       const struct uavs_latency *latencies,
+                                       struct uavs_table *table, struct uavs_error *err)
+{
+    static const struct uavs_heading headings[] = {
+        {"kind", .show = UAVS_SHOW_TEXT},
+        {"name", .show = UAVS_SHOW_TEXT},
+        {"runs", .show = UAVS_SHOW_EXACT},
+        {"value", .show = UAVS_SHOW_INTERVAL},
+    };
+    struct uavs_metrics criteria = {.names = sample->criteria};
+    struct uavs_metrics runs = {.names = {(const char *[]){"run"}, 1}};
+    UAVS_TRY(uavs_metrics_measure(sample, &criteria, err));
+    UAVS_TRY(uavs_metrics_measure(sample, &runs, err));
+
+    uavs_keyed_columns(table, sample, headings, UAVS_COUNT(headings));
+    for (size_t group = 0; group < sample->ngroups; group++) {
+        struct row row = {.table = table, .sample = sample, .group = group};
+        add_run_rows(row, uavs_metric_at(&runs, row.group, 0)->runs);
+        add_metric_rows(row, "success", &criteria);
+        add_flow_rows(row, latencies);
+        add_metric_rows(row, "metric", metrics);
+    }
+    return UAVS_OK;
+}

@@ -1,0 +1,126 @@
+#include "analysis/tables.h"
+
+#include "analysis/keys.h"
+#include "analysis/latency.h"
+#include "analysis/metrics.h"
+
+static void add_latency(struct uavs_table *table, const struct uavs_latency *latency)
+{
+    uavs_table_number(table, latency->runs);
+    uavs_table_number(table, latency->sent);
+    uavs_table_number(table, latency->delivered);
+    uavs_table_number(table, latency->lost);
+    uavs_table_number(table, latency->in_flight);
+    uavs_table_estimate(table, latency->on_time);
+    uavs_table_number(table, latency->min_ms);
+    uavs_table_estimate(table, latency->mean_ms);
+    for (size_t q = 0; q < UAVS_QUANTILES; q++) {
+        uavs_table_estimate(table, latency->quantiles_ms[q]);
+    }
+    uavs_table_number(table, latency->max_ms);
+}
+
+enum uavs_status uavs_tabulate_latency(struct uavs_sample *sample, struct uavs_table *table,
+                                       struct uavs_error *err)
+{
+    static const struct uavs_heading headings[] = {
+        {"flow", .key = true},
+        {"runs", .show = UAVS_SHOW_EXACT},
+        {"sent", .show = UAVS_SHOW_EXACT},
+        {"delivered", .show = UAVS_SHOW_EXACT},
+        {"lost", .show = UAVS_SHOW_EXACT},
+        {"in_flight", .show = UAVS_SHOW_EXACT},
+        {"on_time", .show = UAVS_SHOW_INTERVAL},
+        {"min_ms", .show = UAVS_SHOW_ROUNDED},
+        {"mean_ms", .show = UAVS_SHOW_INTERVAL},
+        {"p50_ms", .show = UAVS_SHOW_INTERVAL},
+        {"p95_ms", .show = UAVS_SHOW_INTERVAL},
+        {"p99_ms", .show = UAVS_SHOW_INTERVAL},
+        {"max_ms", .show = UAVS_SHOW_ROUNDED},
+    };
+    struct uavs_latency *latency;
+    UAVS_TRY(uavs_sample_need(sample, UAVS_NEED_FLOW, err));
+    UAVS_TRY(uavs_latency_measure(sample, &latency, err));
+    uavs_keyed_columns(table, sample, headings, UAVS_COUNT(headings));
+    for (size_t group = 0; group < sample->ngroups; group++) {
+        for (size_t flow = 0; flow < sample->flows.count; flow++, latency++) {
+            if (latency->present) {
+                uavs_keyed_row(table, sample, &sample->groups[group]);
+                uavs_table_text(table, sample->flows.items[flow]);
+                add_latency(table, latency);
+            }
+        }
+    }
+    return UAVS_OK;
+}
+
+enum uavs_status uavs_tabulate_success(struct uavs_sample *sample, struct uavs_table *table,
+                                       struct uavs_error *err)
+{
+    static const struct uavs_heading headings[] = {
+        {"criterion", .key = true},
+        {"runs", .show = UAVS_SHOW_EXACT},
+        {"successes", .show = UAVS_SHOW_EXACT},
+        {"rate", .show = UAVS_SHOW_INTERVAL},
+    };
+    struct uavs_metrics criteria = {.names = sample->criteria};
+    UAVS_TRY(uavs_sample_need(sample, UAVS_NEED_CRITERION, err));
+    UAVS_TRY(uavs_metrics_measure(sample, &criteria, err));
+    uavs_keyed_columns(table, sample, headings, UAVS_COUNT(headings));
+    for (size_t group = 0; group < sample->ngroups; group++) {
+        for (size_t i = 0; i < criteria.names.count; i++) {
+            const struct uavs_statistic *criterion = uavs_metric_at(&criteria, group, i);
+            if (criterion->present) {
+                uavs_keyed_row(table, sample, &sample->groups[group]);
+                uavs_table_text(table, criteria.names.items[i]);
+                uavs_table_number(table, criterion->valued);
+                uavs_table_number(table, criterion->sum);
+                uavs_table_estimate(table, criterion->mean);
+            }
+        }
+    }
+    return UAVS_OK;
+}
+
+static void add_metric(struct uavs_table *table, const struct uavs_stored_column *column,
+                       const struct uavs_statistic *metric)
+{
+    uavs_table_text(table, column->name);
+    uavs_table_text(table, *column->unit ? column->unit : NULL);
+    uavs_table_number(table, metric->runs);
+    uavs_table_number(table, metric->valued);
+    uavs_table_estimate(table, metric->mean);
+    uavs_table_number(table, metric->sd);
+    uavs_table_number(table, metric->min);
+    uavs_table_number(table, metric->max);
+}
+
+enum uavs_status uavs_tabulate_metrics(struct uavs_sample *sample, struct uavs_table *table,
+                                       struct uavs_error *err)
+{
+    static const struct uavs_heading headings[] = {
+        {"metric", .key = true},
+        {"unit", .show = UAVS_SHOW_TEXT},
+        {"runs", .show = UAVS_SHOW_EXACT},
+        {"n", .show = UAVS_SHOW_EXACT},
+        {"mean", .show = UAVS_SHOW_INTERVAL},
+        {"sd", .show = UAVS_SHOW_ROUNDED},
+        {"min", .show = UAVS_SHOW_ROUNDED},
+        {"max", .show = UAVS_SHOW_ROUNDED},
+    };
+    struct uavs_metrics metrics = {0};
+    UAVS_TRY(uavs_varying_parameters(sample, &metrics.names, err));
+    UAVS_TRY(uavs_sample_names(sample, UAVS_STORED_METRIC, &metrics.names, err));
+    UAVS_TRY(uavs_metrics_measure(sample, &metrics, err));
+    uavs_keyed_columns(table, sample, headings, UAVS_COUNT(headings));
+    for (size_t group = 0; group < sample->ngroups; group++) {
+        for (size_t i = 0; i < metrics.names.count; i++) {
+            const struct uavs_statistic *metric = uavs_metric_at(&metrics, group, i);
+            if (metric->present) {
+                uavs_keyed_row(table, sample, &sample->groups[group]);
+                add_metric(table, uavs_sample_find(sample, metrics.names.items[i]), metric);
+            }
+        }
+    }
+    return UAVS_OK;
+}

@@ -1,0 +1,15 @@
+/* The tables of uavs-stats(1). Each function fills an empty table from a grouped sample. The caller
+ * then finishes the table, or discards it after a failure. */
+#ifndef UAVS_ANALYSIS_TABLES_H
+#define UAVS_ANALYSIS_TABLES_H
+
+#include "analysis/sample.h"
+
+enum uavs_status uavs_tabulate_latency(struct uavs_sample *sample, struct uavs_table *table,
+                                       struct uavs_error *err);
+enum uavs_status uavs_tabulate_success(struct uavs_sample *sample, struct uavs_table *table,
+                                       struct uavs_error *err);
+enum uavs_status uavs_tabulate_metrics(struct uavs_sample *sample, struct uavs_table *table,
+                                       struct uavs_error *err);
+
+#endif
