@@ -1,0 +1,40 @@
+/* One pass over a study's journals: where each run is, and how wide its texts are. The places are
+ * kept in a file, so that memory does not grow with the runs. */
+#ifndef UAVS_STORE_LEDGER_H
+#define UAVS_STORE_LEDGER_H
+
+#include <signal.h>
+
+#include "store/journal.h"
+#include "store/provenance.h"
+
+struct uavs_place {
+    uint64_t offset;
+    uint32_t journal;
+    uint32_t ending; /* an outcome, a failure, or UAVS_ENTRY_END where no journal ends the run */
+};
+
+/* What the runs hold in one column of the layout. */
+struct uavs_column_use {
+    bool is_text; /* a parameter that is not a number in some run */
+    size_t width;
+};
+
+struct uavs_ledger {
+    int fd;
+    uint64_t first_run;
+    uint64_t noutcomes;
+    struct uavs_column_use *columns;
+    size_t vehicle_width, kind_width, detail_width, message_width;
+};
+
+/* These give false and errno on failure, which is EINTR once *stop is set. Close the ledger either
+ * way. Its file goes in the folder of `beside`. */
+bool uavs_ledger_open(struct uavs_ledger *ledger, const struct uavs_provenance *study,
+                      const struct uavs_journal *journals, size_t njournals, const char *beside,
+                      const volatile sig_atomic_t *stop);
+bool uavs_ledger_find(const struct uavs_ledger *ledger, uint64_t run, struct uavs_place *place);
+
+void uavs_ledger_close(struct uavs_ledger *ledger);
+
+#endif

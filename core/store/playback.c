@@ -1,0 +1,186 @@
+/* Reads a journal's entries back. */
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "store/journal.h"
+#include "store/record.h"
+
+bool uavs_playback_open(struct uavs_playback *playback, const struct uavs_layout *layout)
+{
+    /* One more of each, so that no size is zero. */
+    *playback = (struct uavs_playback){
+        .layout = layout,
+        .values = calloc(layout->ncolumns + layout->ntrace + 1, sizeof *playback->values),
+        .texts = calloc(layout->ncolumns + 1, sizeof *playback->texts),
+        .latencies = calloc(layout->nflows + 1, sizeof *playback->latencies),
+        .bins = calloc(layout->nflows * UAVS_BINS + 1, sizeof *playback->bins),
+    };
+    return playback->values && playback->texts && playback->latencies && playback->bins;
+}
+
+void uavs_playback_close(struct uavs_playback *playback)
+{
+    free(playback->record);
+    free(playback->values);
+    free(playback->texts);
+    free(playback->latencies);
+    free(playback->bins);
+    *playback = (struct uavs_playback){0};
+}
+
+void uavs_playback_seek(struct uavs_playback *playback, const struct uavs_journal *journal,
+                        uint64_t offset)
+{
+    playback->fd = journal->fd;
+    playback->offset = offset;
+    playback->length = playback->used = 0;
+    playback->overrun = false;
+}
+
+static bool corrupt(void)
+{
+    errno = EBADMSG;
+    return false;
+}
+
+/* Leaves playback->length zero at the end of the journal. */
+static bool read_record(struct uavs_playback *playback)
+{
+    playback->length = playback->used = 0;
+    struct uavs_record_header header;
+    ssize_t got = pread(playback->fd, &header, sizeof header, (off_t)playback->offset);
+    if (got <= 0) {
+        return got == 0;
+    }
+    if (got != sizeof header || header.length == 0 || header.length > UAVS_LONGEST_RECORD) {
+        return corrupt();
+    }
+    if (!UAVS_RESERVE(playback->record, playback->record_capacity, header.length)) {
+        return false;
+    }
+    playback->offset += sizeof header;
+    got = pread(playback->fd, playback->record, header.length, (off_t)playback->offset);
+    if (got < 0) {
+        return false;
+    }
+    if (got != header.length ||
+        uavs_record_checksum(&header, playback->record) != header.checksum) {
+        return corrupt();
+    }
+    playback->offset += header.length;
+    playback->length = header.length;
+    playback->run = header.run;
+    return true;
+}
+
+static uint64_t take_whole(struct uavs_playback *playback)
+{
+    uint64_t number = 0;
+    for (size_t shift = 0; shift < sizeof number * CHAR_BIT && playback->used < playback->length;
+         shift += UAVS_LEB_BITS) {
+        unsigned char byte = playback->record[playback->used++];
+        number |= (uint64_t)(byte % UAVS_LEB_MORE) << shift;
+        if (byte < UAVS_LEB_MORE) {
+            return number;
+        }
+    }
+    playback->overrun = true;
+    return 0;
+}
+
+static const char *take_text(struct uavs_playback *playback)
+{
+    const char *text = (const char *)playback->record + playback->used;
+    const char *end = memchr(text, '\0', playback->length - playback->used);
+    if (!end) {
+        playback->overrun = true;
+        return "";
+    }
+    playback->used += (size_t)(end - text) + 1;
+    return text;
+}
+
+static const double *take_reals(struct uavs_playback *playback, size_t count)
+{
+    size_t size = count * sizeof *playback->values;
+    if (size > playback->length - playback->used) {
+        playback->overrun = true;
+    } else {
+        memcpy(playback->values, playback->record + playback->used, size);
+        playback->used += size;
+    }
+    return playback->values;
+}
+
+static struct uavs_latencies take_latencies(struct uavs_playback *playback, struct uavs_bin *bins)
+{
+    uint64_t nbins = take_whole(playback);
+    if (nbins > UAVS_BINS) {
+        playback->overrun = true;
+        nbins = 0;
+    }
+    uint32_t bin = 0;
+    for (size_t i = 0; i < nbins; i++) {
+        bin += (uint32_t)take_whole(playback);
+        bins[i] = (struct uavs_bin){bin, take_whole(playback)};
+    }
+    return (struct uavs_latencies){bins, nbins};
+}
+
+static struct uavs_outcome take_outcome(struct uavs_playback *playback)
+{
+    const struct uavs_layout *layout = playback->layout;
+    struct uavs_outcome outcome = {.texts = playback->texts, .latencies = playback->latencies};
+    outcome.fingerprint = take_whole(playback);
+    outcome.values = take_reals(playback, layout->ncolumns);
+    for (size_t i = 0; i < layout->ncolumns; i++) {
+        if (layout->columns[i].role == UAVS_COLUMN_PARAMETER) {
+            playback->texts[i] = take_text(playback);
+        }
+    }
+    struct uavs_bin *bins = playback->bins;
+    for (size_t flow = 0; flow < layout->nflows; flow++) {
+        playback->latencies[flow] = take_latencies(playback, bins);
+        bins += playback->latencies[flow].nbins;
+    }
+    return outcome;
+}
+
+bool uavs_playback_next(struct uavs_playback *playback, struct uavs_entry *entry)
+{
+    *entry = (struct uavs_entry){.type = UAVS_ENTRY_END};
+    if (playback->used == playback->length && !read_record(playback)) {
+        return false;
+    }
+    if (playback->length == 0) {
+        return true;
+    }
+    entry->run = playback->run;
+    entry->type = (enum uavs_entry_type)take_whole(playback);
+    switch (entry->type) {
+    case UAVS_ENTRY_SAMPLE:
+        entry->time_ns = (int64_t)take_whole(playback);
+        entry->vehicle = take_text(playback);
+        entry->sample = take_reals(playback, playback->layout->ntrace);
+        break;
+    case UAVS_ENTRY_EVENT:
+        entry->time_ns = (int64_t)take_whole(playback);
+        entry->vehicle = take_text(playback);
+        entry->kind = take_text(playback);
+        entry->detail = take_text(playback);
+        break;
+    case UAVS_ENTRY_OUTCOME:
+        entry->outcome = take_outcome(playback);
+        break;
+    case UAVS_ENTRY_FAILURE:
+        entry->detail = take_text(playback);
+        break;
+    default:
+        return corrupt();
+    }
+    return !playback->overrun || corrupt();
+}

@@ -1,0 +1,147 @@
+#include "store/preface.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/version.h"
+
+enum { NAME_BYTES = 64 };
+
+static size_t wider(size_t width, const char *text)
+{
+    size_t length = strlen(text);
+    return length > width ? length : width;
+}
+
+void uavs_sheet_add_key(struct uavs_sheet *sheet, const char *name)
+{
+    struct uavs_stored_column key = {name, .type = UAVS_STORED_WHOLE, .role = UAVS_STORED_KEY};
+    uavs_sheet_add(sheet, key, 0);
+}
+
+void uavs_sheet_add_text(struct uavs_sheet *sheet, const char *name, size_t width)
+{
+    uavs_sheet_add(sheet, (struct uavs_stored_column){name, .type = UAVS_STORED_TEXT}, width);
+}
+
+void uavs_sheet_add_swept(struct uavs_sheet *sheet, const struct uavs_swept *swept, size_t ncells)
+{
+    struct uavs_stored_column column = {swept->name, swept->unit, .role = UAVS_STORED_PARAMETER};
+    column.type = swept->numbers ? UAVS_STORED_REAL : UAVS_STORED_TEXT;
+    size_t width = 0;
+    for (size_t cell = 0; cell < ncells && !swept->numbers; cell++) {
+        width = wider(width, swept->texts[cell]);
+    }
+    uavs_sheet_add(sheet, column, width);
+}
+
+void uavs_sheet_swept(struct uavs_sheet *sheet, const struct uavs_swept *swept, size_t cell)
+{
+    if (swept->numbers) {
+        uavs_sheet_number(sheet, swept->numbers[cell]);
+    } else {
+        uavs_sheet_text(sheet, swept->texts[cell]);
+    }
+}
+
+static void write_count(struct uavs_book *book, const char *name, uint64_t count)
+{
+    uavs_book_number(book, "/", name, H5T_NATIVE_INT64, &count);
+}
+
+static void write_root(struct uavs_book *book, const struct uavs_provenance *study, bool complete)
+{
+    const struct uavs_layout *layout = study->layout;
+    uavs_book_text(book, "/", "format", UAVS_FORMAT_NAME);
+    write_count(book, "format_version", UAVS_FORMAT_VERSION);
+    uavs_book_text(book, "/", "uavs_version", UAVS_VERSION);
+    uavs_book_text(book, "/", "scenario", layout->name ? layout->name : "");
+
+    char seed[NAME_BYTES]; /* R has no 64-bit integers */
+    snprintf(seed, sizeof seed, "%" PRIu64, study->seed);
+    uavs_book_number(book, "/", "seed", H5T_NATIVE_UINT64, &study->seed);
+    uavs_book_text(book, "/", "seed_text", seed);
+
+    uavs_book_text(book, "/", "design", "random");
+    write_count(book, "first_replication", study->first_replication);
+    write_count(book, "replications", study->replications);
+    write_count(book, "complete", complete);
+    if (layout->has_origin) {
+        uavs_book_number(book, "/", "origin_lat_deg", H5T_NATIVE_DOUBLE, &layout->origin.lat_deg);
+        uavs_book_number(book, "/", "origin_lon_deg", H5T_NATIVE_DOUBLE, &layout->origin.lon_deg);
+        uavs_book_number(book, "/", "origin_alt_m", H5T_NATIVE_DOUBLE, &layout->origin.alt_m);
+    }
+}
+
+static void write_cells(struct uavs_book *book, const struct uavs_provenance *study)
+{
+    struct uavs_sheet shown;
+    struct uavs_sheet given;
+    uavs_sheet_open(&shown, book, "/cells");
+    uavs_sheet_open(&given, book, "/study/sweeps");
+    uavs_sheet_add_key(&shown, "cell");
+    for (size_t i = 0; i < study->nswept; i++) {
+        struct uavs_swept as_text = {study->swept[i].name, .texts = study->swept[i].texts};
+        uavs_sheet_add_swept(&shown, &study->swept[i], study->ncells);
+        uavs_sheet_add_swept(&given, &as_text, study->ncells);
+    }
+    for (size_t cell = 0; cell < study->ncells; cell++) {
+        uavs_sheet_whole(&shown, cell);
+        for (size_t i = 0; i < study->nswept; i++) {
+            uavs_sheet_swept(&shown, &study->swept[i], cell);
+            uavs_sheet_text(&given, study->swept[i].texts[cell]);
+        }
+    }
+    uavs_sheet_close(&shown);
+    uavs_sheet_close(&given);
+}
+
+static void write_overrides(struct uavs_book *book, const struct uavs_provenance *study)
+{
+    size_t name_width = 0;
+    size_t value_width = 0;
+    for (size_t i = 0; i < study->noverrides; i++) {
+        name_width = wider(name_width, study->overrides[i].name);
+        value_width = wider(value_width, study->overrides[i].value);
+    }
+    struct uavs_sheet sheet;
+    uavs_sheet_open(&sheet, book, "/study/overrides");
+    if (study->noverrides > 0) {
+        uavs_sheet_add_text(&sheet, "name", name_width);
+        uavs_sheet_add_text(&sheet, "value", value_width);
+    }
+    for (size_t i = 0; i < study->noverrides; i++) {
+        uavs_sheet_text(&sheet, study->overrides[i].name);
+        uavs_sheet_text(&sheet, study->overrides[i].value);
+    }
+    uavs_sheet_close(&sheet);
+}
+
+static void write_resource(struct uavs_book *book, size_t index,
+                           const struct uavs_resource *resource)
+{
+    char group[NAME_BYTES];
+    snprintf(group, sizeof group, "/study/resources/%zu", index);
+    struct uavs_sheet sheet;
+    uavs_sheet_open(&sheet, book, group);
+    uavs_book_text(book, group, "name", resource->name);
+    uavs_sheet_add(&sheet, (struct uavs_stored_column){"bytes", .type = UAVS_STORED_WHOLE},
+                   sizeof(uint8_t));
+    for (size_t i = 0; i < resource->size; i++) {
+        uavs_sheet_whole(&sheet, (unsigned char)resource->bytes[i]);
+    }
+    uavs_sheet_close(&sheet);
+}
+
+void uavs_preface_write(struct uavs_book *book, const struct uavs_provenance *study, bool complete)
+{
+    write_root(book, study, complete);
+    uavs_book_group(book, "/study");
+    write_overrides(book, study);
+    write_cells(book, study);
+    uavs_book_group(book, "/study/resources");
+    for (size_t i = 0; i < study->nresources; i++) {
+        write_resource(book, i, &study->resources[i]);
+    }
+}

@@ -1,0 +1,18 @@
+/* The parts of a result file that describe the study: the root's attributes, /cells and /study. */
+#ifndef UAVS_STORE_PREFACE_H
+#define UAVS_STORE_PREFACE_H
+
+#include "store/provenance.h"
+#include "store/sheet.h"
+
+void uavs_preface_write(struct uavs_book *book, const struct uavs_provenance *study, bool complete);
+
+/* The column of a swept parameter, and its value in one cell: a number where it can be. */
+void uavs_sheet_add_swept(struct uavs_sheet *sheet, const struct uavs_swept *swept, size_t ncells);
+void uavs_sheet_swept(struct uavs_sheet *sheet, const struct uavs_swept *swept, size_t cell);
+
+/* Shorthands for uavs_sheet_add. */
+void uavs_sheet_add_key(struct uavs_sheet *sheet, const char *name);
+void uavs_sheet_add_text(struct uavs_sheet *sheet, const char *name, size_t width);
+
+#endif

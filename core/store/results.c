@@ -1,0 +1,271 @@
+/* Opens a result file, and checks that its parts agree. */
+#include "store/results.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "base/version.h"
+#include "store/reader.h"
+
+/* Far beyond any study, and small enough that sizes made from them cannot overflow. */
+static const uint64_t most_cells = 1U << 24;
+static const uint64_t most_replications = (uint64_t)UINT32_MAX + 1;
+
+static bool read_count(const struct uavs_reader *reader, const char *name, uint64_t *count)
+{
+    return uavs_reader_number(reader->file, name, H5T_NATIVE_UINT64, count);
+}
+
+static bool read_real(const struct uavs_reader *reader, const char *name, double *number)
+{
+    return uavs_reader_number(reader->file, name, H5T_NATIVE_DOUBLE, number);
+}
+
+static enum uavs_status check_format(struct uavs_reader *reader, struct uavs_error *err)
+{
+    const char *format = uavs_reader_text(reader, reader->file, "format");
+    uint64_t version = 0;
+    if (!format && H5Aexists(reader->file, "format") < 0) {
+        return uavs_damaged(reader, "its root", err);
+    }
+    if (!format || strcmp(format, UAVS_FORMAT_NAME) != 0) {
+        return uavs_fail(err, UAVS_EINPUT, UAVS_IN_FILE(reader->source),
+                         "it is HDF5, but not a result file; give what uavs-run or uavs-batch "
+                         "writes with -o");
+    }
+    if (!read_count(reader, "format_version", &version) || version == 0) {
+        return uavs_damaged(reader, "format_version", err);
+    }
+    if (version > UAVS_FORMAT_VERSION) {
+        return uavs_fail(err, UAVS_EINPUT, UAVS_IN_FILE(reader->source),
+                         "its format, version %" PRIu64 ", is newer than the %d that uavs %s "
+                         "reads; upgrade uavs",
+                         version, UAVS_FORMAT_VERSION, UAVS_VERSION);
+    }
+    return UAVS_OK;
+}
+
+static enum uavs_status read_root(struct uavs_results *results, struct uavs_error *err)
+{
+    struct uavs_reader *reader = results->reader;
+    uint64_t complete = 0;
+    results->version = uavs_reader_text(reader, reader->file, "uavs_version");
+    results->scenario = uavs_reader_text(reader, reader->file, "scenario");
+    results->design = uavs_reader_text(reader, reader->file, "design");
+    if (!results->version || !results->scenario || !results->design ||
+        !read_count(reader, "seed", &results->seed) || !read_count(reader, "complete", &complete) ||
+        !read_count(reader, "first_replication", &results->first_replication) ||
+        !read_count(reader, "replications", &results->replications) ||
+        results->first_replication > most_replications ||
+        results->replications > most_replications) {
+        return uavs_damaged(reader, "its root", err);
+    }
+    results->complete = complete != 0;
+    results->has_origin = read_real(reader, "origin_lat_deg", &results->origin.lat_deg) &&
+                          read_real(reader, "origin_lon_deg", &results->origin.lon_deg) &&
+                          read_real(reader, "origin_alt_m", &results->origin.alt_m);
+    return UAVS_OK;
+}
+
+static bool has_columns(const struct uavs_stored_table *table, const char *names,
+                        enum uavs_stored_type type)
+{
+    bool found = true;
+    for (struct uavs_words words = {.rest = names}; found && uavs_words_next(&words);) {
+        found = false;
+        for (size_t i = 0; i < table->ncolumns && !found; i++) {
+            found = table->columns[i].type == type && uavs_words_is(&words, table->columns[i].name);
+        }
+    }
+    return found;
+}
+
+/* Opens a table that is either absent or has the named columns of each type. */
+static enum uavs_status open_table(struct uavs_reader *reader, const char *group,
+                                   const char *wholes, const char *reals, const char *texts,
+                                   struct uavs_stored_table *table, struct uavs_error *err)
+{
+    UAVS_TRY(uavs_reader_table(reader, group, table, err));
+    bool fits = has_columns(table, wholes, UAVS_STORED_WHOLE) &&
+                has_columns(table, reals, UAVS_STORED_REAL) &&
+                has_columns(table, texts, UAVS_STORED_TEXT);
+    return fits || table->ncolumns == 0 ? UAVS_OK : uavs_damaged(reader, group, err);
+}
+
+/* A whole column of text, to keep. */
+static enum uavs_status load_texts(const struct uavs_stored_column *column, const char ***loaded,
+                                   struct uavs_error *err)
+{
+    struct uavs_arena *arena = &column->dataset->reader->arena;
+    size_t count = column->dataset->nrows;
+    const char **texts = uavs_arena_alloc(arena, count, sizeof *texts);
+    if (!texts) {
+        return uavs_no_memory(err);
+    }
+    *loaded = texts;
+    return uavs_stored_texts(column, 0, count, texts, err);
+}
+
+static enum uavs_status read_overrides(struct uavs_results *results, struct uavs_error *err)
+{
+    struct uavs_reader *reader = results->reader;
+    struct uavs_stored_table table;
+    UAVS_TRY(open_table(reader, "/study/overrides", "", "", "name value", &table, err));
+    if (table.nrows == 0) {
+        return UAVS_OK;
+    }
+    if (table.nrows > most_cells) {
+        return uavs_damaged(reader, "/study/overrides", err);
+    }
+    const char **names;
+    const char **values;
+    UAVS_TRY(load_texts(uavs_stored_find(&table, "name"), &names, err));
+    UAVS_TRY(load_texts(uavs_stored_find(&table, "value"), &values, err));
+    struct uavs_override *list = uavs_arena_alloc(&reader->arena, table.nrows, sizeof *list);
+    if (!list) {
+        return uavs_no_memory(err);
+    }
+    for (size_t i = 0; i < table.nrows; i++) {
+        list[i] = (struct uavs_override){names[i], values[i]};
+    }
+    results->overrides = list;
+    results->noverrides = table.nrows;
+    return UAVS_OK;
+}
+
+static enum uavs_status read_swept(struct uavs_results *results,
+                                   const struct uavs_stored_column *given,
+                                   const struct uavs_stored_table *cells, struct uavs_swept *swept,
+                                   struct uavs_error *err)
+{
+    const struct uavs_stored_column *shown = uavs_stored_find(cells, given->name);
+    if (!shown || given->dataset->nrows != cells->nrows ||
+        !uavs_stored_find(&results->runs, given->name)) {
+        return uavs_damaged(results->reader, given->dataset->path, err);
+    }
+    const char **texts;
+    UAVS_TRY(load_texts(given, &texts, err));
+    *swept = (struct uavs_swept){given->name, shown->unit, .texts = texts};
+    if (shown->type == UAVS_STORED_TEXT) {
+        return UAVS_OK;
+    }
+    double *numbers = uavs_arena_alloc(&results->reader->arena, cells->nrows, sizeof *numbers);
+    if (!numbers) {
+        return uavs_no_memory(err);
+    }
+    swept->numbers = numbers;
+    return uavs_stored_numbers(shown, 0, cells->nrows, numbers, err);
+}
+
+static enum uavs_status read_cells(struct uavs_results *results, struct uavs_error *err)
+{
+    struct uavs_reader *reader = results->reader;
+    struct uavs_stored_table cells;
+    struct uavs_stored_table given;
+    UAVS_TRY(open_table(reader, "/cells", "cell", "", "", &cells, err));
+    UAVS_TRY(uavs_reader_table(reader, "/study/sweeps", &given, err));
+    if (cells.nrows == 0 || cells.nrows > most_cells || (given.ncolumns == 0 && cells.nrows > 1)) {
+        return uavs_damaged(reader, "/cells", err);
+    }
+    struct uavs_swept *swept = uavs_arena_alloc(&reader->arena, given.ncolumns, sizeof *swept);
+    if (!swept) {
+        return uavs_no_memory(err);
+    }
+    for (size_t i = 0; i < given.ncolumns; i++) {
+        UAVS_TRY(read_swept(results, &given.columns[i], &cells, &swept[i], err));
+    }
+    results->ncells = cells.nrows;
+    results->swept = swept;
+    results->nswept = given.ncolumns;
+    return UAVS_OK;
+}
+
+static void bound_column(const struct uavs_stored_table *table, const char *name, uint64_t bound)
+{
+    const struct uavs_stored_column *column = uavs_stored_find(table, name);
+    if (column) {
+        column->dataset->bound = bound;
+    }
+}
+
+static enum uavs_status check_counts(struct uavs_results *results, struct uavs_error *err)
+{
+    uint64_t planned = results->replications * results->ncells;
+    if (results->runs.ncolumns == 0 || planned == 0 || results->runs.nrows > planned ||
+        results->failures.nrows > planned - results->runs.nrows ||
+        results->complete != (results->runs.nrows == planned)) {
+        return uavs_damaged(results->reader, "/runs", err);
+    }
+    uint64_t nreplications = results->first_replication + results->replications;
+    const struct uavs_stored_table *tables[] = {&results->runs, &results->failures, &results->trace,
+                                                &results->events};
+    for (size_t i = 0; i < UAVS_COUNT(tables); i++) {
+        bound_column(tables[i], "run", nreplications * results->ncells);
+    }
+    const struct uavs_stored_table *by_cell[] = {&results->runs, &results->failures};
+    for (size_t i = 0; i < UAVS_COUNT(by_cell); i++) {
+        bound_column(by_cell[i], "rep", nreplications);
+        bound_column(by_cell[i], "cell", results->ncells);
+    }
+    return UAVS_OK;
+}
+
+static enum uavs_status read_parts(struct uavs_results *results, const char *path,
+                                   struct uavs_error *err)
+{
+    struct uavs_reader *reader = results->reader;
+    UAVS_TRY(uavs_reader_open(reader, path, err));
+    UAVS_TRY(check_format(reader, err));
+    UAVS_TRY(read_root(results, err));
+    UAVS_TRY(open_table(reader, "/runs", "run rep cell", "", "fingerprint", &results->runs, err));
+    UAVS_TRY(open_table(reader, "/failures", "run rep cell", "", "message command",
+                        &results->failures, err));
+    UAVS_TRY(open_table(reader, "/trace", "run", "t_s", "vehicle", &results->trace, err));
+    UAVS_TRY(
+        open_table(reader, "/events", "run", "t_s", "vehicle kind detail", &results->events, err));
+    UAVS_TRY(read_overrides(results, err));
+    UAVS_TRY(read_cells(results, err));
+    UAVS_TRY(check_counts(results, err));
+    return uavs_flows_open(results, err);
+}
+
+enum uavs_status uavs_results_open(struct uavs_results *results, const char *path,
+                                   struct uavs_error *err)
+{
+    *results = (struct uavs_results){0};
+    struct uavs_arena arena = {0};
+    struct uavs_reader *reader = uavs_arena_alloc(&arena, 1, sizeof *reader);
+    const char *source = uavs_arena_text(&arena, strcmp(path, "-") != 0 ? path : "standard input");
+    if (!reader || !source) {
+        uavs_arena_free(&arena);
+        return uavs_no_memory(err);
+    }
+    *reader = (struct uavs_reader){arena, source, .file = H5I_INVALID_HID};
+    *results = (struct uavs_results){.source = source, .reader = reader};
+    enum uavs_status status = read_parts(results, path, err);
+    if (status != UAVS_OK) {
+        uavs_results_close(results);
+    }
+    return status;
+}
+
+void uavs_results_close(struct uavs_results *results)
+{
+    struct uavs_reader *reader = results->reader;
+    if (!reader) {
+        return;
+    }
+    uavs_flows_close(results);
+    for (struct uavs_dataset *dataset = reader->datasets; dataset; dataset = dataset->next) {
+        uavs_hdf_close(dataset->id);
+        free(dataset->texts);
+    }
+    if (reader->file >= 0) {
+        H5Fclose(reader->file);
+    }
+    struct uavs_arena arena = reader->arena;
+    uavs_arena_free(&arena);
+    *results = (struct uavs_results){0};
+}

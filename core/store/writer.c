@@ -1,0 +1,353 @@
+/* Merges the journals, in order of run, into the tables of a result file. */
+#include "store/writer.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/maths.h"
+#include "store/ledger.h"
+#include "store/preface.h"
+
+enum { FINGERPRINT_DIGITS = 16 };
+
+static const char unrecorded[] = "its worker ended without recording it";
+
+/* Row r of /runs has the bins from offset[r] up to offset[r + 1]. */
+struct flow_sheets {
+    struct uavs_sheet offsets, bins;
+};
+
+struct merge {
+    const struct uavs_provenance *study;
+    const struct uavs_journal *journals;
+    const volatile sig_atomic_t *stop;
+    struct uavs_ledger ledger;
+    struct uavs_playback playback;
+    struct uavs_book book;
+    struct uavs_sheet runs, failures, trace, events;
+    struct flow_sheets *flows;
+    bool *is_attribute; /* by sweep: no parameter of the layout has its name */
+    struct uavs_text text;
+};
+
+static void add_run_keys(struct uavs_sheet *sheet)
+{
+    uavs_sheet_add_key(sheet, "run");
+    uavs_sheet_add_key(sheet, "rep");
+    uavs_sheet_add_key(sheet, "cell");
+}
+
+static void put_run_keys(struct uavs_sheet *sheet, uint64_t run, size_t ncells)
+{
+    uavs_sheet_whole(sheet, run);
+    uavs_sheet_whole(sheet, run / ncells);
+    uavs_sheet_whole(sheet, run % ncells);
+}
+
+static struct uavs_stored_column stored(const struct uavs_column *column,
+                                        enum uavs_stored_role role)
+{
+    enum uavs_stored_type type = column->whole ? UAVS_STORED_WHOLE : UAVS_STORED_REAL;
+    return (struct uavs_stored_column){column->name, column->unit, type, role,
+                                       .choices = column->choices};
+}
+
+static bool has_column(const struct uavs_layout *layout, const char *name)
+{
+    for (size_t i = 0; i < layout->ncolumns; i++) {
+        if (strcmp(layout->columns[i].name, name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void open_runs(struct merge *merge)
+{
+    static const enum uavs_stored_role roles[] = {
+        [UAVS_COLUMN_PARAMETER] = UAVS_STORED_PARAMETER,
+        [UAVS_COLUMN_METRIC] = UAVS_STORED_METRIC,
+        [UAVS_COLUMN_SUCCESS] = UAVS_STORED_SUCCESS,
+    };
+    const struct uavs_provenance *study = merge->study;
+    const struct uavs_layout *layout = study->layout;
+    uavs_sheet_open(&merge->runs, &merge->book, "/runs");
+    add_run_keys(&merge->runs);
+    for (size_t i = 0; i < study->nswept; i++) {
+        merge->is_attribute[i] = !has_column(layout, study->swept[i].name);
+        if (merge->is_attribute[i]) {
+            uavs_sheet_add_swept(&merge->runs, &study->swept[i], study->ncells);
+        }
+    }
+    for (size_t i = 0; i < layout->ncolumns; i++) {
+        struct uavs_stored_column column =
+            stored(&layout->columns[i], roles[layout->columns[i].role]);
+        const struct uavs_column_use *use = &merge->ledger.columns[i];
+        if (use->is_text) {
+            column.type = UAVS_STORED_TEXT;
+            column.unit = "";
+        }
+        uavs_sheet_add(&merge->runs, column, use->is_text ? use->width : 0);
+    }
+    uavs_sheet_add_text(&merge->runs, "fingerprint", FINGERPRINT_DIGITS);
+}
+
+static void put_run(struct merge *merge, uint64_t run, const struct uavs_outcome *outcome)
+{
+    const struct uavs_provenance *study = merge->study;
+    put_run_keys(&merge->runs, run, study->ncells);
+    for (size_t i = 0; i < study->nswept; i++) {
+        if (merge->is_attribute[i]) {
+            uavs_sheet_swept(&merge->runs, &study->swept[i], run % study->ncells);
+        }
+    }
+    for (size_t i = 0; i < study->layout->ncolumns; i++) {
+        if (merge->ledger.columns[i].is_text) {
+            uavs_sheet_text(&merge->runs, outcome->texts[i]);
+        } else {
+            uavs_sheet_number(&merge->runs, outcome->values[i]);
+        }
+    }
+    char fingerprint[FINGERPRINT_DIGITS + 1];
+    snprintf(fingerprint, sizeof fingerprint, "%016" PRIx64, outcome->fingerprint);
+    uavs_sheet_text(&merge->runs, fingerprint);
+}
+
+static void open_flow(struct merge *merge, size_t flow)
+{
+    struct flow_sheets *sheets = &merge->flows[flow];
+    uavs_text_clear(&merge->text);
+    uavs_text_printf(&merge->text, "/latency/%s", merge->study->layout->flows[flow]);
+    uavs_book_check(&merge->book, !merge->text.failed);
+    uavs_sheet_open(&sheets->offsets, &merge->book, uavs_text_of(&merge->text));
+    uavs_sheet_open(&sheets->bins, &merge->book, uavs_text_of(&merge->text));
+    uavs_sheet_add(&sheets->offsets,
+                   (struct uavs_stored_column){"offset", .type = UAVS_STORED_WHOLE}, 0);
+    uavs_sheet_add(&sheets->bins, (struct uavs_stored_column){"bin", .type = UAVS_STORED_WHOLE},
+                   sizeof(uint16_t));
+    uavs_sheet_add(&sheets->bins, (struct uavs_stored_column){"count", .type = UAVS_STORED_WHOLE},
+                   0);
+    uavs_sheet_whole(&sheets->offsets, 0);
+}
+
+static void put_latencies(struct flow_sheets *sheets, const struct uavs_latencies *latencies)
+{
+    _Static_assert(UAVS_BINS <= UINT16_MAX, "a bin is stored in 16 bits");
+    for (size_t i = 0; i < latencies->nbins; i++) {
+        uavs_sheet_whole(&sheets->bins, latencies->bins[i].bin);
+        uavs_sheet_whole(&sheets->bins, latencies->bins[i].count);
+    }
+    uavs_sheet_whole(&sheets->offsets, sheets->bins.nrows);
+}
+
+static void open_timeline(struct merge *merge, struct uavs_sheet *sheet, const char *group)
+{
+    struct uavs_stored_column time = {"t_s", "s", UAVS_STORED_REAL, .role = UAVS_STORED_KEY};
+    struct uavs_stored_column vehicle = {"vehicle", "", UAVS_STORED_TEXT, .role = UAVS_STORED_KEY};
+    uavs_sheet_open(sheet, &merge->book, group);
+    uavs_sheet_add_key(sheet, "run");
+    uavs_sheet_add(sheet, time, 0);
+    uavs_sheet_add(sheet, vehicle, merge->ledger.vehicle_width);
+}
+
+static void put_moment(struct uavs_sheet *sheet, const struct uavs_entry *entry)
+{
+    uavs_sheet_whole(sheet, entry->run);
+    uavs_sheet_number(sheet, uavs_seconds(entry->time_ns));
+    uavs_sheet_text(sheet, entry->vehicle);
+}
+
+static void open_trace(struct merge *merge)
+{
+    const struct uavs_layout *layout = merge->study->layout;
+    open_timeline(merge, &merge->trace, "/trace");
+    for (size_t i = 0; i < layout->ntrace; i++) {
+        bool asked = i + layout->nasked >= layout->ntrace;
+        struct uavs_stored_column column =
+            stored(&layout->trace[i], asked ? UAVS_STORED_ASKED : UAVS_STORED_OTHER);
+        column.type = UAVS_STORED_REAL; /* any of them may be empty for some vehicle */
+        uavs_sheet_add(&merge->trace, column, 0);
+    }
+}
+
+static const char *rerun_command(struct merge *merge, uint64_t run)
+{
+    const struct uavs_provenance *study = merge->study;
+    uavs_text_clear(&merge->text);
+    uavs_rerun_command(&merge->text, study, study->nresources ? study->resources[0].name : "-",
+                       run);
+    uavs_book_check(&merge->book, !merge->text.failed);
+    return uavs_text_of(&merge->text);
+}
+
+static void open_failures(struct merge *merge)
+{
+    const struct uavs_provenance *study = merge->study;
+    uint64_t end = uavs_first_run(study) + uavs_run_count(study);
+    size_t command_width = 0;
+    for (uint64_t run = end - study->ncells; run < end; run++) {
+        size_t length = strlen(rerun_command(merge, run));
+        command_width = length > command_width ? length : command_width;
+    }
+    size_t width = merge->ledger.message_width;
+    uavs_sheet_open(&merge->failures, &merge->book, "/failures");
+    add_run_keys(&merge->failures);
+    uavs_sheet_add_text(&merge->failures, "message",
+                        width > sizeof unrecorded ? width : sizeof unrecorded);
+    uavs_sheet_add_text(&merge->failures, "command", command_width);
+}
+
+static void put_failure(struct merge *merge, uint64_t run, const char *message)
+{
+    put_run_keys(&merge->failures, run, merge->study->ncells);
+    uavs_sheet_text(&merge->failures, message);
+    uavs_sheet_text(&merge->failures, rerun_command(merge, run));
+}
+
+/* An entry of a run that did not fail. */
+static void put_entry(struct merge *merge, const struct uavs_entry *entry)
+{
+    const struct uavs_provenance *study = merge->study;
+    if (entry->type == UAVS_ENTRY_SAMPLE && study->has_trace) {
+        put_moment(&merge->trace, entry);
+        for (size_t i = 0; i < study->layout->ntrace; i++) {
+            uavs_sheet_number(&merge->trace, entry->sample[i]);
+        }
+    } else if (entry->type == UAVS_ENTRY_EVENT && study->has_events) {
+        put_moment(&merge->events, entry);
+        uavs_sheet_text(&merge->events, entry->kind);
+        uavs_sheet_text(&merge->events, entry->detail);
+    } else if (entry->type == UAVS_ENTRY_OUTCOME) {
+        put_run(merge, entry->run, &entry->outcome);
+        for (size_t flow = 0; flow < study->layout->nflows; flow++) {
+            put_latencies(&merge->flows[flow], &entry->outcome.latencies[flow]);
+        }
+    }
+}
+
+static bool going(const struct merge *merge)
+{
+    return !merge->book.cause && !*merge->stop;
+}
+
+static void copy_run(struct merge *merge, uint64_t run)
+{
+    struct uavs_place place;
+    if (!uavs_book_check(&merge->book, uavs_ledger_find(&merge->ledger, run, &place))) {
+        return;
+    }
+    if (place.ending == UAVS_ENTRY_END) {
+        put_failure(merge, run, unrecorded);
+        return;
+    }
+    uavs_playback_seek(&merge->playback, &merge->journals[place.journal], place.offset);
+    struct uavs_entry entry = {.type = UAVS_ENTRY_END};
+    while (entry.type != place.ending && going(merge)) {
+        if (!uavs_book_check(&merge->book, uavs_playback_next(&merge->playback, &entry))) {
+            return;
+        }
+        if (entry.type == UAVS_ENTRY_END || entry.run != run) {
+            merge->book.cause = EBADMSG;
+        } else if (entry.type == UAVS_ENTRY_FAILURE) {
+            put_failure(merge, run, entry.detail);
+        } else if (place.ending == UAVS_ENTRY_OUTCOME) {
+            put_entry(merge, &entry);
+        }
+    }
+}
+
+static void open_sheets(struct merge *merge, bool complete)
+{
+    const struct uavs_provenance *study = merge->study;
+    open_runs(merge);
+    uavs_book_group(&merge->book, "/latency");
+    for (size_t flow = 0; flow < study->layout->nflows; flow++) {
+        open_flow(merge, flow);
+    }
+    if (study->has_trace) {
+        open_trace(merge);
+    }
+    if (study->has_events) {
+        open_timeline(merge, &merge->events, "/events");
+        uavs_sheet_add_text(&merge->events, "kind", merge->ledger.kind_width);
+        uavs_sheet_add_text(&merge->events, "detail", merge->ledger.detail_width);
+    }
+    if (!complete) {
+        open_failures(merge);
+    }
+}
+
+static void close_sheets(struct merge *merge)
+{
+    uavs_sheet_close(&merge->runs);
+    for (size_t flow = 0; flow < merge->study->layout->nflows; flow++) {
+        uavs_sheet_close(&merge->flows[flow].offsets);
+        uavs_sheet_close(&merge->flows[flow].bins);
+    }
+    uavs_sheet_close(&merge->trace);
+    uavs_sheet_close(&merge->events);
+    uavs_sheet_close(&merge->failures);
+}
+
+/* Gives an errno, or 0. */
+static int write_book(struct merge *merge, const char *path)
+{
+    const struct uavs_provenance *study = merge->study;
+    bool complete = merge->ledger.noutcomes == uavs_run_count(study);
+    uavs_book_open(&merge->book, path);
+    uavs_preface_write(&merge->book, study, complete);
+    open_sheets(merge, complete);
+    for (uint64_t i = 0; i < uavs_run_count(study) && going(merge); i++) {
+        copy_run(merge, uavs_first_run(study) + i);
+    }
+    close_sheets(merge);
+    uavs_book_close(&merge->book);
+    return merge->book.cause;
+}
+
+enum uavs_status uavs_results_write(const struct uavs_output *output,
+                                    const struct uavs_provenance *study,
+                                    const struct uavs_journal *journals, size_t njournals,
+                                    const volatile sig_atomic_t *stop, struct uavs_error *err)
+{
+    static const sig_atomic_t never = 0;
+    struct merge merge = {
+        .study = study,
+        .journals = journals,
+        .stop = stop ? stop : &never,
+        .flows = calloc(study->layout->nflows + 1, sizeof *merge.flows),
+        .is_attribute = calloc(study->nswept + 1, sizeof *merge.is_attribute),
+    };
+    int cause = ENOMEM;
+    if (merge.flows && merge.is_attribute && uavs_playback_open(&merge.playback, study->layout)) {
+        bool scanned = uavs_ledger_open(&merge.ledger, study, journals, njournals,
+                                        output->temp_path, merge.stop);
+        cause = scanned ? write_book(&merge, output->temp_path) : errno;
+        uavs_ledger_close(&merge.ledger);
+    }
+    uavs_playback_close(&merge.playback);
+    uavs_text_free(&merge.text);
+    free(merge.is_attribute);
+    free(merge.flows);
+    if (*merge.stop) {
+        return UAVS_ERUN;
+    }
+    return cause ? uavs_results_unwritten(output->path, !output->target, cause, err) : UAVS_OK;
+}
+
+enum uavs_status uavs_results_unwritten(const char *path, bool spooled, int cause,
+                                        struct uavs_error *err)
+{
+    const char *reason =
+        cause == EBADMSG ? "the runs did not read back as they were written" : strerror(cause);
+    if (spooled) {
+        return uavs_fail(err, UAVS_EIO, UAVS_NOWHERE,
+                         "cannot hold the results in %s: %s; set TMPDIR to a folder with room",
+                         uavs_temp_folder(), reason);
+    }
+    return uavs_fail(err, UAVS_EIO, UAVS_IN_FILE(path), "cannot write it: %s; nothing was replaced",
+                     reason);
+}
