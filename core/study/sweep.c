@@ -1,0 +1,231 @@
+/* From the text of sweeps to the values and the spec of each cell. */
+#include "study/sweep.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "study/range.h"
+
+/* One sweep's own values, before they are multiplied by the others'. */
+struct axis {
+    struct uavs_override given;
+    const char **texts;
+    double *numbers; /* NULL if they are not all numbers of one kind */
+    size_t count;
+    struct uavs_unit_name unit;
+};
+
+#define refuse(err, axis, format, ...)                                                           \
+    uavs_fail(err, UAVS_EINPUT, UAVS_NOWHERE, "cannot sweep %s=%s: " format, (axis)->given.name, \
+              (axis)->given.value, __VA_ARGS__)
+
+static enum uavs_status read_range(struct axis *axis, struct uavs_arena *arena,
+                                   struct uavs_error *err)
+{
+    struct uavs_range range;
+    const char *fault = uavs_range_parse(&range, axis->given.value);
+    if (fault) {
+        return refuse(err, axis, "%s", fault);
+    }
+    if (range.count > UAVS_MOST_CELLS) {
+        return refuse(err, axis, "that is %" PRIu64 " values; use a larger step, for at most %d",
+                      range.count, UAVS_MOST_CELLS);
+    }
+    for (uint64_t i = 0; i < range.count; i++) {
+        const char *text =
+            uavs_arena_printf(arena, "%s%s", uavs_range_digits(&range, i).text, range.unit.text);
+        const char **place = UAVS_APPEND(arena, axis->texts, axis->count);
+        if (!text || !place) {
+            return uavs_no_memory(err);
+        }
+        *place = text;
+    }
+    return UAVS_OK;
+}
+
+/* The length of `text` before the first `mark` that is outside every ${...}. */
+static size_t length_before(const char *text, char mark)
+{
+    size_t length = 0;
+    for (bool inside = false; text[length] && (inside || text[length] != mark); length++) {
+        inside = text[length] == '{' || (inside && text[length] != '}');
+    }
+    return length;
+}
+
+static enum uavs_status read_list(struct axis *axis, struct uavs_arena *arena,
+                                  struct uavs_error *err)
+{
+    for (const char *rest = axis->given.value; rest;) {
+        rest += strspn(rest, " ");
+        size_t end = length_before(rest, ',');
+        size_t length = end;
+        while (length > 0 && rest[length - 1] == ' ') {
+            length--;
+        }
+        if (length == 0) {
+            return refuse(err, axis, "value %zu is empty; write A,B,C or FROM:TO:STEP",
+                          axis->count + 1);
+        }
+        const char *text = uavs_arena_bytes(arena, rest, length);
+        const char **place = UAVS_APPEND(arena, axis->texts, axis->count);
+        if (!text || !place) {
+            return uavs_no_memory(err);
+        }
+        *place = text;
+        rest = rest[end] ? rest + end + 1 : NULL;
+    }
+    return UAVS_OK;
+}
+
+/* A bare number is in the unit that tables show, so it agrees with any other. */
+static enum uavs_status read_numbers(struct axis *axis, struct uavs_arena *arena,
+                                     struct uavs_error *err)
+{
+    double *numbers = uavs_arena_alloc(arena, axis->count, sizeof *numbers);
+    if (!numbers) {
+        return uavs_no_memory(err);
+    }
+    struct uavs_unit_name shared = {""};
+    for (size_t i = 0; i < axis->count; i++) {
+        struct uavs_quantity quantity;
+        struct uavs_unit_name unit;
+        if (!uavs_quantity_parse(axis->texts[i], &quantity)) {
+            return UAVS_OK;
+        }
+        numbers[i] = uavs_quantity_shown(quantity, &unit);
+        if (*unit.text && *shared.text && strcmp(unit.text, shared.text) != 0) {
+            return refuse(err, axis, "%s is not in %s like the values before it; check its unit",
+                          axis->texts[i], shared.text);
+        }
+        shared = *unit.text ? unit : shared;
+    }
+    axis->numbers = numbers;
+    axis->unit = shared;
+    return UAVS_OK;
+}
+
+/* Two cells with one value could not be told apart in a table. */
+static enum uavs_status check_distinct(const struct axis *axis, struct uavs_error *err)
+{
+    for (size_t i = 0; i < axis->count; i++) {
+        for (size_t j = 0; j < i; j++) {
+            if (axis->numbers ? axis->numbers[i] == axis->numbers[j]
+                              : strcmp(axis->texts[i], axis->texts[j]) == 0) {
+                return refuse(err, axis, "%s repeats an earlier value; give each value once",
+                              axis->texts[i]);
+            }
+        }
+    }
+    return UAVS_OK;
+}
+
+static enum uavs_status read_axis(struct axis *axis, struct uavs_arena *arena,
+                                  struct uavs_error *err)
+{
+    const char *text = axis->given.value;
+    bool is_range = text[length_before(text, ':')] && !text[length_before(text, ',')];
+    UAVS_TRY(is_range ? read_range(axis, arena, err) : read_list(axis, arena, err));
+    UAVS_TRY(read_numbers(axis, arena, err));
+    return is_range ? UAVS_OK : check_distinct(axis, err);
+}
+
+static bool has_name(const struct uavs_override *list, size_t count, const char *name)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (strcmp(list[i].name, name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Lists an axis by cell, where each of its values holds for `stride` cells in a row. */
+static enum uavs_status spread(struct uavs_sweeps *sweeps, const struct axis *axis, size_t stride,
+                               struct uavs_error *err)
+{
+    struct uavs_arena *arena = &sweeps->arena;
+    const char **texts = uavs_arena_alloc(arena, sweeps->ncells, sizeof *texts);
+    double *numbers = uavs_arena_alloc(arena, sweeps->ncells, sizeof *numbers);
+    const char *name = uavs_arena_text(arena, axis->given.name);
+    const char *unit = uavs_arena_text(arena, axis->unit.text);
+    struct uavs_swept *swept = UAVS_APPEND(arena, sweeps->swept, sweeps->nswept);
+    if (!texts || !numbers || !name || !unit || !swept) {
+        return uavs_no_memory(err);
+    }
+    for (size_t cell = 0; cell < sweeps->ncells; cell++) {
+        size_t place = cell / stride % axis->count;
+        texts[cell] = axis->texts[place];
+        numbers[cell] = axis->numbers ? axis->numbers[place] : 0;
+    }
+    *swept = (struct uavs_swept){name, unit, axis->numbers ? numbers : NULL, texts};
+    return UAVS_OK;
+}
+
+static enum uavs_status multiply(struct uavs_sweeps *sweeps, const struct axis *axes, size_t naxes,
+                                 struct uavs_error *err)
+{
+    double ncells = 1; /* a double, as the product may be huge */
+    for (size_t i = 0; i < naxes; i++) {
+        ncells *= (double)axes[i].count;
+    }
+    if (ncells > UAVS_MOST_CELLS) {
+        return uavs_fail(err, UAVS_EINPUT, UAVS_NOWHERE,
+                         "the sweeps multiply to %.15g cells; use fewer values, for at most %d",
+                         ncells, UAVS_MOST_CELLS);
+    }
+    sweeps->ncells = (size_t)ncells;
+    size_t stride = sweeps->ncells;
+    for (size_t i = 0; i < naxes; i++) {
+        stride /= axes[i].count;
+        UAVS_TRY(spread(sweeps, &axes[i], stride, err));
+    }
+    return UAVS_OK;
+}
+
+enum uavs_status uavs_sweeps_parse(struct uavs_sweeps *sweeps, const struct uavs_override *given,
+                                   size_t ngiven, const struct uavs_override *sets, size_t nsets,
+                                   struct uavs_error *err)
+{
+    *sweeps = (struct uavs_sweeps){.ncells = 1};
+    struct axis *axes = uavs_arena_alloc(&sweeps->arena, ngiven, sizeof *axes);
+    if (!axes) {
+        return uavs_no_memory(err);
+    }
+    enum uavs_status status = UAVS_OK;
+    for (size_t i = 0; i < ngiven; i++) {
+        struct axis *axis = &axes[i];
+        const char *name = given[i].name;
+        axis->given = given[i];
+        if (has_name(given, i, name)) {
+            status = refuse(err, axis, "%s is swept twice; list its values in one --sweep", name);
+        } else if (has_name(sets, nsets, name)) {
+            status = refuse(err, axis, "--set also gives %s; leave out one of the two", name);
+        } else {
+            status = uavs_first_failure(status, read_axis(axis, &sweeps->arena, err));
+        }
+    }
+    return status == UAVS_OK ? multiply(sweeps, axes, ngiven, err) : status;
+}
+
+enum uavs_status uavs_sweeps_cell(const struct uavs_sweeps *sweeps, size_t cell,
+                                  const struct uavs_spec *spec,
+                                  const struct uavs_registry *registry, struct uavs_spec *patched,
+                                  struct uavs_error *err)
+{
+    *patched = (struct uavs_spec){0};
+    UAVS_TRY(uavs_spec_branch(patched, spec, err));
+    enum uavs_status status = UAVS_OK;
+    for (size_t i = 0; i < sweeps->nswept; i++) {
+        struct uavs_override override = {sweeps->swept[i].name, sweeps->swept[i].texts[cell]};
+        status = uavs_first_failure(status, uavs_spec_patch(patched, registry, override, err));
+    }
+    return status;
+}
+
+void uavs_sweeps_free(struct uavs_sweeps *sweeps)
+{
+    uavs_arena_free(&sweeps->arena);
+    *sweeps = (struct uavs_sweeps){0};
+}
