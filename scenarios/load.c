@@ -9,7 +9,7 @@
 #include "scenarios/attach.h"
 #include "scenarios/xml.h"
 
-enum { MOST_BYTES = 64 * 1024 * 1024, DEEPEST_INCLUDE = 16, MOST_FILES = 1000 };
+enum { DEEPEST_INCLUDE = 16, MOST_FILES = 1000 };
 
 /* The scenario's own name as a resource, so that neither moving nor renaming it shows in a result.
  */
@@ -40,6 +40,11 @@ struct loader {
     const struct file *scenarios[MOST_FILES]; /* each that has been read */
     size_t nscenarios;
 };
+
+const char *uavs_shown_path(const char *path)
+{
+    return strcmp(path, "-") == 0 ? "(standard input)" : path;
+}
 
 /* The path `written`, as seen from the file `from`. */
 static const char *beside(struct uavs_arena *arena, const char *from, const char *written,
@@ -84,7 +89,8 @@ static enum uavs_status fetch(struct loader *loader, const struct file *file,
         }
     }
     struct uavs_text text = {0};
-    enum uavs_status status = uavs_file_read(file->path, MOST_BYTES, named_at, &text, loader->err);
+    enum uavs_status status =
+        uavs_file_read(file->path, UAVS_MOST_FILE_BYTES, named_at, &text, loader->err);
     if (status == UAVS_OK) {
         const struct uavs_resource *added =
             uavs_spec_add_resource(spec, file->name, text.bytes, text.length);
@@ -267,7 +273,7 @@ static enum uavs_status load(struct uavs_spec *spec, struct file *file,
     struct uavs_resource resource;
     UAVS_TRY(fetch(&loader, file, UAVS_NOWHERE, &resource));
     UAVS_TRY(uavs_library_load(spec, err));
-    file->shown = strcmp(file->path, "-") == 0 ? "(standard input)" : file->path;
+    file->shown = uavs_shown_path(file->path);
     enum uavs_status status =
         uavs_xml_read(spec, file->shown, resource.bytes, resource.size, &spec->root, err);
     if (!spec->root) {

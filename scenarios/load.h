@@ -8,6 +8,8 @@
 
 #include "model/patch.h"
 
+enum { UAVS_MOST_FILE_BYTES = 64 * 1024 * 1024 };
+
 /* Fills `spec` from a file; "-" is standard input. Free the spec whether or not this succeeds.
  *
  * Every error is reported. After a failure, spec->root is NULL unless the tree is whole enough to
@@ -22,6 +24,9 @@ enum uavs_status uavs_scenario_parse(struct uavs_spec *spec, const char *name, c
                                      const struct uavs_registry *registry,
                                      const struct uavs_override *sets, size_t nsets,
                                      struct uavs_error *err);
+
+/* What messages call the file at `path`. */
+const char *uavs_shown_path(const char *path);
 
 /* Fills spec->library alone. */
 enum uavs_status uavs_library_load(struct uavs_spec *spec, struct uavs_error *err);

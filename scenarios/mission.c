@@ -8,6 +8,7 @@
 
 /* Beyond this the flat world is no longer true to a few metres (base/geodesy.h). */
 #define FARTHEST_M 100e3
+#define HIGHEST_GROUND_M 9e3
 #define FAR_FIRST_LEG_M 5e3
 
 enum uavs_status uavs_mission_add(struct uavs_mission *mission, struct uavs_mission_item item,
@@ -84,7 +85,13 @@ static bool is_on_earth(struct uavs_geodetic point)
     return fabs(point.lat_deg) <= 90 && fabs(point.lon_deg) <= 180;
 }
 
-/* Ground stations write a zero home until a vehicle has connected. */
+static double level_chord_m(struct uavs_geodetic a, struct uavs_geodetic b)
+{
+    a.alt_m = b.alt_m = 0;
+    return uavs_chord_m(a, b);
+}
+
+/* An autopilot sets its own home, so ground stations may leave a zero or stale one in the file. */
 static enum uavs_status settle_home(struct uavs_mission *mission, struct uavs_error *err)
 {
     struct uavs_where where = UAVS_IN_FILE(mission->file);
@@ -94,27 +101,32 @@ static enum uavs_status settle_home(struct uavs_mission *mission, struct uavs_er
     for (size_t i = 0; i < mission->nitems && !first; i++) {
         first = has_place(&mission->items[i]) ? &mission->items[i] : NULL;
     }
-    if (!uavs_point_is_given(*home) && first) {
-        home->lat_deg = first->point.lat_deg;
-        home->lon_deg = first->point.lon_deg;
-        uavs_warn(err, where, "the mission has no home position; item %d stands in for it",
-                  first->number);
-        return UAVS_OK;
+    if (fabs(home->alt_m) > HIGHEST_GROUND_M) {
+        return uavs_fail(err, UAVS_EINPUT, where,
+                         "home's altitude is %g; give metres above sea level, within %g",
+                         home->alt_m, HIGHEST_GROUND_M);
     }
-    if (!uavs_point_is_given(*home)) {
-        *home = (struct uavs_geodetic){.alt_m = home->alt_m};
-    }
-    if (!is_on_earth(*home)) {
+    bool given = uavs_point_is_given(*home);
+    if (given && !is_on_earth(*home)) {
         return uavs_fail(err, UAVS_EINPUT, where,
                          "home is at latitude %g and longitude %g; give degrees, within 90 and 180",
                          home->lat_deg, home->lon_deg);
+    }
+    if (!given) {
+        *home = (struct uavs_geodetic){.alt_m = home->alt_m};
+    }
+    if (first && is_on_earth(first->point) &&
+        (!given || level_chord_m(*home, first->point) > FARTHEST_M)) {
+        home->lat_deg = first->point.lat_deg;
+        home->lon_deg = first->point.lon_deg;
+        uavs_warn(err, where, "the mission has no home position%s; the flight starts below item %d",
+                  given ? " near its waypoints" : "", first->number);
     }
     return UAVS_OK;
 }
 
 static enum uavs_status check_places(const struct uavs_mission *mission, struct uavs_error *err)
 {
-    struct uavs_geodetic home = {mission->home.lat_deg, mission->home.lon_deg, 0};
     bool first = true;
     for (size_t i = 0; i < mission->nitems; i++) {
         const struct uavs_mission_item *item = &mission->items[i];
@@ -122,14 +134,14 @@ static enum uavs_status check_places(const struct uavs_mission *mission, struct 
             continue;
         }
         struct uavs_where where = uavs_item_where(mission, item);
-        struct uavs_geodetic point = {item->point.lat_deg, item->point.lon_deg, 0};
+        struct uavs_geodetic point = item->point;
         if (!is_on_earth(point)) {
             return uavs_fail(err, UAVS_EINPUT, where,
                              "item %d is at latitude %g and longitude %g; give degrees, within 90 "
                              "and 180",
                              item->number, point.lat_deg, point.lon_deg);
         }
-        double distance_m = uavs_chord_m(home, point);
+        double distance_m = level_chord_m(mission->home, point);
         if (distance_m > FARTHEST_M) {
             return uavs_fail(err, UAVS_EINPUT, where,
                              "item %d is %.0f km from home, and the limit is %.0f km; check its "

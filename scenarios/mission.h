@@ -6,8 +6,7 @@
 #include "base/geodesy.h"
 #include "base/memory.h"
 
-enum { UAVS_MOST_ITEMS = 65535, UAVS_MOST_MISSION_BYTES = 64 * 1024 * 1024 };
-enum { UAVS_ITEM_PARAMS = 4 };
+enum { UAVS_MOST_ITEMS = 65535, UAVS_ITEM_PARAMS = 4 };
 
 /* Whatever the file leaves unset is NaN. */
 struct uavs_mission_item {
