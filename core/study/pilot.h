@@ -1,0 +1,37 @@
+/* Flies runs into one journal, and keeps the compiled cells that it will need again. */
+#ifndef UAVS_STUDY_PILOT_H
+#define UAVS_STUDY_PILOT_H
+
+#include "model/runner.h"
+#include "study/study.h"
+
+/* Cells are flown a band at a time, so that each is compiled once and few are held in memory.
+ * Within a band they take turns, so that dear and cheap cells mix and the time left is foreseen. */
+enum { UAVS_BAND_CELLS = 8 };
+
+/* The run that is flown in this turn. Turns count from 0 up to the number of runs. */
+uint64_t uavs_run_in_turn(const struct uavs_provenance *study, uint64_t turn);
+
+struct uavs_compiled_cell {
+    size_t cell;
+    struct uavs_spec spec;
+    struct uavs_runner *runner; /* NULL while unused */
+};
+
+/* Start from the study and the journal alone. */
+struct uavs_pilot {
+    const struct uavs_study *study;
+    struct uavs_journal *journal;
+    struct uavs_compiled_cell band[UAVS_BAND_CELLS];
+};
+
+/* Gives the status of the run, which is left unended in the journal if it fails. A failure to write
+ * is in journal->cause. */
+enum uavs_status uavs_pilot_fly(struct uavs_pilot *pilot, uint64_t run, struct uavs_error *err);
+
+/* The text of the first error, without its place, which would put a path in the results. */
+const char *uavs_pilot_reason(const struct uavs_error *err);
+
+void uavs_pilot_free(struct uavs_pilot *pilot);
+
+#endif

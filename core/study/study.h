@@ -1,0 +1,53 @@
+/* A study flies replications of every cell into journals, from which store/writer.h makes the
+ * result file. Neither the number of workers nor the order of the runs changes a result. */
+#ifndef UAVS_STUDY_STUDY_H
+#define UAVS_STUDY_STUDY_H
+
+#include "store/writer.h"
+#include "study/sweep.h"
+
+struct uavs_study {
+    /* The caller sets these, and what they point to must outlive the study. */
+    const struct uavs_spec *spec; /* with the overrides applied */
+    const struct uavs_registry *registry;
+    const struct uavs_sweeps *sweeps;  /* validated with uavs_study_luck of the first run */
+    struct uavs_provenance provenance; /* all but what the spec and the sweeps give */
+
+    /* Set by uavs_study_open. */
+    const char *path;
+    bool spooled; /* the journals are in $TMPDIR */
+    struct uavs_journal *journals;
+    size_t njournals;
+};
+
+/* Completes the provenance, and makes a journal for each worker near the output `path`. So a path
+ * that cannot be written is found before any run. Close the study whether or not this succeeds. */
+enum uavs_status uavs_study_open(struct uavs_study *study, const char *path, size_t nworkers,
+                                 struct uavs_error *err);
+void uavs_study_close(struct uavs_study *study);
+
+static inline struct uavs_luck uavs_study_luck(const struct uavs_study *study, uint64_t replication)
+{
+    return (struct uavs_luck){.seed = study->provenance.seed, .replication = (uint32_t)replication};
+}
+
+/* Flies every run in this process, and stops with the error of the first that fails. */
+enum uavs_status uavs_study_fly_alone(struct uavs_study *study, struct uavs_error *err);
+
+struct uavs_watcher {
+    void *context;
+    /* Called about ten times a second with the runs that have ended, failed ones too; or NULL. */
+    void (*progress)(void *context, uint64_t ended, uint64_t failed);
+    const volatile sig_atomic_t *stop; /* or NULL */
+};
+
+/* Flies every run in worker processes, none of which outlives the call or the caller. A run that
+ * fails, or whose worker dies, is recorded as failed and the others go on. Gives up with UAVS_ERUN
+ * and no message once *stop is set. */
+enum uavs_status uavs_study_fly(struct uavs_study *study, struct uavs_watcher watcher,
+                                struct uavs_error *err);
+
+/* The number of CPUs on which this process may run. */
+size_t uavs_usable_cpus(void);
+
+#endif

@@ -1,0 +1,242 @@
+/* Worker processes: each takes the next turn from a shared counter whenever it is free. */
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <stdalign.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "study/pilot.h"
+
+enum { TICK_MS = 100, CACHE_LINE = 64, MESSAGE_BYTES = 128 };
+
+static const uint64_t no_run = UINT64_MAX;
+
+/* What a worker shows its parent. It is true at every instant, as the worker may die at any. */
+struct desk {
+    alignas(CACHE_LINE) _Atomic uint64_t run; /* being flown, or no_run */
+    _Atomic uint64_t whole_bytes;             /* of the journal, before that run */
+    _Atomic uint64_t ended, failed;
+    _Atomic int cause; /* the errno of a failure to write */
+};
+
+/* In memory that the workers and their parent share. */
+struct board {
+    _Atomic uint64_t next_turn;
+    struct desk desks[];
+};
+
+struct worker {
+    pid_t pid; /* 0 while there is none */
+    uint64_t first_turn;
+};
+
+struct crew {
+    struct uavs_study *study;
+    struct board *board;
+    struct worker *workers;
+    struct pollfd *lifelines; /* pipes that close when their workers end */
+    size_t alive;
+};
+
+static void fly_turns(const struct uavs_study *study, struct board *board, size_t index)
+{
+    struct desk *desk = &board->desks[index];
+    struct uavs_journal *journal = &study->journals[index];
+    struct uavs_pilot pilot = {.study = study, .journal = journal};
+    uint64_t turn;
+    while (!journal->cause && (turn = board->next_turn++) < uavs_run_count(&study->provenance)) {
+        uint64_t run = uavs_run_in_turn(&study->provenance, turn);
+        desk->run = run;
+        struct uavs_error err = {0};
+        if (uavs_pilot_fly(&pilot, run, &err) != UAVS_OK) {
+            uavs_journal_failure(journal, uavs_pilot_reason(&err));
+            desk->failed++;
+        }
+        uavs_error_free(&err);
+        desk->cause = journal->cause;
+        desk->run = no_run;
+        desk->whole_bytes = journal->size;
+        desk->ended++;
+    }
+    uavs_pilot_free(&pilot);
+}
+
+static _Noreturn void be_worker(const struct crew *crew, size_t index, pid_t parent)
+{
+    /* The parent may have died before the request was made. */
+    if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent) {
+        _exit(EXIT_FAILURE);
+    }
+    /* The caller's handlers are for the caller. What it ignores, as under nohup, stays ignored. */
+    const int stoppers[] = {SIGHUP, SIGINT, SIGTERM};
+    for (size_t i = 0; i < UAVS_COUNT(stoppers); i++) {
+        struct sigaction inherited;
+        if (sigaction(stoppers[i], NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN) {
+            signal(stoppers[i], SIG_DFL);
+        }
+    }
+    fly_turns(crew->study, crew->board, index);
+    _exit(EXIT_SUCCESS);
+}
+
+static enum uavs_status hire(struct crew *crew, size_t index, struct uavs_error *err)
+{
+    struct desk *desk = &crew->board->desks[index];
+    desk->run = no_run;
+    desk->whole_bytes = crew->study->journals[index].size;
+    uint64_t first_turn = crew->board->next_turn;
+
+    int ends[2];
+    pid_t parent = getpid();
+    bool piped = pipe2(ends, O_CLOEXEC) == 0;
+    pid_t pid = piped ? fork() : -1;
+    if (pid == 0) {
+        be_worker(crew, index, parent);
+    }
+    if (pid < 0) {
+        uavs_error_add(err, false, UAVS_NOWHERE, "cannot start a worker: %s; use fewer of them",
+                       strerror(errno));
+        if (piped) {
+            close(ends[0]);
+            close(ends[1]);
+        }
+        return UAVS_EIO;
+    }
+    close(ends[1]);
+    crew->workers[index] = (struct worker){pid, first_turn};
+    crew->lifelines[index].fd = ends[0];
+    crew->alive++;
+    return UAVS_OK;
+}
+
+/* Waits for a worker to end, and gives the signal that ended it, or 0. */
+static int reap(struct crew *crew, size_t index)
+{
+    int status = 0;
+    while (waitpid(crew->workers[index].pid, &status, 0) < 0 && errno == EINTR) {
+    }
+    close(crew->lifelines[index].fd);
+    crew->lifelines[index].fd = -1;
+    crew->workers[index].pid = 0;
+    crew->alive--;
+    return WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+}
+
+/* Puts a failure in the place of whatever the dead worker wrote of its run. */
+static void record_death(struct uavs_journal *journal, struct desk *desk, int killer)
+{
+    char message[MESSAGE_BYTES] = "its worker ended before the run did";
+    if (killer) {
+        snprintf(message, sizeof message, "its worker died of signal %d (%s)%s", killer,
+                 strsignal(killer), killer == SIGKILL ? ", as when memory runs out" : "");
+    }
+    if (uavs_journal_cut(journal, desk->whole_bytes)) {
+        uavs_journal_begin(journal, desk->run);
+        uavs_journal_failure(journal, message);
+    }
+    desk->ended++;
+    desk->failed++;
+}
+
+static enum uavs_status see_off(struct crew *crew, size_t index, struct uavs_error *err)
+{
+    const struct uavs_study *study = crew->study;
+    struct uavs_journal *journal = &study->journals[index];
+    struct desk *desk = &crew->board->desks[index];
+    int killer = reap(crew, index);
+    journal->cause = desk->cause;
+    journal->size = (uint64_t)lseek(journal->fd, 0, SEEK_END);
+    if (!journal->cause && desk->run != no_run) {
+        record_death(journal, desk, killer);
+    }
+    if (journal->cause) {
+        return uavs_results_unwritten(study->path, study->spooled, journal->cause, err);
+    }
+    /* Workers that die before any turn is taken would be replaced for ever. */
+    uint64_t next_turn = crew->board->next_turn;
+    bool replace = next_turn < uavs_run_count(&study->provenance) &&
+                   next_turn > crew->workers[index].first_turn;
+    return replace ? hire(crew, index, err) : UAVS_OK;
+}
+
+static void tell(const struct crew *crew, struct uavs_watcher watcher)
+{
+    uint64_t ended = 0;
+    uint64_t failed = 0;
+    for (size_t i = 0; i < crew->study->njournals; i++) {
+        ended += crew->board->desks[i].ended;
+        failed += crew->board->desks[i].failed;
+    }
+    watcher.progress(watcher.context, ended, failed);
+}
+
+static enum uavs_status oversee(struct crew *crew, struct uavs_watcher watcher,
+                                struct uavs_error *err)
+{
+    size_t count = crew->study->njournals;
+    for (size_t i = 0; i < count; i++) {
+        UAVS_TRY(hire(crew, i, err));
+    }
+    while (crew->alive > 0) {
+        int ready = poll(crew->lifelines, count, TICK_MS);
+        if (watcher.stop && *watcher.stop) {
+            return UAVS_ERUN;
+        }
+        if (ready < 0 && errno != EINTR) {
+            return uavs_fail(err, UAVS_EIO, UAVS_NOWHERE, "cannot watch the workers: %s",
+                             strerror(errno));
+        }
+        for (size_t i = 0; i < count && ready > 0; i++) {
+            if (crew->lifelines[i].revents) {
+                UAVS_TRY(see_off(crew, i, err));
+            }
+        }
+        if (watcher.progress) {
+            tell(crew, watcher);
+        }
+    }
+    return UAVS_OK;
+}
+
+static void dismiss(struct crew *crew)
+{
+    for (size_t i = 0; i < crew->study->njournals; i++) {
+        if (crew->workers[i].pid > 0) {
+            kill(crew->workers[i].pid, SIGKILL);
+            reap(crew, i);
+        }
+    }
+}
+
+enum uavs_status uavs_study_fly(struct uavs_study *study, struct uavs_watcher watcher,
+                                struct uavs_error *err)
+{
+    size_t count = study->njournals;
+    size_t board_bytes = sizeof(struct board) + count * sizeof(struct desk);
+    struct crew crew = {
+        .study = study,
+        .board = mmap(NULL, board_bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0),
+        .workers = calloc(count, sizeof *crew.workers),
+        .lifelines = calloc(count, sizeof *crew.lifelines),
+    };
+    enum uavs_status status;
+    if (crew.board != MAP_FAILED && crew.workers && crew.lifelines) {
+        status = oversee(&crew, watcher, err);
+        dismiss(&crew);
+    } else {
+        status = uavs_no_memory(err);
+    }
+    if (crew.board != MAP_FAILED) {
+        munmap(crew.board, board_bytes);
+    }
+    free(crew.workers);
+    free(crew.lifelines);
+    return status;
+}
