@@ -17,7 +17,7 @@ static const struct uavs_field mission_fields[] = {
 
 const struct uavs_element uavs_mission_element = {
     .name = "mission",
-    .help = "Flies a ground station's mission file",
+    .help = "flies a ground station's mission file",
     UAVS_FIELDS(mission_fields),
     .children = "takeoff goto hold land return repeat",
 };

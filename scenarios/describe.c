@@ -131,7 +131,7 @@ static void title(struct page *page, const char *what, const char *name, const c
 {
     uavs_text_printf(page->out, "%s%s %s\n", page->out->length ? "\n" : "", what, name);
     if (help) {
-        uavs_text_printf(page->out, "%s.\n", help);
+        uavs_text_printf(page->out, "  %s\n", help);
     }
 }
 
@@ -165,10 +165,10 @@ static void describe_kind(struct page *page, const struct uavs_kind *kind)
 {
     title(page, kind->is_world ? "World kind" : "Module kind", kind->name, kind->help);
     if (kind->internal) {
-        uavs_text_add(page->out, "Other elements make it; <module> cannot.\n");
+        uavs_text_add(page->out, "  made by other elements, and not by <module>\n");
     }
     if (kind->period_s > 0) {
-        uavs_text_printf(page->out, "By default it updates at least every %g s.\n", kind->period_s);
+        uavs_text_printf(page->out, "  by default, updated at least every %g s\n", kind->period_s);
     }
     const struct uavs_element *twin = uavs_registry_element(page->registry, kind->name);
     if (!twin || twin->fields != kind->fields) {

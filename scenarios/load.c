@@ -21,7 +21,7 @@ static const struct uavs_field include_fields[] = {
 
 const struct uavs_element uavs_include_element = {
     .name = "include",
-    .help = "Stands for the elements of another scenario file",
+    .help = "stands for the elements of another scenario file",
     UAVS_FIELDS(include_fields),
     .top = true,
 };

@@ -3,6 +3,7 @@
 /* QGroundControl lays its lines across a square that is this much wider than the area, starting at
  * the square's edge. That fixes where they fall. */
 #define GRID_MARGIN_M 2000.0
+#define SHORTEST_LINE_M 0.01 /* a shorter one only touches a corner */
 
 struct line {
     struct uavs_vec3 from, to;
@@ -47,7 +48,7 @@ static bool add_crossing(struct uavs_arena *arena, struct uavs_path area, struct
             last_m = uavs_max(last_m, at_m);
         }
     }
-    if (first_m >= last_m) {
+    if (last_m - first_m < SHORTEST_LINE_M) {
         return true;
     }
     struct line *line = UAVS_APPEND(arena, lines->list, lines->count);
