@@ -1,10 +1,8 @@
 /* Opens the attributes, groups and columns of a result file. */
 #include "store/reader.h"
 
+#include <stdlib.h>
 #include <string.h>
-
-/* Reading one value inflates its whole chunk, so this bounds the memory of a read. */
-enum { LARGEST_CHUNK_BYTES = 64 * 1024 * 1024 };
 
 /* Opens an attribute if it is a single value. */
 static hid_t open_attribute(hid_t object, const char *name)
@@ -71,45 +69,61 @@ static int find_path(struct uavs_reader *reader, const char *path)
     return found;
 }
 
+struct member {
+    const char *name;
+    int64_t order; /* of making; 0 for all where a tool that copied the file has dropped it */
+};
+
 struct listing {
     struct uavs_arena *arena;
-    const char **names;
+    struct member *members;
     size_t count;
 };
 
-static herr_t list_name(hid_t group, const char *name, const H5L_info_t *link, void *context)
+static herr_t list_member(hid_t group, const char *name, const H5L_info_t *link, void *context)
 {
     (void)group;
-    (void)link;
     struct listing *listing = context;
-    const char **place = UAVS_APPEND(listing->arena, listing->names, listing->count);
-    return place && (*place = uavs_arena_text(listing->arena, name)) ? 0 : -1;
+    struct member member = {uavs_arena_text(listing->arena, name),
+                            link->corder_valid ? link->corder : 0};
+    struct member *place = UAVS_APPEND(listing->arena, listing->members, listing->count);
+    if (!member.name || !place) {
+        return -1;
+    }
+    *place = member;
+    return 0;
 }
 
-/* A tool that copies a file may drop the order of its groups. */
-static H5_index_t best_order(hid_t group)
+static int compare_members(const void *first, const void *second)
 {
-    unsigned flags = 0;
-    hid_t creation = H5Gget_create_plist(group);
-    H5Pget_link_creation_order(creation, &flags);
-    uavs_hdf_close(creation);
-    return flags & H5P_CRT_ORDER_TRACKED ? H5_INDEX_CRT_ORDER : H5_INDEX_NAME;
+    const struct member *a = first;
+    const struct member *b = second;
+    return a->order != b->order ? (a->order < b->order ? -1 : 1) : strcmp(a->name, b->name);
 }
 
 enum uavs_status uavs_reader_list(struct uavs_reader *reader, const char *group,
                                   const char ***names, size_t *count, struct uavs_error *err)
 {
+    /* We sort them ourselves, as HDF5 1.10 crashes while it sorts a damaged group. */
     struct listing listing = {.arena = &reader->arena};
     int found = find_path(reader, group);
-    if (found > 0) {
-        hid_t id = H5Gopen2(reader->file, group, H5P_DEFAULT);
-        found =
-            id < 0 ? -1 : H5Literate(id, best_order(id), H5_ITER_INC, NULL, list_name, &listing);
-        uavs_hdf_close(id);
+    if (found < 0 ||
+        (found > 0 && H5Literate_by_name(reader->file, group, H5_INDEX_NAME, H5_ITER_NATIVE, NULL,
+                                         list_member, &listing, H5P_DEFAULT) < 0)) {
+        return uavs_damaged(reader, group, err);
     }
-    *names = listing.names;
+    if (listing.count > 0) {
+        qsort(listing.members, listing.count, sizeof *listing.members, compare_members);
+    }
+    *names = uavs_arena_alloc(&reader->arena, listing.count, sizeof **names);
+    if (!*names) {
+        return uavs_no_memory(err);
+    }
+    for (size_t i = 0; i < listing.count; i++) {
+        (*names)[i] = listing.members[i].name;
+    }
     *count = listing.count;
-    return found < 0 ? uavs_damaged(reader, group, err) : UAVS_OK;
+    return UAVS_OK;
 }
 
 static bool read_shape(struct uavs_dataset *dataset)
@@ -145,7 +159,7 @@ static bool read_storage(struct uavs_dataset *dataset)
     if (layout == H5D_CHUNKED) {
         size_t size = dataset->width > 0 ? dataset->width : sizeof(double);
         fits = H5Pget_chunk(creation, 1, &chunk_rows) == 1 && chunk_rows > 0 &&
-               chunk_rows <= LARGEST_CHUNK_BYTES / size;
+               chunk_rows <= UAVS_LARGEST_CHUNK / size;
     } else if (layout == H5D_CONTIGUOUS) {
         fits = H5Pget_external_count(creation) == 0 &&
                H5Dget_storage_size(dataset->id) >= dataset->nrows;

@@ -4,6 +4,9 @@
 
 #include "store/format.h"
 
+/* Bytes. Reading one value inflates its whole chunk, so this bounds the memory of a read. */
+enum { UAVS_LARGEST_CHUNK = 64 * 1024 * 1024 };
+
 struct uavs_dataset {
     struct uavs_reader *reader;
     const char *path;

@@ -1,19 +1,33 @@
 /* Reads blocks of rows from a stored column. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "store/reader.h"
 
-/* HDF5 reads a chunk that is missing from its index as zeros, and the index has no checksum. */
+/* The index of a column's chunks has no checksum. Where it is damaged, HDF5 gives zeros for a chunk
+ * that it cannot find, and skips the filters that a chunk's mask names. */
+static bool is_sound(hid_t dataset, hsize_t row)
+{
+    hsize_t size = 0;
+    if (H5Dget_chunk_storage_size(dataset, &row, &size) < 0 || size == 0 ||
+        size > UAVS_LARGEST_CHUNK) {
+        return false;
+    }
+    uint32_t mask = 0;
+    void *bytes = malloc(size);
+    bool sound = bytes && H5Dread_chunk(dataset, H5P_DEFAULT, &row, &mask, bytes) >= 0 && mask == 0;
+    free(bytes);
+    return sound;
+}
+
 static bool has_chunks(const struct uavs_dataset *dataset, uint64_t first, uint64_t end)
 {
     uint64_t step = dataset->chunk_rows;
-    for (hsize_t row = step ? first / step * step : end; row < end; row += step) {
-        hsize_t size = 0;
-        if (H5Dget_chunk_storage_size(dataset->id, &row, &size) < 0 || size == 0) {
-            return false;
-        }
+    bool sound = true;
+    for (hsize_t row = step ? first / step * step : end; row < end && sound; row += step) {
+        sound = is_sound(dataset->id, row);
     }
-    return true;
+    return sound;
 }
 
 enum uavs_status uavs_dataset_read(const struct uavs_dataset *dataset, uint64_t first, size_t count,

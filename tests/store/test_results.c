@@ -4,7 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+#include <zlib.h>
 
+#include "base/hash.h"
 #include "store/writer.h"
 #include "tests/support/test.h"
 
@@ -315,9 +317,62 @@ TEST(a_file_cut_short_or_foreign_gets_one_message)
     close_bench(&bench);
 }
 
+/* False if the file is refused. */
+static bool hash_contents(const char *path, uint64_t *hash)
+{
+    static double numbers[UAVS_BLOCK_ROWS];
+    struct uavs_error err = {0};
+    struct uavs_results results;
+    bool read = uavs_results_open(&results, path, &err) == UAVS_OK;
+    *hash = results.seed + results.runs.ncolumns;
+    for (size_t i = 0; read && i < results.runs.ncolumns; i++) {
+        const struct uavs_stored_column *column = &results.runs.columns[i];
+        *hash = uavs_hash_text(uavs_hash_text(*hash, column->name), column->unit);
+        if (column->type != UAVS_STORED_TEXT) {
+            require(results.runs.nrows <= UAVS_COUNT(numbers));
+            read = uavs_stored_numbers(column, 0, results.runs.nrows, numbers, &err) == UAVS_OK;
+            *hash = crc32_z(*hash, (const Bytef *)numbers, results.runs.nrows * sizeof *numbers);
+        }
+    }
+    uavs_results_close(&results);
+    uavs_error_free(&err);
+    return read;
+}
+
+TEST(a_changed_bit_in_a_file_is_refused_or_harmless)
+{
+    enum { STRIDE = 211, INDEX_BYTES = 56 };
+    struct bench bench;
+    open_bench(&bench, 100, 0);
+    add_all_runs(&bench);
+    struct uavs_text bytes = written_bytes(&bench);
+    uint64_t sound;
+    require(hash_contents(bench.output.temp_path, &sound));
+
+    /* A spread of bytes, and every one that is in use in the first index of chunks. */
+    const char *index = memmem(bytes.bytes, bytes.length, "TREE", strlen("TREE"));
+    require(index);
+    size_t refused = 0;
+    for (size_t at = 0; at < bytes.length; at++) {
+        if (at % STRIDE == 0 || at - (size_t)(index - bytes.bytes) < INDEX_BYTES) {
+            uint64_t hash;
+            require(pwrite(bench.output.fd, &(char){(char)(bytes.bytes[at] ^ 1)}, 1, (off_t)at) ==
+                    1);
+            bool read = hash_contents(bench.output.temp_path, &hash);
+            assert_true(!read || hash == sound);
+            refused += !read;
+            require(pwrite(bench.output.fd, &bytes.bytes[at], 1, (off_t)at) == 1);
+        }
+    }
+    assert_true(refused > 0);
+    uavs_text_free(&bytes);
+    close_bench(&bench);
+}
+
 TEST_MAIN(CASE(the_study_reads_back), CASE(rows_and_histograms_cross_blocks),
           CASE(a_long_trace_is_found_by_its_run),
           CASE(the_bytes_depend_on_neither_the_journals_nor_a_nan),
           CASE(failed_and_unrecorded_runs_are_no_statistics),
           CASE(a_changed_bit_in_a_journal_is_an_error),
-          CASE(a_file_cut_short_or_foreign_gets_one_message))
+          CASE(a_file_cut_short_or_foreign_gets_one_message),
+          CASE(a_changed_bit_in_a_file_is_refused_or_harmless))
