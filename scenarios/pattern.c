@@ -12,6 +12,7 @@ struct line {
 struct lines {
     struct line *list;
     size_t count;
+    bool backwards; /* All run as the first does: from the earlier side of the outline. */
 };
 
 static double cross(struct uavs_vec3 a, struct uavs_vec3 b)
@@ -36,6 +37,7 @@ static bool add_crossing(struct uavs_arena *arena, struct uavs_path area, struct
 {
     double first_m = INFINITY;
     double last_m = -INFINITY;
+    bool backwards = false;
     for (size_t i = 0; i < area.count; i++) {
         struct uavs_vec3 a = uavs_sub(area.points[i], through);
         struct uavs_vec3 b = uavs_sub(area.points[(i + 1) % area.count], through);
@@ -44,6 +46,7 @@ static bool add_crossing(struct uavs_arena *arena, struct uavs_path area, struct
         if ((side_a < 0) != (side_b < 0)) {
             double at_m =
                 uavs_dot(along, along_from(a, uavs_sub(b, a), side_a / (side_a - side_b)));
+            backwards = at_m < first_m || (backwards && at_m <= last_m);
             first_m = uavs_min(first_m, at_m);
             last_m = uavs_max(last_m, at_m);
         }
@@ -51,6 +54,7 @@ static bool add_crossing(struct uavs_arena *arena, struct uavs_path area, struct
     if (last_m - first_m < SHORTEST_LINE_M) {
         return true;
     }
+    lines->backwards = lines->count == 0 ? backwards : lines->backwards;
     struct line *line = UAVS_APPEND(arena, lines->list, lines->count);
     if (line) {
         *line =
@@ -93,7 +97,8 @@ static bool lay_lines(struct uavs_arena *arena, struct uavs_path area, double an
 static struct line flown_line(struct lines lines, struct uavs_grid grid, size_t nth)
 {
     struct line line = lines.list[grid.from_last_line ? lines.count - 1 - nth : nth];
-    return grid.from_far_end == (nth % 2 == 0) ? (struct line){line.to, line.from} : line;
+    bool first_is_reversed = grid.from_far_end != lines.backwards;
+    return first_is_reversed == (nth % 2 == 0) ? (struct line){line.to, line.from} : line;
 }
 
 static bool mow(struct uavs_arena *arena, struct lines lines, struct uavs_grid grid,
