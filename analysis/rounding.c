@@ -100,6 +100,9 @@ struct uavs_rounded uavs_round(const struct uavs_survey *survey, const struct ua
         decimals = (int)fmax(0, decimals_needed(number));
     }
     rounded.value = with_decimals(number.value, decimals, round);
+    if (number.lo == number.hi) {
+        return rounded;
+    }
     if (survey->lopsided) {
         rounded.lo = with_decimals(number.lo, decimals, down);
         rounded.hi = with_decimals(number.hi, decimals, up);

@@ -16,7 +16,7 @@ void uavs_survey_add(struct uavs_survey *survey, const struct uavs_heading *head
                      struct uavs_estimate number);
 
 /* Each part is empty where there is none. An interval is either `half`, or `lo` and `hi`, and is
- * rounded outwards. */
+ * rounded outwards; one without width is left out. */
 struct uavs_rounded {
     struct uavs_digits value, half, lo, hi;
 };

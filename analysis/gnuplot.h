@@ -1,0 +1,15 @@
+/* Has gnuplot draw a figure. It is run without a shell, and ignores the user's ~/.gnuplot. */
+#ifndef UAVS_ANALYSIS_GNUPLOT_H
+#define UAVS_ANALYSIS_GNUPLOT_H
+
+#include "analysis/figure.h"
+
+/* Fails unless the extension names a format. "-" is SVG. */
+enum uavs_status uavs_figure_check_path(const char *path, struct uavs_error *err);
+
+/* Replaces `path` by the figure, or leaves it as it was. If `script_folder` is given, first writes
+ * NAME.gp and NAME.dat there, NAME being the figure's. */
+enum uavs_status uavs_figure_render(const struct uavs_figure *figure, const char *path,
+                                    const char *script_folder, struct uavs_error *err);
+
+#endif

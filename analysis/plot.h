@@ -1,0 +1,34 @@
+/* The figures of uavs-stats(1). */
+#ifndef UAVS_ANALYSIS_PLOT_H
+#define UAVS_ANALYSIS_PLOT_H
+
+#include "analysis/sample.h"
+
+#define UAVS_PLOT_KINDS "latency success tracks"
+
+/* As the options of the same names give them. Any but `kind` and `output` may be NULL. */
+struct uavs_plot {
+    const char *kind;
+    const char *output;
+    const char *script;
+    const char *x;
+    const char *by;
+    const char *width;
+    const char *title;
+    const char *xlabel;
+    const char *ylabel;
+    bool logy;
+    uint64_t run; /* or UAVS_EVERY_RUN, for the first that was traced */
+};
+
+/* Finds the mistakes that show without a result file. */
+enum uavs_status uavs_plot_check(const struct uavs_plot *plot, struct uavs_error *err);
+
+struct uavs_figure;
+
+/* Lays out a figure of a grouped sample, for uavs_figure_render. Free the figure whether or not
+ * this succeeds. */
+enum uavs_status uavs_plot_compose(const struct uavs_plot *plot, struct uavs_sample *sample,
+                                   struct uavs_figure *figure, struct uavs_error *err);
+
+#endif

@@ -1,0 +1,16 @@
+/* The kinds of figure. Each adds its panels and its legend to a figure that has its title. */
+#ifndef UAVS_ANALYSIS_PLOT_KINDS_H
+#define UAVS_ANALYSIS_PLOT_KINDS_H
+
+#include "analysis/figure.h"
+#include "analysis/plot.h"
+
+/* A single panel's height, as a share of the figure's width. */
+#define UAVS_PANEL_ASPECT 0.56
+
+typedef enum uavs_status uavs_plot_kind(const struct uavs_plot *plot, struct uavs_sample *sample,
+                                        struct uavs_figure *figure, struct uavs_error *err);
+
+uavs_plot_kind uavs_plot_latency, uavs_plot_success, uavs_plot_tracks;
+
+#endif

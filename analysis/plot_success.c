@@ -1,0 +1,263 @@
+/* Success rates with their intervals, against a swept parameter or side by side. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "analysis/metrics.h"
+#include "analysis/plot_kinds.h"
+#include "analysis/series.h"
+
+enum { MOST_BARS = 25 }; /* along a line; more make a band */
+
+struct point {
+    size_t series;
+    double x;
+    struct uavs_estimate y;
+};
+
+struct rates {
+    struct uavs_chart chart;
+    struct uavs_metrics criteria;
+    const struct uavs_facet *along;
+    struct point *points; /* by series, and then by x */
+    struct uavs_axis x, y;
+};
+
+static enum uavs_status find_subjects(struct rates *rates, struct uavs_error *err)
+{
+    struct uavs_chart *chart = &rates->chart;
+    for (size_t i = 0; i < chart->sample->ngroups * chart->members.count; i++) {
+        if (rates->criteria.of[i].valued == 0) {
+            continue;
+        }
+        struct uavs_subject *subject =
+            UAVS_APPEND(&chart->sample->arena, chart->subjects, chart->nsubjects);
+        if (!subject) {
+            return uavs_no_memory(err);
+        }
+        subject->group = i / chart->members.count;
+        subject->member = i % chart->members.count;
+    }
+    if (chart->nsubjects == 0) {
+        return uavs_fail(err, UAVS_EINPUT, UAVS_NOWHERE,
+                         "no run finished, so there is no rate to draw");
+    }
+    return UAVS_OK;
+}
+
+/* The first swept parameter that varies; else the criteria, or the sources if only they vary. */
+static const struct uavs_facet *usual_x(const struct uavs_chart *chart, const struct uavs_facet *by)
+{
+    const struct uavs_facet *criterion = &chart->facets[chart->nfacets - 1];
+    const struct uavs_facet *other = NULL;
+    for (const struct uavs_facet *facet = chart->facets; facet <= criterion; facet++) {
+        if (facet != by && facet->values.count > 1) {
+            if (facet->key != SIZE_MAX) {
+                return facet;
+            }
+            other = facet;
+        }
+    }
+    return other ? other : criterion != by ? criterion : chart->facets;
+}
+
+static double setting_of(const struct rates *rates, size_t subject)
+{
+    const struct uavs_chart *chart = &rates->chart;
+    const struct uavs_group *group = &chart->sample->groups[chart->subjects[subject].group];
+    return rates->along->key == SIZE_MAX ? NAN : group->settings[rates->along->key].number;
+}
+
+static void fit_categories(struct rates *rates)
+{
+    const double spread = 0.5; /* of a category's slot, that its series take */
+    const struct uavs_chart *chart = &rates->chart;
+    rates->x.categories = rates->along->values.items;
+    rates->x.ncategories = rates->along->values.count;
+    rates->x.min = -0.5;
+    rates->x.max = (double)rates->x.ncategories - 0.5;
+    for (size_t i = 0; i < chart->nsubjects; i++) {
+        double place = ((double)chart->subjects[i].series + 0.5) / (double)chart->nseries - 0.5;
+        rates->points[i].x = (double)rates->along->value_of[i] + spread * place;
+    }
+    for (size_t i = 0; i < chart->nseries; i++) {
+        chart->series[i].pen.dash = 0;
+    }
+}
+
+/* Values such as 1, 10, 100 and 1000, most of which would crowd at the left, get a log scale. */
+static void fit_numbers(struct rates *rates)
+{
+    const double spare = 0.04;
+    struct uavs_axis *x = &rates->x;
+    size_t count = rates->chart.nsubjects;
+    bool whole = true;
+    x->min = INFINITY;
+    x->max = -INFINITY;
+    for (size_t i = 0; i < count; i++) {
+        rates->points[i].x = setting_of(rates, i);
+        x->min = fmin(x->min, rates->points[i].x);
+        x->max = fmax(x->max, rates->points[i].x);
+        whole &= rates->points[i].x == rint(rates->points[i].x);
+    }
+    size_t crowded = 0;
+    for (size_t i = 0; i < count; i++) {
+        crowded += rates->points[i].x <= x->max / 10;
+    }
+    x->log = x->min > 0 && x->max >= 100 * x->min && 2 * crowded > count;
+    x->step = whole ? 1 : 0;
+    double factor = x->log ? pow(x->max / x->min, spare) : 1;
+    double margin = x->log ? 0 : spare * (x->max - x->min);
+    x->min = x->min / factor - margin;
+    x->max = x->max * factor + margin;
+}
+
+static bool is_numeric(const struct rates *rates)
+{
+    bool varies = false;
+    for (size_t i = 0; i < rates->chart.nsubjects; i++) {
+        if (isnan(setting_of(rates, i))) {
+            return false;
+        }
+        varies |= setting_of(rates, i) != setting_of(rates, 0);
+    }
+    return varies;
+}
+
+/* On a log scale it is the failures that are worth seeing. A rate of 0 keeps only its upper bound.
+ */
+static void fit_failures(struct rates *rates)
+{
+    double least = 1;
+    for (size_t i = 0; i < rates->chart.nsubjects; i++) {
+        struct uavs_estimate *y = &rates->points[i].y;
+        *y = (struct uavs_estimate){y->value < 1 ? 1 - y->value : NAN, 1 - y->hi, 1 - y->lo};
+        least = fmin(least, y->lo > 0 ? y->lo : y->hi / 10);
+    }
+    rates->y.min = pow(10, floor(log10(least)));
+    rates->y.max = 1.2;
+    for (size_t i = 0; i < rates->chart.nsubjects; i++) {
+        rates->points[i].y.lo = fmax(rates->points[i].y.lo, rates->y.min);
+    }
+}
+
+static int compare_points(const void *a, const void *b)
+{
+    const struct point *p = a;
+    const struct point *q = b;
+    if (p->series != q->series) {
+        return p->series < q->series ? -1 : 1;
+    }
+    return (p->x > q->x) - (p->x < q->x);
+}
+
+static enum uavs_status place_points(struct rates *rates, struct uavs_error *err)
+{
+    struct uavs_chart *chart = &rates->chart;
+    rates->points =
+        uavs_arena_alloc(&chart->sample->arena, chart->nsubjects, sizeof *rates->points);
+    if (!rates->points) {
+        return uavs_no_memory(err);
+    }
+    for (size_t i = 0; i < chart->nsubjects; i++) {
+        const struct uavs_subject *subject = &chart->subjects[i];
+        rates->points[i].series = subject->series;
+        rates->points[i].y =
+            uavs_metric_at(&rates->criteria, subject->group, subject->member)->mean;
+    }
+    if (is_numeric(rates)) {
+        fit_numbers(rates);
+    } else {
+        fit_categories(rates);
+    }
+    if (rates->y.log) {
+        fit_failures(rates);
+    }
+    qsort(rates->points, chart->nsubjects, sizeof *rates->points, compare_points);
+    return UAVS_OK;
+}
+
+static enum uavs_status label_axes(struct rates *rates, const struct uavs_plot *plot,
+                                   struct uavs_error *err)
+{
+    struct uavs_sample *sample = rates->chart.sample;
+    const struct uavs_facet *along = rates->along;
+    const char *unit = rates->x.ncategories == 0 ? sample->keys[along->key]->unit : "";
+    const char *criterion = uavs_chart_only_member(&rates->chart);
+    const char *rate = plot->logy ? "Failure rate" : "Success rate";
+    if (along == &rates->chart.facets[rates->chart.nfacets - 1]) {
+        criterion = NULL;
+    }
+    rates->x.label = plot->xlabel;
+    rates->y.label = plot->ylabel;
+    if (!plot->xlabel) {
+        rates->x.label =
+            *unit ? uavs_arena_printf(&sample->arena, "%s (%s)", along->name, unit) : along->name;
+    }
+    if (!plot->ylabel) {
+        rates->y.label =
+            criterion ? uavs_arena_printf(&sample->arena, "%s of %s", rate, criterion) : rate;
+    }
+    return rates->x.label && rates->y.label ? UAVS_OK : uavs_no_memory(err);
+}
+
+static void draw(struct rates *rates, struct uavs_figure *figure)
+{
+    const struct uavs_chart *chart = &rates->chart;
+    bool on_line = rates->x.ncategories == 0;
+    bool dense = on_line && rates->along->values.count > MOST_BARS;
+    const struct point *point = rates->points;
+    const struct point *end = point + chart->nsubjects;
+    for (size_t i = 0; i < chart->nseries; i++) {
+        struct uavs_legend_entry *series = &chart->series[i];
+        size_t block = uavs_figure_block(figure, series->label, "x rate rate_lo rate_hi");
+        size_t count = 0;
+        for (; point < end && point->series == i; point++, count++) {
+            uavs_figure_row(figure, (double[]){point->x, point->y.value, point->y.lo, point->y.hi},
+                            4);
+        }
+        /* Bars of several series would hide each other. */
+        bool band = count > 1 && (dense || (on_line && chart->nseries > 1));
+        uavs_figure_curve(figure, block, band ? "1:3:4" : "1:3:3:4",
+                          band ? UAVS_MARK_BAND : UAVS_MARK_BARS, series->pen);
+        series->pen.point = dense && band ? 0 : series->pen.point;
+    }
+    for (size_t i = 0; i < chart->nseries; i++) {
+        uavs_figure_curve(figure, i, "1:2", UAVS_MARK_LINE, chart->series[i].pen);
+    }
+}
+
+enum uavs_status uavs_plot_success(const struct uavs_plot *plot, struct uavs_sample *sample,
+                                   struct uavs_figure *figure, struct uavs_error *err)
+{
+    struct rates rates = {
+        .chart = {.sample = sample, .member_name = "criterion", .members = sample->criteria},
+        .criteria = {.names = sample->criteria},
+        .y = {.min = -0.025, .max = 1.025, .log = plot->logy},
+    };
+    struct uavs_chart *chart = &rates.chart;
+    const struct uavs_facet *by;
+    UAVS_TRY(uavs_sample_need(sample, UAVS_NEED_CRITERION, err));
+    UAVS_TRY(uavs_metrics_measure(sample, &rates.criteria, err));
+    UAVS_TRY(find_subjects(&rates, err));
+    UAVS_TRY(uavs_chart_find_facets(chart, err));
+    UAVS_TRY(uavs_chart_facet(chart, "--x", plot->x, &rates.along, err));
+    UAVS_TRY(uavs_chart_facet(chart, "--by", plot->by, &by, err));
+    rates.along = rates.along ? rates.along : usual_x(chart, by);
+    if (rates.along == by) {
+        return uavs_fail(err, UAVS_EINPUT, UAVS_NOWHERE,
+                         "\"%s\" is on the x axis, so --by cannot take it; leave --by out",
+                         by->name);
+    }
+    UAVS_TRY(uavs_chart_find_series(chart, rates.along, by, err));
+    UAVS_TRY(place_points(&rates, err));
+    UAVS_TRY(label_axes(&rates, plot, err));
+
+    double height_mm = UAVS_PANEL_ASPECT * figure->width_mm;
+    uavs_figure_make_room(figure, &rates.y, height_mm);
+    uavs_figure_panel(figure, &rates.x, &rates.y, height_mm);
+    draw(&rates, figure);
+    if (*chart->series[0].label) {
+        uavs_figure_legend(figure, chart->series, chart->nseries);
+    }
+    return UAVS_OK;
+}

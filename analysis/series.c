@@ -1,0 +1,146 @@
+#include "analysis/series.h"
+
+#include <string.h>
+
+#include "base/nearest.h"
+
+static const char *value_text(const struct uavs_chart *chart, size_t facet,
+                              const struct uavs_subject *subject)
+{
+    const struct uavs_group *group = &chart->sample->groups[subject->group];
+    size_t key = chart->facets[facet].key;
+    if (key != SIZE_MAX) {
+        return group->settings[key].text ? group->settings[key].text : "not swept";
+    }
+    return facet + 1 == chart->nfacets ? chart->members.items[subject->member]
+                                       : group->source->label;
+}
+
+static bool add_facet(struct uavs_chart *chart, const char *name, size_t key)
+{
+    struct uavs_facet *facet = UAVS_APPEND(&chart->sample->arena, chart->facets, chart->nfacets);
+    if (!facet) {
+        return false;
+    }
+    *facet = (struct uavs_facet){.name = name, .key = key};
+    facet->value_of =
+        uavs_arena_alloc(&chart->sample->arena, chart->nsubjects, sizeof *facet->value_of);
+    return facet->value_of;
+}
+
+enum uavs_status uavs_chart_find_facets(struct uavs_chart *chart, struct uavs_error *err)
+{
+    struct uavs_sample *sample = chart->sample;
+    bool added = !uavs_sample_shows_source(sample) || add_facet(chart, "source", SIZE_MAX);
+    for (size_t key = 0; added && key < sample->nkeys; key++) {
+        added = add_facet(chart, sample->keys[key]->name, key);
+    }
+    added = added && add_facet(chart, chart->member_name, SIZE_MAX);
+    for (size_t f = 0; added && f < chart->nfacets; f++) {
+        struct uavs_facet *facet = &chart->facets[f];
+        for (size_t i = 0; added && i < chart->nsubjects; i++) {
+            const char *text = value_text(chart, f, &chart->subjects[i]);
+            facet->value_of[i] = uavs_names_add(&sample->arena, &facet->values, text);
+            added = facet->value_of[i] != SIZE_MAX;
+        }
+    }
+    return added ? UAVS_OK : uavs_no_memory(err);
+}
+
+enum uavs_status uavs_chart_facet(const struct uavs_chart *chart, const char *option,
+                                  const char *name, const struct uavs_facet **facet,
+                                  struct uavs_error *err)
+{
+    *facet = NULL;
+    if (!name) {
+        return UAVS_OK;
+    }
+    struct uavs_nearest nearest = {.wanted = name};
+    for (size_t i = 0; i < chart->nfacets; i++) {
+        uavs_nearest_offer(&nearest, chart->facets[i].name);
+        if (strcmp(chart->facets[i].name, name) == 0) {
+            *facet = &chart->facets[i];
+            return UAVS_OK;
+        }
+    }
+    return uavs_fail(err, UAVS_EINPUT, UAVS_NOWHERE, "%s cannot be \"%s\", which was not swept; %s",
+                     option, name, uavs_nearest_hint(&nearest));
+}
+
+const char *uavs_chart_only_member(const struct uavs_chart *chart)
+{
+    const struct uavs_names *members = &chart->facets[chart->nfacets - 1].values;
+    return members->count == 1 ? members->items[0] : NULL;
+}
+
+/* Adds to `names` a subject's values of all but two facets. Gives the place, or SIZE_MAX. */
+static size_t name_subject(struct uavs_chart *chart, size_t subject, const struct uavs_facet *x,
+                           const struct uavs_facet *by, struct uavs_names *names)
+{
+    size_t nfacets = chart->nfacets - (uavs_chart_only_member(chart) ? 1 : 0);
+    struct uavs_text name = {0};
+    for (const struct uavs_facet *facet = chart->facets; facet < chart->facets + nfacets; facet++) {
+        if (facet == x || facet == by) {
+            continue;
+        }
+        const char *value = facet->values.items[facet->value_of[subject]];
+        uavs_text_add(&name, name.length > 0 ? ", " : "");
+        if (facet->key != SIZE_MAX) {
+            uavs_text_printf(&name, "%s = ", facet->name);
+        }
+        uavs_text_add(&name, value);
+    }
+    struct uavs_arena *arena = &chart->sample->arena;
+    const char *copy = name.failed ? NULL : uavs_arena_text(arena, uavs_text_of(&name));
+    uavs_text_free(&name);
+    return copy ? uavs_names_add(arena, names, copy) : SIZE_MAX;
+}
+
+/* There are more colours to tell apart than dashes. */
+static const struct uavs_facet *richest_facet(const struct uavs_chart *chart,
+                                              const struct uavs_facet *x)
+{
+    const struct uavs_facet *richest = NULL;
+    for (size_t i = 0; i < chart->nfacets; i++) {
+        const struct uavs_facet *facet = &chart->facets[i];
+        if (facet != x && (!richest || facet->values.count > richest->values.count)) {
+            richest = facet;
+        }
+    }
+    return richest;
+}
+
+enum uavs_status uavs_chart_find_series(struct uavs_chart *chart, const struct uavs_facet *x,
+                                        const struct uavs_facet *by, struct uavs_error *err)
+{
+    by = by ? by : richest_facet(chart, x);
+    size_t ncolours = by ? by->values.count : 1;
+    struct uavs_names labels = {0};
+    struct uavs_names variants = {0};
+    chart->series =
+        uavs_arena_alloc(&chart->sample->arena, chart->nsubjects, sizeof *chart->series);
+    for (size_t i = 0; i < chart->nsubjects; i++) {
+        size_t series = name_subject(chart, i, x, NULL, &labels);
+        size_t variant = name_subject(chart, i, x, by, &variants);
+        if (!chart->series || series == SIZE_MAX || variant == SIZE_MAX) {
+            return uavs_no_memory(err);
+        }
+        chart->subjects[i].series = series;
+        struct uavs_pen pen = {
+            .rgb = uavs_colour(by ? by->value_of[i] : 0, ncolours),
+            .dash = variant + 1,
+            .point = variant + 1,
+            .thickness = 1,
+        };
+        chart->series[series] = (struct uavs_legend_entry){labels.items[series], pen};
+    }
+    chart->nseries = labels.count;
+
+    /* Dashes that are not needed for a facet repeat what colour says, for print in grey. */
+    if (variants.count == 1 && chart->nseries <= UAVS_DISTINCT_COLOURS) {
+        for (size_t i = 0; i < chart->nseries; i++) {
+            chart->series[i].pen.dash = chart->series[i].pen.point = i + 1;
+        }
+    }
+    return UAVS_OK;
+}

@@ -1,0 +1,54 @@
+/* Sorts what a figure shows into series, and gives each a name and a pen.
+ *
+ * A subject is one flow or criterion in one group. Subjects differ in their facets: the source,
+ * each swept parameter, and which flow or criterion they are. One facet may be the x axis, and
+ * subjects that agree in the others make a series. Colour follows one facet, and dashes the rest.
+ */
+#ifndef UAVS_ANALYSIS_SERIES_H
+#define UAVS_ANALYSIS_SERIES_H
+
+#include "analysis/figure.h"
+#include "analysis/sample.h"
+
+struct uavs_subject {
+    size_t group;
+    size_t member; /* which flow or criterion */
+    size_t series;
+};
+
+struct uavs_facet {
+    const char *name;
+    size_t key;               /* of the sample; SIZE_MAX unless it is a swept parameter */
+    struct uavs_names values; /* that the subjects have */
+    size_t *value_of;         /* by subject */
+};
+
+/* Everything lives in the sample's arena. */
+struct uavs_chart {
+    struct uavs_sample *sample;
+    const char *member_name; /* "flow" or "criterion" */
+    struct uavs_names members;
+    struct uavs_subject *subjects; /* added with UAVS_APPEND */
+    size_t nsubjects;
+
+    struct uavs_facet *facets; /* the last is the member's */
+    size_t nfacets;
+    struct uavs_legend_entry *series;
+    size_t nseries;
+};
+
+enum uavs_status uavs_chart_find_facets(struct uavs_chart *chart, struct uavs_error *err);
+
+/* The facet that an option names; NULL if `name` is. */
+enum uavs_status uavs_chart_facet(const struct uavs_chart *chart, const char *option,
+                                  const char *name, const struct uavs_facet **facet,
+                                  struct uavs_error *err);
+
+/* `x` and `by` may be NULL. Every pen has a line and a marker. */
+enum uavs_status uavs_chart_find_series(struct uavs_chart *chart, const struct uavs_facet *x,
+                                        const struct uavs_facet *by, struct uavs_error *err);
+
+/* The flow or criterion that every subject is of, or NULL. The series' names then leave it out. */
+const char *uavs_chart_only_member(const struct uavs_chart *chart);
+
+#endif

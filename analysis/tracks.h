@@ -1,0 +1,32 @@
+/* The paths of the vehicles in a traced run, thinned to what a figure can show. */
+#ifndef UAVS_ANALYSIS_TRACKS_H
+#define UAVS_ANALYSIS_TRACKS_H
+
+#include "analysis/sample.h"
+
+struct uavs_fix {
+    double t_s;
+    struct uavs_vec3 at_m;
+};
+
+struct uavs_path {
+    const struct uavs_source *source;
+    const char *vehicle;
+    struct uavs_fix *fixes; /* with the first and the last of the trace */
+    size_t nfixes;
+    uint64_t seen;
+};
+
+/* All of it lives in the sample's arena. */
+struct uavs_tracks {
+    struct uavs_path *paths;
+    size_t npaths;
+    struct uavs_fix least, most; /* of every row, not just those that are kept */
+};
+
+/* Reads one run of each file that has a trace: `run` or, for UAVS_EVERY_RUN, its first. Fails if no
+ * vehicle has a position. */
+enum uavs_status uavs_tracks_read(struct uavs_sample *sample, uint64_t run,
+                                  struct uavs_tracks *tracks, struct uavs_error *err);
+
+#endif

@@ -1,0 +1,265 @@
+/* uavs-stats: tables and figures from result files. */
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "analysis/estimate.h"
+#include "analysis/gnuplot.h"
+#include "analysis/listing.h"
+#include "analysis/plot.h"
+#include "analysis/sources.h"
+#include "analysis/summary.h"
+#include "analysis/tables.h"
+#include "base/file.h"
+#include "base/units.h"
+#include "cli/command.h"
+
+#define TABLES "summary latency success metrics runs trace events"
+
+static const char usage[] =
+    "Usage: uavs-stats TABLE RESULTS... [OPTION]...\n"
+    "       uavs-stats plot latency|success|tracks RESULTS... -o FIGURE [OPTION]...\n"
+    "\n"
+    "Prints a table, or draws a figure, from the files that uavs-run and uavs-batch\n"
+    "write. Each of RESULTS is FILE, LABEL=FILE, or - for standard input.\n"
+    "\n"
+    "Tables:\n"
+    "  summary   what was run, and how it went\n"
+    "  latency   each flow's messages, losses, mean and quantiles, with intervals\n"
+    "  success   each criterion's rate, with its interval\n"
+    "  metrics   each metric's mean over the runs, with its interval and range\n"
+    "  runs      each run's parameters and metrics\n"
+    "  trace     the vehicles' states through a traced run\n"
+    "  events    what happened in a traced run\n";
+
+static const char examples[] =
+    "  uavs-batch relay.xml -n 200 --sweep loss=0,0.05 -o - | uavs-stats success -\n"
+    "  uavs-stats latency before=old.h5 after=new.h5 --format md\n"
+    "  uavs-stats metrics --pool monday.h5 tuesday.h5 -o metrics.csv\n"
+    "  uavs-stats trace flight.h5 --fields attitude,battery --format csv\n"
+    "  uavs-stats plot latency relay.h5 --logy --width 89mm -o tail.pdf\n";
+
+struct request {
+    const char *format_name;
+    const char *confidence;
+    const char *run;
+    struct cli_list field_lists;
+    bool allow_incomplete;
+    struct uavs_plot plot; /* its output and run serve the tables too */
+
+    enum uavs_format format;
+    struct uavs_names fields;
+    struct uavs_sample sample;
+};
+
+static bool is_verb(const struct cli *cli, const char *verb)
+{
+    return strcmp(cli->verb, verb) == 0;
+}
+
+static double parse_confidence(struct cli *cli, const char *text)
+{
+    const double least = 0.5;
+    const double most = 0.999999;
+    struct uavs_quantity quantity;
+    double confidence = UAVS_DEFAULT_CONFIDENCE;
+    if (text &&
+        (!uavs_quantity_parse(text, &quantity) || !uavs_quantity_in(quantity, "", &confidence) ||
+         confidence < least || confidence > most)) {
+        cli_usage_error(cli, "--confidence cannot be \"%s\"; give from %g to %g, as 0.99 or 99%%",
+                        text, least, most);
+    }
+    return confidence;
+}
+
+static struct uavs_names split_fields(struct cli *cli, struct cli_list lists)
+{
+    static const char separators[] = ", ";
+    struct uavs_names fields = {0};
+    for (size_t i = 0; i < lists.count; i++) {
+        for (const char *rest = lists.items[i]; *(rest += strspn(rest, separators));) {
+            size_t length = strcspn(rest, separators);
+            const char *field = uavs_arena_bytes(&cli->arena, rest, length);
+            if (!field || uavs_names_add(&cli->arena, &fields, field) == SIZE_MAX) {
+                cli_usage_error(cli, "out of memory");
+            }
+            rest += length;
+        }
+    }
+    return fields;
+}
+
+/* Without --format, the output's extension may name one. */
+static const char *format_name(const struct request *request)
+{
+    const char *dot = request->plot.output ? strrchr(request->plot.output, '.') : NULL;
+    if (request->format_name || !dot) {
+        return request->format_name;
+    }
+    if (strcmp(dot, ".tex") == 0) {
+        return "latex";
+    }
+    return uavs_words_find(UAVS_FORMATS, dot + 1) >= 0 ? dot + 1 : NULL;
+}
+
+static enum uavs_status read_request(struct cli *cli, struct request *request)
+{
+    bool plots = is_verb(cli, "plot");
+    if (plots && cli->operands.count == 0) {
+        cli_usage_error(cli, "give a kind of figure: " UAVS_PLOT_KINDS);
+    }
+    if (plots && !request->plot.output) {
+        cli_usage_error(cli, "give -o FIGURE, ending with .svg, .png or .pdf");
+    }
+    request->sample.confidence = parse_confidence(cli, request->confidence);
+    request->plot.run =
+        request->run ? cli_whole(cli, "--run", request->run, 0, INT64_MAX) : UAVS_EVERY_RUN;
+    request->fields = split_fields(cli, request->field_lists);
+    if (plots) {
+        request->plot.kind = *cli->operands.items++;
+        cli->operands.count--;
+        UAVS_TRY(uavs_plot_check(&request->plot, &cli->err));
+    }
+    if (cli->operands.count == 0) {
+        cli_usage_error(cli, "give a result file, or - for standard input");
+    }
+    return uavs_format_parse(format_name(request), &request->format, &cli->err);
+}
+
+static enum uavs_status fill_table(struct cli *cli, struct request *request,
+                                   struct uavs_table *table)
+{
+    struct uavs_sample *sample = &request->sample;
+    if (is_verb(cli, "latency")) {
+        return uavs_tabulate_latency(sample, table, &cli->err);
+    }
+    if (is_verb(cli, "success")) {
+        return uavs_tabulate_success(sample, table, &cli->err);
+    }
+    if (is_verb(cli, "metrics")) {
+        return uavs_tabulate_metrics(sample, table, &cli->err);
+    }
+    if (is_verb(cli, "runs")) {
+        return uavs_tabulate_runs(sample, request->plot.run, table, &cli->err);
+    }
+    if (is_verb(cli, "events")) {
+        return uavs_tabulate_events(sample, request->plot.run, table, &cli->err);
+    }
+    return uavs_tabulate_trace(sample, request->plot.run, request->fields, table, &cli->err);
+}
+
+static enum uavs_status print_table(struct cli *cli, struct request *request, FILE *out)
+{
+    if (is_verb(cli, "summary")) {
+        return uavs_summary_write_sample(&request->sample, request->format, out, &cli->err);
+    }
+    struct uavs_table table = {.out = out, .format = request->format};
+    enum uavs_status status = fill_table(cli, request, &table);
+    if (status == UAVS_OK) {
+        return uavs_table_finish(&table, &cli->err);
+    }
+    uavs_table_discard(&table);
+    return status;
+}
+
+static enum uavs_status save_table(struct cli *cli, struct request *request)
+{
+    struct uavs_output output;
+    UAVS_TRY(uavs_output_open(&output, request->plot.output, &cli->err));
+    FILE *out = fopen(output.temp_path, "we");
+    enum uavs_status status = out ? print_table(cli, request, out) : UAVS_OK;
+    bool written = out && fflush(out) == 0 && !ferror(out);
+    int cause = errno;
+    if (out && fclose(out) != 0 && written) {
+        written = false;
+        cause = errno;
+    }
+    if (status == UAVS_OK && !written) {
+        status = uavs_fail(&cli->err, UAVS_EIO, UAVS_IN_FILE(output.path), "cannot write it: %s",
+                           strerror(cause));
+    }
+    if (status != UAVS_OK || !cli_report(cli)) {
+        uavs_output_discard(&output);
+        return uavs_first_failure(status, UAVS_EINPUT);
+    }
+    return uavs_output_commit(&output, &cli->err);
+}
+
+static enum uavs_status save_figure(struct cli *cli, struct request *request)
+{
+    struct uavs_figure figure;
+    enum uavs_status status =
+        uavs_plot_compose(&request->plot, &request->sample, &figure, &cli->err);
+    if (status == UAVS_OK && !cli_report(cli)) {
+        status = UAVS_EINPUT;
+    }
+    if (status == UAVS_OK) {
+        status = uavs_figure_render(&figure, request->plot.output, request->plot.script, &cli->err);
+    }
+    uavs_figure_free(&figure);
+    return status;
+}
+
+static enum uavs_status serve(struct cli *cli, struct request *request)
+{
+    const char *output = request->plot.output;
+    UAVS_TRY(read_request(cli, request));
+    struct uavs_names operands = {cli->operands.items, cli->operands.count};
+    UAVS_TRY(uavs_sources_open(&request->sample, operands, output, &cli->err));
+    if (!cli_report(cli)) {
+        return UAVS_EINPUT;
+    }
+    if (is_verb(cli, "plot")) {
+        return save_figure(cli, request);
+    }
+    bool to_file = output && strcmp(output, "-") != 0;
+    return to_file ? save_table(cli, request) : print_table(cli, request, stdout);
+}
+
+int main(int argc, char **argv)
+{
+    struct request request = {0};
+    struct uavs_plot *plot = &request.plot;
+    const struct cli_option options[] = {
+        {"output", 'o', "FILE", "write to FILE, in the format that its extension names",
+         .text = &plot->output},
+        {"format", 0, "FORMAT", "table (the default), csv, tsv, json, md or latex",
+         .text = &request.format_name, .verbs = TABLES},
+        {"confidence", 0, "LEVEL", "of the intervals (default 95%)", .text = &request.confidence,
+         .verbs = "summary latency success metrics plot"},
+        {"pool", .help = "join the files' runs, which must not repeat",
+         .flag = &request.sample.pooled},
+        {"allow-incomplete", .help = "exit with 0, not 3, when runs are missing",
+         .flag = &request.allow_incomplete},
+        {"run", 0, "N", "show only run N", .text = &request.run, .verbs = "runs trace events plot"},
+        {"fields", 0, "LIST",
+         "add to the trace: attitude, battery, mode, earth, quaternion, a column, or all",
+         .list = &request.field_lists, .verbs = "trace"},
+        {"x", 0, "PARAM", "the swept parameter along the x axis of plot success", .text = &plot->x,
+         .verbs = "plot"},
+        {"by", 0, "PARAM", "the swept parameter that colour follows", .text = &plot->by,
+         .verbs = "plot"},
+        {"logy", .help = "draw the latency's tail, or the failure rate, on a log scale",
+         .flag = &plot->logy, .verbs = "plot"},
+        {"width", 0, "LENGTH", "of the figure, in mm, cm, in or pt (default 120mm)",
+         .text = &plot->width, .verbs = "plot"},
+        {"title", 0, "TEXT", "put above the figure", .text = &plot->title, .verbs = "plot"},
+        {"xlabel", 0, "TEXT", "label the x axis", .text = &plot->xlabel, .verbs = "plot"},
+        {"ylabel", 0, "TEXT", "label the y axis", .text = &plot->ylabel, .verbs = "plot"},
+        {"script", 0, "DIR", "also write the gnuplot script and its data to DIR",
+         .text = &plot->script, .verbs = "plot"},
+    };
+    struct cli cli = {"uavs-stats",   usage,   examples,
+                      TABLES " plot", options, .noptions = UAVS_COUNT(options)};
+    cli_parse(&cli, argc, argv);
+
+    enum cli_exit status = serve(&cli, &request) == UAVS_OK ? CLI_DONE : CLI_TROUBLE;
+    /* After the table, so that it is the last thing that the user reads. */
+    if (status == CLI_DONE && fflush(stdout) == 0 && !ferror(stdout) &&
+        !uavs_sources_complete(&request.sample, request.allow_incomplete, &cli.err) &&
+        !request.allow_incomplete) {
+        status = CLI_RUNS_MISSING;
+    }
+    uavs_sources_close(&request.sample);
+    return cli_finish(&cli, status);
+}
