@@ -83,7 +83,10 @@ struct uavs_estimate uavs_share_estimate(const struct uavs_ratio *ratio, double 
     if (share.value == 0 || share.value == 1) {
         return uavs_wilson(share.value * ratio->runs, ratio->runs, confidence);
     }
-    return (struct uavs_estimate){share.value, fmax(share.lo, 0), fmin(share.hi, 1)};
+    double odds_against = (1 - share.value) / share.value;
+    double factor = exp((share.hi - share.value) / (share.value * (1 - share.value)));
+    return (struct uavs_estimate){share.value, fmin(share.value, 1 / (1 + odds_against * factor)),
+                                  fmax(share.value, 1 / (1 + odds_against / factor))};
 }
 
 struct uavs_estimate uavs_woodruff_shares(const struct uavs_ratio *below, double confidence)

@@ -31,8 +31,9 @@ void uavs_ratio_add(struct uavs_ratio *ratio, double numerator, double denominat
 void uavs_ratio_add_residual(struct uavs_ratio *ratio, double numerator, double denominator);
 struct uavs_estimate uavs_ratio_estimate(const struct uavs_ratio *ratio, double confidence);
 
-/* The same for a share, from 0 to 1. At either end the runs show no spread, so the bound there is
- * Wilson's on the share of runs that could hold an exception. */
+/* The same for a share, with the interval made on the logit scale: near 0 or 1 the estimate is
+ * skewed, and a symmetric one covers too seldom. At 0 or 1 the runs show no spread, so the bound
+ * there is Wilson's on the share of runs that could hold an exception. */
 struct uavs_estimate uavs_share_estimate(const struct uavs_ratio *ratio, double confidence);
 
 /* The shares between which the ends of a quantile's interval lie (Woodruff, 1952). `below` is the

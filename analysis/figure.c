@@ -8,10 +8,10 @@
 #include "analysis/lettering.h"
 #include "base/memory.h"
 
-static const double edge_mm = 2;
-static const double swatch_mm = 7; /* the piece of line beside a name in the legend */
-static const double swatch_gap_mm = 1.5;
-static const double column_gap_mm = 4;
+static const double edge_mm = 1.5;
+static const double swatch_mm = 6; /* the piece of line beside a name in the legend */
+static const double swatch_gap_mm = 1.2;
+static const double column_gap_mm = 2.5;
 
 /* Okabe and Ito's palette without its yellow, which is too pale for a line on white. */
 static const uint32_t distinct[UAVS_DISTINCT_COLOURS] = {0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7,
@@ -42,7 +42,7 @@ static void add_title_line(struct uavs_figure *figure, struct uavs_text *line)
 {
     figure->height_mm += UAVS_LINE_MM;
     uavs_lettering_label(&figure->notes, uavs_text_of(line), figure->width_mm - 2 * edge_mm,
-                         figure->width_mm / 2, 1 - figure->height_mm, "center");
+                         figure->width_mm / 2, figure->height_mm - 1, "center");
     uavs_text_clear(line);
 }
 
@@ -113,7 +113,9 @@ void uavs_figure_curve(struct uavs_figure *figure, size_t block, const char *col
         uavs_text_printf(out, "filledcurves fc rgb \"#%06x\" fs transparent solid 0.2 noborder",
                          pen.rgb);
     } else if (mark == UAVS_MARK_BARS) {
-        uavs_text_printf(out, "yerrorbars lc rgb \"#%06x\" lw 0.7*stroke pt -1", pen.rgb);
+        uavs_text_printf(
+            out, "vectors heads size screen 0.8/width, 90 fixed lc rgb \"#%06x\" lw 0.7*stroke",
+            pen.rgb);
     } else if (pen.dash == 0) {
         uavs_text_printf(out, "points lc rgb \"#%06x\" lw 0.6*stroke", pen.rgb);
         add_point_style(out, pen);
@@ -126,34 +128,31 @@ void uavs_figure_curve(struct uavs_figure *figure, size_t block, const char *col
     }
 }
 
-static void add_entry(struct uavs_text *out, const struct uavs_legend_entry *entry, double room_mm,
-                      double x_mm, double y_mm)
+/* A swatch is drawn as a curve, as gnuplot's arrows lose their dashes in SVG. */
+static void add_entry(struct uavs_figure *figure, const struct uavs_legend_entry *entry,
+                      double room_mm, double x_mm, double y_mm)
 {
-    if (entry->pen.dash > 0) {
-        uavs_text_add(out, "set arrow from ");
-        uavs_lettering_at(out, x_mm, y_mm);
-        uavs_text_add(out, " to ");
-        uavs_lettering_at(out, x_mm + swatch_mm, y_mm);
-        uavs_text_add(out, " nohead");
-        add_line_style(out, entry->pen);
-        uavs_text_add(out, "\n");
+    size_t block = uavs_figure_block(figure, entry->label, "legend: end_mm middle_mm y_mm");
+    uavs_figure_row(figure, (double[]){x_mm, x_mm + swatch_mm / 2, y_mm}, 3);
+    uavs_figure_row(figure, (double[]){x_mm + swatch_mm, NAN, y_mm}, 3);
+    struct uavs_pen line = entry->pen;
+    struct uavs_pen marker = entry->pen;
+    line.point = marker.dash = 0;
+    if (line.dash > 0) {
+        uavs_figure_curve(figure, block, "1:3", UAVS_MARK_LINE, line);
     }
-    if (entry->pen.point > 0) {
-        uavs_text_add(out, "set label \"\" at ");
-        uavs_lettering_at(out, x_mm + swatch_mm / 2, y_mm);
-        uavs_text_printf(out, " point lc rgb \"#%06x\" lw 0.6*stroke", entry->pen.rgb);
-        add_point_style(out, entry->pen);
-        uavs_text_add(out, "\n");
+    if (marker.point > 0) {
+        uavs_figure_curve(figure, block, "2:3", UAVS_MARK_LINE, marker);
     }
-    uavs_lettering_label(out, entry->label, room_mm, x_mm + swatch_mm + swatch_gap_mm, y_mm,
-                         "left");
+    uavs_lettering_label(&figure->notes, entry->label, room_mm, x_mm + swatch_mm + swatch_gap_mm,
+                         y_mm, "left");
 }
 
-void uavs_figure_legend(struct uavs_figure *figure, const struct uavs_legend_entry *entries,
+/* Adds a centred grid of entries at the foot of the figure. */
+static void add_entries(struct uavs_figure *figure, const struct uavs_legend_entry *entries,
                         size_t count)
 {
-    const size_t some = UAVS_LEGEND_ROOM / 2;
-    size_t shown = count > UAVS_LEGEND_ROOM ? some : count;
+    size_t shown = count > UAVS_LEGEND_ROOM ? UAVS_LEGEND_ROOM / 2 : count;
     double around_mm = swatch_mm + swatch_gap_mm + column_gap_mm;
     double page_mm = figure->width_mm - 2 * edge_mm + column_gap_mm;
     double room_mm = 0;
@@ -164,21 +163,36 @@ void uavs_figure_legend(struct uavs_figure *figure, const struct uavs_legend_ent
     double rows = ceil((double)shown / fmax(1, floor(page_mm / column_mm)));
     double columns = ceil((double)shown / rows);
     double left_mm = (figure->width_mm - columns * column_mm + column_gap_mm) / 2;
-    double height_mm = (rows + (shown < count)) * UAVS_LINE_MM + 1;
 
     for (size_t i = 0; i < shown; i++) {
         size_t entry = shown < count ? i * (count - 1) / (shown - 1) : i;
-        add_entry(&figure->notes, &entries[entry], room_mm,
-                  left_mm + floor((double)i / rows) * column_mm,
-                  height_mm - (fmod((double)i, rows) + 0.5) * UAVS_LINE_MM);
+        add_entry(figure, &entries[entry], room_mm, left_mm + floor((double)i / rows) * column_mm,
+                  figure->height_mm + (fmod((double)i, rows) + 0.5) * UAVS_LINE_MM);
     }
+    figure->height_mm += rows * UAVS_LINE_MM;
     if (shown < count) {
         char note[64];
-        snprintf(note, sizeof note, "(%zu of the %zu series)", shown, count);
+        snprintf(note, sizeof note, "(%zu of %zu are named)", shown, count);
         uavs_lettering_label(&figure->notes, note, page_mm, figure->width_mm / 2,
-                             1 + UAVS_LINE_MM / 2, "center");
+                             figure->height_mm + UAVS_LINE_MM / 2, "center");
+        figure->height_mm += UAVS_LINE_MM;
     }
-    figure->height_mm += height_mm;
+    figure->height_mm += edge_mm / 2;
+}
+
+void uavs_figure_legend(struct uavs_figure *figure, const struct uavs_legend_entry *entries,
+                        size_t count, size_t napart)
+{
+    uavs_text_add(&figure->panels,
+                  "\n\n# The legend's swatches, on a panel that is the whole page.\n"
+                  "unset label\nunset border\nunset tics\nunset grid\nunset logscale\n"
+                  "set margins at screen 0, at screen 1, at screen 0, at screen 1\n"
+                  "set xrange [0:width]\nset yrange [height:0]\n");
+    figure->ncurves = 0;
+    add_entries(figure, entries, count - napart);
+    if (napart > 0) {
+        add_entries(figure, entries + count - napart, napart);
+    }
 }
 
 void uavs_figure_free(struct uavs_figure *figure)

@@ -26,7 +26,7 @@ struct uavs_figure {
 struct uavs_axis {
     const char *label;
     double min, max;
-    double step; /* between ticks; 0 to have it chosen */
+    double step; /* the least between ticks, or 0 */
     bool log;
     const char *const *categories; /* their names, at 0, 1, 2... */
     size_t ncategories;
@@ -51,9 +51,6 @@ enum { UAVS_DISTINCT_COLOURS = 7, UAVS_LEGEND_ROOM = 24, UAVS_POINT_RING = 8 };
  * or, past UAVS_DISTINCT_COLOURS, put in order. */
 uint32_t uavs_colour(size_t index, size_t count);
 
-/* The smallest of 1, 2 and 5 times a power of ten that is at least `least`. */
-double uavs_round_step(double least);
-
 /* Comes first. NULL gives no title. */
 void uavs_figure_title(struct uavs_figure *figure, const char *title);
 
@@ -71,7 +68,7 @@ void uavs_figure_row(struct uavs_figure *figure, const double *values, size_t co
 
 enum uavs_mark {
     UAVS_MARK_LINE, /* columns x:y */
-    UAVS_MARK_BARS, /* x:low:low:high */
+    UAVS_MARK_BARS, /* x:low:0:length */
     UAVS_MARK_BAND, /* x:low:high */
 };
 
@@ -79,9 +76,10 @@ enum uavs_mark {
 void uavs_figure_curve(struct uavs_figure *figure, size_t block, const char *columns,
                        enum uavs_mark mark, struct uavs_pen pen);
 
-/* Comes last. Of more than UAVS_LEGEND_ROOM entries it shows some, and says so. */
+/* Comes last. The last `napart` entries are of another sort, and start a new line. Of more than
+ * UAVS_LEGEND_ROOM entries of a sort it shows some, and says so. */
 void uavs_figure_legend(struct uavs_figure *figure, const struct uavs_legend_entry *entries,
-                        size_t count);
+                        size_t count, size_t napart);
 
 void uavs_figure_free(struct uavs_figure *figure);
 

@@ -24,9 +24,9 @@ static const struct terminal {
     double per_inch;    /* of the terminal's unit of size */
     double font, stroke, marker, dash;
 } terminals[] = {
-    {".svg", "svg", "</svg>", 96, 1.333, 1.5, 0.6, 1},
-    {".png", "pngcairo", "IEND", 300, 3.125, 4.7, 2.3, 1},
-    {".pdf", "pdfcairo", "%%EOF", 1, 0.75, 2.25, 0.55, 1},
+    {".svg", "svg", "</svg>", 96, 1.333, 1.5, 0.85, 1},
+    {".png", "pngcairo", "IEND", 300, 3.125, 4.7, 2.3, 1.7},
+    {".pdf", "pdfcairo", "%%EOF", 1, 0.75, 2.25, 0.55, 1.7},
 };
 
 static const char *base_name(const char *path)
@@ -79,8 +79,7 @@ static void add_drawing(struct uavs_text *script, const struct uavs_figure *figu
                           "set tics out nomirror scale 0.6\n"
                           "set xtics offset 0, 0.2\n"
                           "set ytics offset 0.4, 0\n"
-                          "set grid back lc rgb \"#e4e4e4\" lw 0.4*stroke dt solid\n"
-                          "set errorbars 1\n"
+                          "set grid back lt 1 lc rgb \"#e4e4e4\" lw 0.4*stroke\n"
                           "unset key\n"
                           "set multiplot\n\n");
     uavs_text_printf(script, "%s\n%s\n\nunset multiplot\nunset output\n",

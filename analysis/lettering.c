@@ -33,7 +33,7 @@ double uavs_lettering_mm(const char *text)
     return width_em * em_mm;
 }
 
-void uavs_lettering_quote(struct uavs_text *out, const char *text, double room_mm)
+static void quote(struct uavs_text *out, const char *text, double room_mm)
 {
     if (uavs_lettering_mm(text) <= room_mm) {
         uavs_escape_gnuplot(out, text);
@@ -62,12 +62,6 @@ void uavs_lettering_quote(struct uavs_text *out, const char *text, double room_m
     uavs_text_free(&cut);
 }
 
-void uavs_lettering_at(struct uavs_text *out, double x_mm, double y_mm)
-{
-    uavs_text_printf(out, "screen %.2f/width, screen %s%.2f/height", x_mm, y_mm < 0 ? "1" : "",
-                     y_mm);
-}
-
 void uavs_lettering_label(struct uavs_text *out, const char *text, double room_mm, double x_mm,
                           double y_mm, const char *manner)
 {
@@ -75,8 +69,6 @@ void uavs_lettering_label(struct uavs_text *out, const char *text, double room_m
         return;
     }
     uavs_text_add(out, "set label ");
-    uavs_lettering_quote(out, text, room_mm);
-    uavs_text_add(out, " at ");
-    uavs_lettering_at(out, x_mm, y_mm);
-    uavs_text_printf(out, " %s\n", manner);
+    quote(out, text, room_mm);
+    uavs_text_printf(out, " at screen %.2f/width, 1-%.2f/height %s\n", x_mm, y_mm, manner);
 }

@@ -9,14 +9,8 @@
 /* An estimate that errs on the wide side, as the font is the reader's or the system's. */
 double uavs_lettering_mm(const char *text);
 
-/* Appends a gnuplot string, with "…" for the middle of a text that is wider than `room_mm`. */
-void uavs_lettering_quote(struct uavs_text *out, const char *text, double room_mm);
-
-/* Appends a position on the page. `y_mm` counts up from the bottom or, if negative, from the top.
- */
-void uavs_lettering_at(struct uavs_text *out, double x_mm, double y_mm);
-
-/* Appends a `set label` command. `manner` is its alignment and rotation. */
+/* Appends a `set label` command, with "…" for the middle of a text that is wider than `room_mm`.
+ * The place is from the page's top left corner. `manner` is the alignment and rotation. */
 void uavs_lettering_label(struct uavs_text *out, const char *text, double room_mm, double x_mm,
                           double y_mm, const char *manner);
 

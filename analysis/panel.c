@@ -7,14 +7,18 @@
 
 static const double top_mm = 3;
 static const double right_mm = 5.5; /* for half of the last tick's label */
-static const double tick_room_mm = 2.5;
+static const double tick_room_mm = 3;
 static const double least_y_step_mm = 8;
 static const double least_x_step_mm = 10;
 static const double longest_category_mm = 32;
 
-enum { MOST_PLAIN_DECADES = 3 };
+enum {
+    MOST_PLAIN_DECADES = 3,
+    MOST_STEPS = 5, /* of a short axis; rounding the step up leaves at least two */
+};
 
-double uavs_round_step(double least)
+/* The smallest of 1, 2 and 5 times a power of ten that is at least `least`. */
+static double round_step(double least)
 {
     const double slack = 1 - 1e-9;
     double decade = pow(10, floor(log10(least)));
@@ -39,10 +43,10 @@ static double widest_tick_mm(const struct uavs_axis *axis, double step)
 static double step_of(const struct uavs_axis *axis, double length_mm, bool across)
 {
     double per_mm = (axis->max - axis->min) / length_mm;
-    double step =
-        fmax(axis->step, uavs_round_step(per_mm * (across ? least_x_step_mm : least_y_step_mm)));
+    double least_mm = fmin(across ? least_x_step_mm : least_y_step_mm, length_mm / MOST_STEPS);
+    double step = fmax(axis->step, round_step(per_mm * least_mm));
     double needed_mm = widest_tick_mm(axis, step) + tick_room_mm;
-    return across ? fmax(step, uavs_round_step(per_mm * needed_mm)) : step;
+    return across ? fmax(step, round_step(per_mm * needed_mm)) : step;
 }
 
 static void add_power(struct uavs_text *out, int exponent, bool plain)
@@ -101,7 +105,7 @@ static double add_categories(struct uavs_figure *figure, const struct uavs_axis 
     for (size_t i = 0; i < x->ncategories; i += stride) {
         uavs_lettering_label(&figure->panels, x->categories[i], room_mm,
                              figure->left_mm + ((double)i + 0.5) * slot_mm,
-                             -base_mm - (level ? 0.8 : 0.5) * UAVS_LINE_MM,
+                             base_mm + (level ? 0.8 : 0.5) * UAVS_LINE_MM,
                              level ? "center" : "right rotate by 90");
     }
     return level ? UAVS_LINE_MM : room_mm + 1;
@@ -126,7 +130,7 @@ void uavs_figure_panel(struct uavs_figure *figure, const struct uavs_axis *x,
     double width_mm = uavs_figure_panel_width_mm(figure);
     double from_mm = figure->height_mm + top_mm;
     double to_mm = from_mm + height_mm;
-    uavs_text_add(out, figure->ncurves > 0 ? "\n\nunset label\nunset arrow\n" : "");
+    uavs_text_add(out, figure->ncurves > 0 ? "\n\nunset label\n" : "");
     uavs_text_printf(out,
                      "set margins at screen %.2f/width, at screen 1-%.2f/width, "
                      "at screen 1-%.2f/height, at screen 1-%.2f/height\n",
@@ -136,9 +140,9 @@ void uavs_figure_panel(struct uavs_figure *figure, const struct uavs_axis *x,
     double ticks_mm = x->ncategories > 0 ? add_categories(figure, x, to_mm) : UAVS_LINE_MM;
     double label_mm = to_mm + ticks_mm + 0.9 * UAVS_LINE_MM;
     uavs_lettering_label(out, x->label, width_mm + 2 * right_mm, figure->left_mm + width_mm / 2,
-                         -label_mm, "center");
+                         label_mm, "center");
     uavs_lettering_label(out, y->label, height_mm + 2 * top_mm, 0.6 * UAVS_LINE_MM,
-                         -(from_mm + to_mm) / 2, "center rotate by 90");
+                         (from_mm + to_mm) / 2, "center rotate by 90");
     figure->height_mm = label_mm + 0.7 * UAVS_LINE_MM;
     figure->ncurves = 0;
 }

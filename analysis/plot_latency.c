@@ -78,7 +78,7 @@ static void fit_axes(const struct uavs_chart *chart, const struct uavs_latency *
     double margin_ms = spare * fmax(x->max - x->min, x->max > 0 ? x->max / 4 : 1);
     x->min = x->min < x->max / 4 ? 0 : x->min - margin_ms;
     x->max += margin_ms;
-    y->min = y->log ? pow(10, -ceil(log10(most_delivered))) : 0;
+    y->min = y->log ? fmin(0.1, 0.7 / most_delivered) : 0;
     y->max = y->log ? 1.2 : 1.01;
 }
 
@@ -86,7 +86,8 @@ enum uavs_status uavs_plot_latency(const struct uavs_plot *plot, struct uavs_sam
                                    struct uavs_figure *figure, struct uavs_error *err)
 {
     struct uavs_latency *latencies;
-    struct uavs_chart chart = {.sample = sample, .member_name = "flow", .members = sample->flows};
+    struct uavs_chart chart = {
+        .sample = sample, .member_name = "flow", .members = sample->flows, .lines = true};
     const struct uavs_facet *by;
     UAVS_TRY(uavs_sample_need(sample, UAVS_NEED_FLOW, err));
     UAVS_TRY(uavs_latency_measure(sample, &latencies, err));
@@ -113,13 +114,10 @@ enum uavs_status uavs_plot_latency(const struct uavs_plot *plot, struct uavs_sam
     uavs_figure_make_room(figure, &y, height_mm);
     uavs_figure_panel(figure, &x, &y, height_mm);
     for (size_t i = 0; i < chart.nsubjects; i++) {
-        struct uavs_legend_entry *series = &chart.series[chart.subjects[i].series];
-        series->pen.point = 0;
+        const struct uavs_legend_entry *series = &chart.series[chart.subjects[i].series];
         size_t block = add_block(figure, series->label, latency_of(&chart, latencies, i), y.log);
         uavs_figure_curve(figure, block, "1:2", UAVS_MARK_LINE, series->pen);
     }
-    if (*chart.series[0].label) {
-        uavs_figure_legend(figure, chart.series, chart.nseries);
-    }
+    uavs_chart_legend(&chart, figure);
     return UAVS_OK;
 }

@@ -6,7 +6,7 @@
 #include "analysis/plot_kinds.h"
 #include "analysis/series.h"
 
-enum { MOST_BARS = 25 }; /* along a line; more make a band */
+enum { MOST_MARKERS = 25 }; /* along a line */
 
 struct point {
     size_t series;
@@ -78,9 +78,6 @@ static void fit_categories(struct rates *rates)
     for (size_t i = 0; i < chart->nsubjects; i++) {
         double place = ((double)chart->subjects[i].series + 0.5) / (double)chart->nseries - 0.5;
         rates->points[i].x = (double)rates->along->value_of[i] + spread * place;
-    }
-    for (size_t i = 0; i < chart->nseries; i++) {
-        chart->series[i].pen.dash = 0;
     }
 }
 
@@ -164,7 +161,7 @@ static enum uavs_status place_points(struct rates *rates, struct uavs_error *err
         rates->points[i].y =
             uavs_metric_at(&rates->criteria, subject->group, subject->member)->mean;
     }
-    if (is_numeric(rates)) {
+    if (chart->lines) {
         fit_numbers(rates);
     } else {
         fit_categories(rates);
@@ -203,23 +200,20 @@ static enum uavs_status label_axes(struct rates *rates, const struct uavs_plot *
 static void draw(struct rates *rates, struct uavs_figure *figure)
 {
     const struct uavs_chart *chart = &rates->chart;
-    bool on_line = rates->x.ncategories == 0;
-    bool dense = on_line && rates->along->values.count > MOST_BARS;
     const struct point *point = rates->points;
     const struct point *end = point + chart->nsubjects;
     for (size_t i = 0; i < chart->nseries; i++) {
-        struct uavs_legend_entry *series = &chart->series[i];
+        const struct uavs_legend_entry *series = &chart->series[i];
         size_t block = uavs_figure_block(figure, series->label, "x rate rate_lo rate_hi");
         size_t count = 0;
         for (; point < end && point->series == i; point++, count++) {
             uavs_figure_row(figure, (double[]){point->x, point->y.value, point->y.lo, point->y.hi},
                             4);
         }
-        /* Bars of several series would hide each other. */
-        bool band = count > 1 && (dense || (on_line && chart->nseries > 1));
-        uavs_figure_curve(figure, block, band ? "1:3:4" : "1:3:3:4",
+        /* Bars that are dense, or of several series, would hide each other. */
+        bool band = count > 1 && chart->lines && (!chart->markers || chart->nseries > 1);
+        uavs_figure_curve(figure, block, band ? "1:3:4" : "1:3:(0):($4-$3)",
                           band ? UAVS_MARK_BAND : UAVS_MARK_BARS, series->pen);
-        series->pen.point = dense && band ? 0 : series->pen.point;
     }
     for (size_t i = 0; i < chart->nseries; i++) {
         uavs_figure_curve(figure, i, "1:2", UAVS_MARK_LINE, chart->series[i].pen);
@@ -248,6 +242,8 @@ enum uavs_status uavs_plot_success(const struct uavs_plot *plot, struct uavs_sam
                          "\"%s\" is on the x axis, so --by cannot take it; leave --by out",
                          by->name);
     }
+    chart->lines = is_numeric(&rates);
+    chart->markers = !chart->lines || rates.along->values.count <= MOST_MARKERS;
     UAVS_TRY(uavs_chart_find_series(chart, rates.along, by, err));
     UAVS_TRY(place_points(&rates, err));
     UAVS_TRY(label_axes(&rates, plot, err));
@@ -256,8 +252,6 @@ enum uavs_status uavs_plot_success(const struct uavs_plot *plot, struct uavs_sam
     uavs_figure_make_room(figure, &rates.y, height_mm);
     uavs_figure_panel(figure, &rates.x, &rates.y, height_mm);
     draw(&rates, figure);
-    if (*chart->series[0].label) {
-        uavs_figure_legend(figure, chart->series, chart->nseries);
-    }
+    uavs_chart_legend(chart, figure);
     return UAVS_OK;
 }

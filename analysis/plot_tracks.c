@@ -10,6 +10,8 @@ static const double flattest_plan = 0.4;
 static const double tallest_plan = 0.9;
 static const double profile_aspect = 0.27;
 
+enum { SMALL_SWARM = 12 };
+
 /* What the legend has a name for. */
 enum grain { BY_VEHICLE, BY_SWARM, BY_SOURCE };
 
@@ -44,7 +46,7 @@ static bool colour_by(struct uavs_sample *sample, const struct uavs_tracks *trac
     return colouring->series_of;
 }
 
-/* Vehicles are told apart while colours last, or if they are one swarm that the legend can hold. */
+/* Vehicles are told apart while colours last, or if they are one small swarm. */
 static bool colour(struct uavs_sample *sample, const struct uavs_tracks *tracks,
                    struct colouring *colouring)
 {
@@ -52,7 +54,7 @@ static bool colour(struct uavs_sample *sample, const struct uavs_tracks *tracks,
         return false;
     }
     size_t swarms = colouring->labels.count;
-    if (tracks->npaths <= (swarms == 1 ? UAVS_LEGEND_ROOM - 1 : UAVS_DISTINCT_COLOURS)) {
+    if (tracks->npaths <= (swarms == 1 ? SMALL_SWARM : UAVS_DISTINCT_COLOURS)) {
         return colour_by(sample, tracks, BY_VEHICLE, colouring);
     }
     return swarms <= UAVS_DISTINCT_COLOURS || sample->nsources == 1 ||
@@ -106,7 +108,6 @@ static void centre(struct uavs_axis *axis, double least, double most, double ext
 static double fit_plan(const struct uavs_figure *figure, const struct uavs_tracks *tracks,
                        struct uavs_axis *east, struct uavs_axis *north)
 {
-    const double least_step_mm = 11;
     struct uavs_vec3 least = tracks->least.at_m;
     struct uavs_vec3 most = tracks->most.at_m;
     double across_m = extent_of(least.x, most.x);
@@ -116,7 +117,6 @@ static double fit_plan(const struct uavs_figure *figure, const struct uavs_track
     double m_per_mm = fmax(across_m / width_mm, up_m / height_mm);
     centre(east, least.x, most.x, m_per_mm * width_mm);
     centre(north, least.y, most.y, m_per_mm * height_mm);
-    east->step = north->step = uavs_round_step(m_per_mm * least_step_mm);
     return height_mm;
 }
 
@@ -145,7 +145,7 @@ static void draw(const struct uavs_plot *plot, struct uavs_figure *figure,
     for (size_t i = 0; i < nseries; i++) {
         uavs_figure_curve(figure, i, "1:4", UAVS_MARK_LINE, entries[i].pen);
     }
-    uavs_figure_legend(figure, entries, nseries + 1);
+    uavs_figure_legend(figure, entries, nseries + 1, nseries > UAVS_DISTINCT_COLOURS ? 1 : 0);
 }
 
 enum uavs_status uavs_plot_tracks(const struct uavs_plot *plot, struct uavs_sample *sample,

@@ -96,7 +96,8 @@ struct uavs_rounded uavs_round(const struct uavs_survey *survey, const struct ua
     int decimals = survey->most_decimals;
     if (heading->show == UAVS_SHOW_FIXED) {
         decimals = heading->decimals;
-    } else if (survey->most_decimals - survey->fewest_decimals > SHARED_DECIMALS) {
+    } else if (heading->mixed ||
+               survey->most_decimals - survey->fewest_decimals > SHARED_DECIMALS) {
         decimals = (int)fmax(0, decimals_needed(number));
     }
     rounded.value = with_decimals(number.value, decimals, round);

@@ -110,6 +110,37 @@ static const struct uavs_facet *richest_facet(const struct uavs_chart *chart,
     return richest;
 }
 
+static struct uavs_pen pen_of(const struct uavs_chart *chart, uint32_t rgb, size_t pattern)
+{
+    return (struct uavs_pen){rgb, chart->lines ? pattern + 1 : 0, chart->markers ? pattern + 1 : 0,
+                             .thickness = 1};
+}
+
+static bool make_key(struct uavs_chart *chart, const struct uavs_facet *by,
+                     struct uavs_names variants)
+{
+    const uint32_t grey = 0x555555;
+    struct uavs_arena *arena = &chart->sample->arena;
+    size_t ncolours = by->values.count;
+    chart->ncolours = ncolours;
+    chart->nkey = ncolours + variants.count;
+    chart->key = uavs_arena_alloc(arena, chart->nkey, sizeof *chart->key);
+    for (size_t i = 0; chart->key && i < ncolours; i++) {
+        const char *value = by->values.items[i];
+        chart->key[i].label =
+            by->key == SIZE_MAX ? value : uavs_arena_printf(arena, "%s = %s", by->name, value);
+        chart->key[i].pen = (struct uavs_pen){uavs_colour(i, ncolours), .dash = 1, .thickness = 3};
+        if (!chart->key[i].label) {
+            return false;
+        }
+    }
+    for (size_t i = 0; chart->key && i < variants.count; i++) {
+        chart->key[ncolours + i] =
+            (struct uavs_legend_entry){variants.items[i], pen_of(chart, grey, i)};
+    }
+    return chart->key;
+}
+
 enum uavs_status uavs_chart_find_series(struct uavs_chart *chart, const struct uavs_facet *x,
                                         const struct uavs_facet *by, struct uavs_error *err)
 {
@@ -126,21 +157,29 @@ enum uavs_status uavs_chart_find_series(struct uavs_chart *chart, const struct u
             return uavs_no_memory(err);
         }
         chart->subjects[i].series = series;
-        struct uavs_pen pen = {
-            .rgb = uavs_colour(by ? by->value_of[i] : 0, ncolours),
-            .dash = variant + 1,
-            .point = variant + 1,
-            .thickness = 1,
-        };
-        chart->series[series] = (struct uavs_legend_entry){labels.items[series], pen};
+        uint32_t rgb = uavs_colour(by ? by->value_of[i] : 0, ncolours);
+        chart->series[series] =
+            (struct uavs_legend_entry){labels.items[series], pen_of(chart, rgb, variant)};
     }
     chart->nseries = labels.count;
 
-    /* Dashes that are not needed for a facet repeat what colour says, for print in grey. */
+    /* Patterns that are not needed for a facet repeat what colour says, for print in grey. */
     if (variants.count == 1 && chart->nseries <= UAVS_DISTINCT_COLOURS) {
         for (size_t i = 0; i < chart->nseries; i++) {
-            chart->series[i].pen.dash = chart->series[i].pen.point = i + 1;
+            chart->series[i].pen = pen_of(chart, chart->series[i].pen.rgb, i);
         }
     }
+    if (by && ncolours + variants.count < chart->nseries && !make_key(chart, by, variants)) {
+        return uavs_no_memory(err);
+    }
     return UAVS_OK;
+}
+
+void uavs_chart_legend(const struct uavs_chart *chart, struct uavs_figure *figure)
+{
+    if (chart->key) {
+        uavs_figure_legend(figure, chart->key, chart->nkey, chart->nkey - chart->ncolours);
+    } else if (*chart->series[0].label) {
+        uavs_figure_legend(figure, chart->series, chart->nseries, 0);
+    }
 }

@@ -30,11 +30,14 @@ struct uavs_chart {
     struct uavs_names members;
     struct uavs_subject *subjects; /* added with UAVS_APPEND */
     size_t nsubjects;
+    bool lines, markers; /* what the series are drawn with */
 
     struct uavs_facet *facets; /* the last is the member's */
     size_t nfacets;
     struct uavs_legend_entry *series;
     size_t nseries;
+    struct uavs_legend_entry *key; /* the colours and then the dashes, if that is shorter */
+    size_t nkey, ncolours;
 };
 
 enum uavs_status uavs_chart_find_facets(struct uavs_chart *chart, struct uavs_error *err);
@@ -44,9 +47,13 @@ enum uavs_status uavs_chart_facet(const struct uavs_chart *chart, const char *op
                                   const char *name, const struct uavs_facet **facet,
                                   struct uavs_error *err);
 
-/* `x` and `by` may be NULL. Every pen has a line and a marker. */
+/* `x` and `by` may be NULL. */
 enum uavs_status uavs_chart_find_series(struct uavs_chart *chart, const struct uavs_facet *x,
                                         const struct uavs_facet *by, struct uavs_error *err);
+
+/* Adds the legend, unless no series has a name. Where colour and dashes say different things, it
+ * explains each once, and not in every combination. */
+void uavs_chart_legend(const struct uavs_chart *chart, struct uavs_figure *figure);
 
 /* The flow or criterion that every subject is of, or NULL. The series' names then leave it out. */
 const char *uavs_chart_only_member(const struct uavs_chart *chart);

@@ -140,13 +140,13 @@ static void tabulate_one_group(const struct summary *summary, struct uavs_table 
 {
     static const struct uavs_heading spread[] = {
         {"metric", .key = true},
-        {"mean", .show = UAVS_SHOW_INTERVAL},
-        {"min", .show = UAVS_SHOW_ROUNDED},
-        {"max", .show = UAVS_SHOW_ROUNDED},
+        {"mean", .show = UAVS_SHOW_INTERVAL, .mixed = true},
+        {"min", .show = UAVS_SHOW_ROUNDED, .mixed = true},
+        {"max", .show = UAVS_SHOW_ROUNDED, .mixed = true},
     };
     static const struct uavs_heading single[] = {
         {"metric", .key = true},
-        {"value", .show = UAVS_SHOW_ROUNDED},
+        {"value", .show = UAVS_SHOW_ROUNDED, .mixed = true},
     };
     const struct uavs_sample *sample = summary->sample;
     bool replicated = is_replicated(sample);

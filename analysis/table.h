@@ -47,7 +47,8 @@ struct uavs_heading {
     const char *name; /* copied */
     enum uavs_show show;
     int decimals;
-    bool key; /* names its row, so it is repeated where a terminal is too narrow for the table */
+    bool key;   /* names its row, so it is repeated where a terminal is too narrow for the table */
+    bool mixed; /* its rows hold different quantities, so each is rounded by itself */
 };
 
 /* A value and its confidence interval. NaN stands for no value, and for no bound. */

@@ -103,10 +103,10 @@ enum uavs_status uavs_tabulate_metrics(struct uavs_sample *sample, struct uavs_t
         {"unit", .show = UAVS_SHOW_TEXT},
         {"runs", .show = UAVS_SHOW_EXACT},
         {"n", .show = UAVS_SHOW_EXACT},
-        {"mean", .show = UAVS_SHOW_INTERVAL},
-        {"sd", .show = UAVS_SHOW_ROUNDED},
-        {"min", .show = UAVS_SHOW_ROUNDED},
-        {"max", .show = UAVS_SHOW_ROUNDED},
+        {"mean", .show = UAVS_SHOW_INTERVAL, .mixed = true},
+        {"sd", .show = UAVS_SHOW_ROUNDED, .mixed = true},
+        {"min", .show = UAVS_SHOW_ROUNDED, .mixed = true},
+        {"max", .show = UAVS_SHOW_ROUNDED, .mixed = true},
     };
     struct uavs_metrics metrics = {0};
     UAVS_TRY(uavs_varying_parameters(sample, &metrics.names, err));

@@ -84,7 +84,7 @@ TEST(a_share_stays_between_0_and_1)
     const double runs[][2] = {{10, 10}, {1, 10}};
     struct uavs_ratio ratio = ratio_of(runs, UAVS_COUNT(runs));
     struct uavs_estimate share = uavs_share_estimate(&ratio, 0.95);
-    assert_true(share.lo == 0 && share.value == 0.55 && share.hi == 1);
+    assert_true(share.lo > 0 && share.lo < 0.1 && share.value == 0.55 && share.hi < 1);
 }
 
 TEST(a_share_without_exception_is_bounded_by_the_number_of_runs)
