@@ -21,6 +21,17 @@ double uavs_bin_edge_ns(uint32_t bin)
     return ldexp(OCTAVE + bin % OCTAVE, (int)(bin / OCTAVE) - 1);
 }
 
+size_t uavs_histogram_compact(const int64_t *counts, size_t ncounts, struct uavs_bin *bins)
+{
+    size_t nbins = 0;
+    for (size_t i = 0; i < ncounts; i++) {
+        if (counts[i] > 0) {
+            bins[nbins++] = (struct uavs_bin){(uint32_t)i, (uint64_t)counts[i]};
+        }
+    }
+    return nbins;
+}
+
 double uavs_histogram_quantile_ns(const struct uavs_bin *bins, size_t nbins, double share,
                                   double min_ns, double max_ns)
 {

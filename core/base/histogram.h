@@ -23,6 +23,9 @@ uint32_t uavs_bin_of(int64_t time_ns);
 /* Bin b holds the times from uavs_bin_edge_ns(b) up to, and without, uavs_bin_edge_ns(b + 1). */
 double uavs_bin_edge_ns(uint32_t bin);
 
+/* Lists the bins of a dense histogram that are not empty, and returns how many there are. */
+size_t uavs_histogram_compact(const int64_t *counts, size_t ncounts, struct uavs_bin *bins);
+
 /* The time below which `share` of the samples lie, taking them as spread evenly within each bin,
  * and kept between the exact extremes. NaN without samples. */
 double uavs_histogram_quantile_ns(const struct uavs_bin *bins, size_t nbins, double share,

@@ -39,6 +39,12 @@ static inline double uavs_clamp(double x, double low, double high)
     return uavs_min(high, uavs_max(low, x));
 }
 
+/* Rounded for printing with "%.1f", and never "-0.0". */
+static inline double uavs_tenths(double x)
+{
+    return rint(x * 10) / 10 + 0.0;
+}
+
 /* The nearest nanosecond to a time that is not negative. */
 static inline int64_t uavs_ns(double time_s)
 {

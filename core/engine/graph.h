@@ -10,6 +10,8 @@
 
 #include "engine/kind.h"
 
+enum { UAVS_MOST_MODULES = 4096, UAVS_MOST_SUBSTEPS = 100000 }; /* in a system; in a tick */
+
 /* The source of an input. */
 struct uavs_link {
     struct uavs_module *module; /* NULL while unconnected */
@@ -107,6 +109,10 @@ static inline bool uavs_system_is_world(const struct uavs_system *system)
 {
     return system->nmodules > 0 && system->modules[0]->kind->is_world;
 }
+
+/* The longest period, up to `most_ns`, that fits a system: a whole number of sub-steps that divides
+ * the tick, or a whole number of ticks. It is never less than one sub-step. */
+int64_t uavs_fit_period(int64_t most_ns, int64_t substep_ns, int64_t tick_ns);
 
 /* Orders the modules, lays out the state and writes the schedule. Of the fusions that fit at one
  * place, the first is taken. */

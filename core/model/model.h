@@ -34,7 +34,7 @@ struct uavs_model {
     struct uavs_layout layout;
     struct uavs_requirement *requirements;
     size_t nrequirements;
-    struct uavs_probe *probes; /* by system */
+    struct uavs_probe *probes;
     size_t nprobes;
     struct uavs_binding *bindings;
     size_t nbindings;

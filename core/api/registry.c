@@ -1,0 +1,72 @@
+#include "api/registry.h"
+
+#include "autonomy/plan.h"
+#include "model/elements.h"
+#include "scenarios/load.h"
+#include "vehicle/vocabulary.h"
+#include "worlds/vocabulary.h"
+
+/* clang-format off */
+
+/* In the order in which `describe` lists them. */
+static const struct uavs_element *const elements[] = {
+    &uavs_scenario_element,
+    &uavs_param_element,
+    &uavs_include_element,
+    &uavs_clock_element,
+    &uavs_origin_element,
+    &uavs_wind_element,
+    &uavs_collisions_element,
+    &uavs_airframe_element,
+    &uavs_source_element,
+    &uavs_swarm_element,
+    &uavs_start_element,
+    &uavs_plan_element,
+    &uavs_takeoff_element,
+    &uavs_goto_element,
+    &uavs_hold_element,
+    &uavs_land_element,
+    &uavs_return_element,
+    &uavs_repeat_element,
+    &uavs_interrupt_element,
+    &uavs_mission_element,
+    &uavs_station_element,
+    &uavs_radio_element,
+    &uavs_flow_element,
+    &uavs_success_element,
+    &uavs_require_element,
+    &uavs_trace_element,
+    &uavs_capability_element,
+    &uavs_module_element,
+    &uavs_connect_element,
+};
+
+static const struct uavs_kind *const kinds[] = {
+    &uavs_pad_kind,
+    &uavs_dynamics_kind,
+    &uavs_navigation_kind,
+    &uavs_plan_kind,
+    &uavs_arbiter_kind,
+    &uavs_position_kind,
+    &uavs_attitude_kind,
+    &uavs_rate_kind,
+    &uavs_battery_kind,
+    &uavs_tally_kind,
+    &uavs_air_kind,
+    &uavs_airflow_kind,
+    &uavs_collision_kind,
+    &uavs_body_kind,
+    &uavs_radio_kind,
+    &uavs_antenna_kind,
+    &uavs_flow_kind,
+    &uavs_sender_kind,
+    &uavs_inbox_kind,
+};
+
+/* clang-format on */
+
+static const struct uavs_fusion *const fusions[] = {&uavs_flight_fusion};
+
+const struct uavs_registry uavs_stock_registry = {
+    elements, UAVS_COUNT(elements), kinds, UAVS_COUNT(kinds), fusions, UAVS_COUNT(fusions),
+};

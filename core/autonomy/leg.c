@@ -1,0 +1,86 @@
+#include "autonomy/leg.h"
+
+void uavs_leg_rest(const struct uavs_self *self, struct uavs_vec3 at)
+{
+    uavs_put3(self, LEG_POSITION, at);
+    uavs_put3(self, LEG_VELOCITY, (struct uavs_vec3){0});
+    uavs_put3(self, LEG_ACCELERATION, (struct uavs_vec3){0});
+    uavs_put(self, LEG_SPEED, 0);
+    uavs_put(self, LEG_TOP_SPEED, 0);
+    uavs_put(self, LEG_END_SPEED, 0);
+}
+
+void uavs_leg_begin(const struct uavs_self *self, struct uavs_vec3 end, struct uavs_pace pace)
+{
+    const double negligible_m = 1e-9;
+    struct uavs_vec3 way = uavs_sub(end, uavs_get3(self, LEG_POSITION));
+    double length_m = uavs_length(way);
+    if (length_m < negligible_m) {
+        uavs_leg_rest(self, end);
+        return;
+    }
+    double level_s = uavs_level_length(way) / pace.speed_mps;
+    double vertical_s = way.z > 0 ? way.z / pace.climb_mps : -way.z / pace.descent_mps;
+    uavs_put3(self, LEG_END, end);
+    uavs_put3(self, LEG_DIRECTION, uavs_scale(way, 1 / length_m));
+    uavs_put(self, LEG_LEFT, length_m);
+    uavs_put(self, LEG_TOP_SPEED, length_m / uavs_max(level_s, vertical_s));
+    uavs_put(self, LEG_LIMIT, pace.acceleration_mps2);
+}
+
+void uavs_leg_descend(const struct uavs_self *self, struct uavs_pace pace)
+{
+    const double flare_m = 0.5, touchdown_mps = 0.5;
+    struct uavs_vec3 end = uavs_get3(self, LEG_POSITION);
+    uavs_put(self, LEG_LEFT, end.z - flare_m);
+    end.z = flare_m;
+    uavs_put3(self, LEG_END, end);
+    uavs_put3(self, LEG_DIRECTION, (struct uavs_vec3){0, 0, -1});
+    uavs_put(self, LEG_TOP_SPEED, pace.descent_mps);
+    uavs_put(self, LEG_END_SPEED, uavs_min(touchdown_mps, pace.descent_mps));
+    uavs_put(self, LEG_LIMIT, pace.acceleration_mps2);
+}
+
+void uavs_leg_brake(const struct uavs_self *self)
+{
+    if (uavs_leg_moves(self)) {
+        double speed_mps = uavs_get(self, LEG_SPEED);
+        double stopping_m = speed_mps * speed_mps / (2 * uavs_get(self, LEG_LIMIT));
+        struct uavs_vec3 way = uavs_scale(uavs_get3(self, LEG_DIRECTION), stopping_m);
+        uavs_put3(self, LEG_END, uavs_add(uavs_get3(self, LEG_POSITION), way));
+        uavs_put(self, LEG_LEFT, stopping_m);
+        uavs_put(self, LEG_END_SPEED, 0);
+    }
+}
+
+void uavs_leg_advance(const struct uavs_self *self, struct uavs_vec3 vehicle_m, double dt_s)
+{
+    const double slack_m = 3; /* past this lead the target slows, and at twice it, it waits */
+    struct uavs_vec3 direction = uavs_get3(self, LEG_DIRECTION);
+    double speed = uavs_get(self, LEG_SPEED);
+    double end_speed = uavs_get(self, LEG_END_SPEED);
+    double limit = uavs_get(self, LEG_LIMIT);
+    double left_m = uavs_get(self, LEG_LEFT);
+    double change = limit * dt_s;
+
+    double lead_m = uavs_dot(uavs_sub(uavs_get3(self, LEG_POSITION), vehicle_m), direction);
+    double wanted = uavs_get(self, LEG_TOP_SPEED) * uavs_clamp(2 - lead_m * (1 / slack_m), 0, 1);
+    double next = uavs_clamp(wanted, speed - change, speed + change);
+    /* The most speed after this update from which the rest of the leg is enough to slow down:
+     * (speed + next) dt / 2 + (next^2 - end_speed^2) / (2 limit) = left. */
+    double room = 2 * limit * left_m - speed * change + end_speed * end_speed;
+    if (next * (next + change) > room) {
+        if (room <= 0 && end_speed == 0) {
+            uavs_leg_rest(self, uavs_get3(self, LEG_END));
+            return;
+        }
+        double most = sqrt(change * change / 4 + uavs_max(room, 0)) - change / 2;
+        next = uavs_min(next, uavs_max(most, end_speed));
+    }
+    left_m -= (speed + next) / 2 * dt_s;
+    uavs_put(self, LEG_LEFT, left_m);
+    uavs_put(self, LEG_SPEED, next);
+    uavs_put3(self, LEG_POSITION, uavs_sub(uavs_get3(self, LEG_END), uavs_scale(direction, left_m)));
+    uavs_put3(self, LEG_VELOCITY, uavs_scale(direction, next));
+    uavs_put3(self, LEG_ACCELERATION, uavs_scale(direction, (next - speed) / dt_s));
+}

@@ -1,0 +1,58 @@
+/* A leg: a target that moves along a straight line from rest to rest, within limits on speed and
+ * acceleration. It keeps its state in the first fields of the plan's module. */
+#ifndef UAVS_AUTONOMY_LEG_H
+#define UAVS_AUTONOMY_LEG_H
+
+#include "autonomy/plan.h"
+
+enum {
+    LEG_POSITION,
+    LEG_VELOCITY,
+    LEG_ACCELERATION,
+    LEG_END,
+    LEG_DIRECTION,
+    LEG_LEFT,
+    LEG_SPEED,
+    LEG_TOP_SPEED, /* 0 while the target is at rest */
+    LEG_END_SPEED,
+    LEG_LIMIT,
+    LEG_FIELDS,
+};
+
+/* clang-format off */
+#define UAVS_LEG_ROWS \
+    [LEG_POSITION] = {"target-position", "where the vehicle should be", UAVS_OUTPUT, \
+                      .unit = "m", .width = 3}, \
+    [LEG_VELOCITY] = {"target-velocity", "of that point", UAVS_OUTPUT, .unit = "m/s", .width = 3}, \
+    [LEG_ACCELERATION] = {"target-acceleration", "of that point", UAVS_OUTPUT, \
+                          .unit = "m/s^2", .width = 3}, \
+    [LEG_END] = {"leg-end", "where its present leg ends", UAVS_STATE, .unit = "m", .width = 3}, \
+    [LEG_DIRECTION] = {"leg-direction", "a unit vector", UAVS_STATE, .width = 3}, \
+    [LEG_LEFT] = {"leg-left", "the way to the leg's end", UAVS_STATE, .unit = "m"}, \
+    [LEG_SPEED] = {"leg-speed", "along the leg", UAVS_STATE, .unit = "m/s"}, \
+    [LEG_TOP_SPEED] = {"leg-top-speed", "its limit; 0 at rest", UAVS_STATE, .unit = "m/s"}, \
+    [LEG_END_SPEED] = {"leg-end-speed", "kept past the end, to land", UAVS_STATE, .unit = "m/s"}, \
+    [LEG_LIMIT] = {"leg-acceleration", "its limit", UAVS_STATE, .unit = "m/s^2"}
+/* clang-format on */
+
+static inline bool uavs_leg_moves(const struct uavs_self *self)
+{
+    return uavs_is(self, LEG_TOP_SPEED);
+}
+
+/* Puts the target at rest at a place. */
+void uavs_leg_rest(const struct uavs_self *self, struct uavs_vec3 at);
+
+/* Starts a leg from where the target rests to another place. */
+void uavs_leg_begin(const struct uavs_self *self, struct uavs_vec3 end, struct uavs_pace pace);
+
+/* Starts a leg straight down, which slows near the ground and goes on until it is ended. */
+void uavs_leg_descend(const struct uavs_self *self, struct uavs_pace pace);
+
+/* Shortens the leg to the distance that stopping takes. */
+void uavs_leg_brake(const struct uavs_self *self);
+
+/* Moves the target on. It slows down for a vehicle that has fallen behind. */
+void uavs_leg_advance(const struct uavs_self *self, struct uavs_vec3 vehicle_m, double dt_s);
+
+#endif

@@ -1,0 +1,355 @@
+/* Flies a plan. Each step has a goal; the vehicle pursues it leg by leg, and then the step ends or
+ * holds. A goal at height 0 is reached by landing on it. */
+#include "autonomy/leg.h"
+#include "engine/event.h"
+#include "vehicle/flight.h"
+#include "vehicle/vocabulary.h"
+
+#define SAFE_HEIGHT_M 2.5 /* for leaving the ground where a step gives no height */
+
+/* The actions are modes too, up to UAVS_END. */
+enum { MODE_PAUSED = UAVS_END + 1, MODE_LOST };
+
+enum {
+    CONTROL = LEG_FIELDS,
+    MODE,
+    STEP,
+    BEGUN,
+    GOAL,
+    HOLD_LEFT,
+    SAVED_STEP,
+    SAVED_BEGUN,
+    SAVED_GOAL,
+    SAVED_HOLD_LEFT,
+    ENDED,
+    END_TIME,
+    POSITION,
+    GROUNDED,
+    HOME,
+    OFFSET,
+    PAUSED,
+    LOST,
+};
+
+static const struct uavs_field fields[] = {
+    UAVS_LEG_ROWS,
+    [CONTROL] = {"control", "off on the ground, and else position", UAVS_OUTPUT, UAVS_CHOICE,
+                 .choices = UAVS_CONTROL_CHOICES},
+    [MODE] = {"mode", "what the vehicle is doing", UAVS_OUTPUT, UAVS_CHOICE,
+              .choices = "takeoff goto hold return land done paused lost", .trace = "mode"},
+    [STEP] = {"step", "the index of the present step", UAVS_OUTPUT, UAVS_WHOLE},
+    [BEGUN] = {"begun", "that step has its goal", UAVS_STATE, UAVS_FLAG},
+    [GOAL] = {"goal", "where the step leads", UAVS_STATE, .unit = "m", .width = 3},
+    [HOLD_LEFT] = {"hold-left", "how long to stay there; -1 for ever", UAVS_STATE, .unit = "s"},
+    [SAVED_STEP] = {"saved-step", "the step that was interrupted, or -1", UAVS_STATE, UAVS_WHOLE,
+                    .fallback = "-1"},
+    [SAVED_BEGUN] = {"saved-begun", "as it was then", UAVS_STATE, UAVS_FLAG},
+    [SAVED_GOAL] = {"saved-goal", "as it was then", UAVS_STATE, .unit = "m", .width = 3},
+    [SAVED_HOLD_LEFT] = {"saved-hold-left", "as it was then", UAVS_STATE, .unit = "s"},
+    [ENDED] = {"ended", "the plan is complete", UAVS_OUTPUT, UAVS_FLAG},
+    [END_TIME] = {"end-time", "since when", UAVS_STATE, .unit = "s"},
+    [POSITION] = {"position", "the vehicle's", UAVS_INPUT, .unit = "m", .width = 3, .required = true},
+    [GROUNDED] = {"grounded", "it stands on the ground", UAVS_INPUT, UAVS_FLAG, .required = true},
+    [HOME] = {"home", "where a return leads", UAVS_INPUT, .unit = "m", .width = 3},
+    [OFFSET] = {"offset", "its place in the formation", UAVS_INPUT, .unit = "m", .width = 3},
+    [PAUSED] = {"paused", "something else flies the vehicle; the plan goes on afterwards",
+                UAVS_INPUT, UAVS_FLAG},
+    [LOST] = {"lost", "the vehicle is lost, and the plan will never end", UAVS_INPUT, UAVS_FLAG},
+};
+
+static const struct uavs_pool_type pool_types[] = {
+    {"plan steps",
+     "action sets_place sets_height x y z duration_s jump speed climb descent acceleration radius",
+     sizeof(struct uavs_plan_step), (size_t)2 * UAVS_MOST_STEPS, false},
+};
+
+enum { COMPLETED, TIME };
+
+static const struct uavs_metric metrics[] = {
+    [COMPLETED] = {"completed", .help = "the share whose plan ended"},
+    [TIME] = {"time_s", "s", "when the last plan ended; empty if one did not"},
+};
+
+static const struct uavs_plan_step *present_step(const struct uavs_self *self)
+{
+    const struct uavs_plan_step *steps = uavs_pool_records(uavs_pool_of(self->state, self->module, 0));
+    return &steps[(size_t)uavs_get(self, STEP)];
+}
+
+static bool is_parked(const struct uavs_self *self)
+{
+    return !uavs_is(self, CONTROL);
+}
+
+/* Puts the target where the vehicle is, with the motors off if that is on the ground. */
+static void stay_put(const struct uavs_self *self)
+{
+    struct uavs_vec3 at = uavs_get3(self, POSITION);
+    bool grounded = uavs_is(self, GROUNDED);
+    at.z = grounded ? 0 : at.z;
+    uavs_leg_rest(self, at);
+    uavs_put(self, CONTROL, grounded ? UAVS_CONTROL_OFF : UAVS_CONTROL_POSITION);
+}
+
+static struct uavs_vec3 goal_of(const struct uavs_self *self, const struct uavs_plan_step *step)
+{
+    struct uavs_vec3 here = uavs_get3(self, LEG_POSITION);
+    struct uavs_vec3 goal = step->action == UAVS_GO_HOME ? uavs_get3(self, HOME)
+                            : step->sets_place ? uavs_add(step->at, uavs_get3(self, OFFSET))
+                                               : here;
+    goal.z = step->sets_height ? step->at.z : here.z;
+    switch (step->action) {
+    case UAVS_TAKEOFF:
+        goal.z = uavs_max(here.z, step->sets_height ? goal.z : SAFE_HEIGHT_M);
+        break;
+    case UAVS_GOTO:
+        goal.z = goal.z > 0 ? goal.z : SAFE_HEIGHT_M;
+        break;
+    case UAVS_GO_HOME:
+        if (is_parked(self) && uavs_level_length(uavs_sub(goal, here)) <= step->pace.radius_m) {
+            goal = here;
+        }
+        break;
+    case UAVS_LAND:
+        goal.z = 0;
+        break;
+    default:
+        break;
+    }
+    return goal;
+}
+
+static void announce(const struct uavs_self *self, const struct uavs_plan_step *step)
+{
+    static const char *const kinds[] = {"takeoff", "goto", "hold", "return", "land", "done"};
+    struct uavs_vec3 goal = uavs_get3(self, GOAL);
+    uavs_put(self, MODE, (double)step->action);
+    uavs_note(self, kinds[step->action], "%s %.1f %.1f %.1f",
+              step->action == UAVS_HOLD || step->action == UAVS_END ? "at" : "to",
+              uavs_tenths(goal.x), uavs_tenths(goal.y), uavs_tenths(goal.z));
+}
+
+/* Copies the place in the plan, from the present fields to the saved ones or back. */
+static void copy_place(const struct uavs_self *self, int to, int from)
+{
+    uavs_put(self, to, uavs_get(self, from));
+    uavs_put(self, to + BEGUN - STEP, uavs_get(self, from + BEGUN - STEP));
+    uavs_put3(self, to + GOAL - STEP, uavs_get3(self, from + GOAL - STEP));
+    uavs_put(self, to + HOLD_LEFT - STEP, uavs_get(self, from + HOLD_LEFT - STEP));
+}
+
+static void go_to_step(const struct uavs_self *self, double step)
+{
+    uavs_put(self, STEP, step);
+    uavs_put(self, BEGUN, false);
+}
+
+static void resume(const struct uavs_self *self)
+{
+    copy_place(self, STEP, SAVED_STEP);
+    uavs_put(self, SAVED_STEP, -1);
+    uavs_note(self, "resume", "the interruption is over");
+    if (present_step(self)->action == UAVS_END) {
+        uavs_put(self, BEGUN, false);
+    } else if (uavs_is(self, BEGUN)) {
+        announce(self, present_step(self));
+    }
+}
+
+static void begin(const struct uavs_self *self, const struct uavs_plan_step *step)
+{
+    if (step->action == UAVS_JUMP) {
+        go_to_step(self, uavs_get(self, STEP) - (double)step->jump);
+        return;
+    }
+    if (step->action == UAVS_RESUME) {
+        resume(self);
+        return;
+    }
+    if (step->action == UAVS_END) {
+        uavs_put(self, ENDED, true);
+        uavs_put(self, END_TIME, uavs_seconds(self->now_ns));
+        uavs_put(self, SAVED_STEP, -1);
+    }
+    uavs_put3(self, GOAL, goal_of(self, step));
+    uavs_put(self, HOLD_LEFT, step->action == UAVS_END ? UAVS_FOREVER : step->duration_s);
+    uavs_put(self, BEGUN, true);
+    announce(self, step);
+}
+
+/* With the target at rest: starts the next leg towards the goal, or tells that it is reached. */
+static bool pursue(const struct uavs_self *self, const struct uavs_plan_step *step)
+{
+    struct uavs_vec3 here = uavs_get3(self, LEG_POSITION);
+    struct uavs_vec3 goal = uavs_get3(self, GOAL);
+    struct uavs_vec3 next = goal;
+    double across_m = uavs_level_length(uavs_sub(goal, here));
+    if (is_parked(self)) {
+        if (goal.z <= 0 && across_m <= step->pace.radius_m) {
+            return true;
+        }
+        uavs_put(self, CONTROL, UAVS_CONTROL_POSITION);
+        next = (struct uavs_vec3){here.x, here.y, goal.z > 0 ? goal.z : SAFE_HEIGHT_M};
+    } else if (goal.z <= 0 && across_m == 0) {
+        uavs_leg_descend(self, step->pace);
+        return false;
+    } else if (goal.z <= 0) {
+        next.z = here.z;
+    } else if (step->action == UAVS_GO_HOME && here.z != goal.z) {
+        next = (struct uavs_vec3){here.x, here.y, goal.z};
+    } else if (across_m == 0 && here.z == goal.z) {
+        /* A hold's time runs from when the target is there, even if gusts move the vehicle. */
+        return step->action == UAVS_HOLD ||
+               uavs_length(uavs_sub(uavs_get3(self, POSITION), goal)) <= step->pace.radius_m;
+    }
+    uavs_leg_begin(self, next, step->pace);
+    return false;
+}
+
+/* With the target at rest: goes through the steps that take no time. `dt_s` has just passed. */
+static void proceed(const struct uavs_self *self, double dt_s)
+{
+    enum { MOST_AT_ONCE = 8 }; /* an endless repeat of such steps must not hang the run */
+    for (int i = 0; i < MOST_AT_ONCE; i++, dt_s = 0) {
+        const struct uavs_plan_step *step = present_step(self);
+        if (!uavs_is(self, BEGUN)) {
+            begin(self, step);
+            continue;
+        }
+        double left_s = uavs_get(self, HOLD_LEFT);
+        if (!pursue(self, step) || left_s == UAVS_FOREVER) {
+            return;
+        }
+        if (uavs_ns(left_s) > uavs_ns(dt_s)) {
+            uavs_put(self, HOLD_LEFT, left_s - dt_s);
+            return;
+        }
+        go_to_step(self, uavs_get(self, STEP) + 1);
+    }
+}
+
+static void fly(const struct uavs_self *self, double dt_s)
+{
+    if (uavs_is(self, LOST)) {
+        uavs_put(self, MODE, MODE_LOST);
+        return;
+    }
+    bool was_paused = uavs_get(self, MODE) == MODE_PAUSED;
+    if (uavs_is(self, PAUSED)) {
+        if (!was_paused) {
+            uavs_note(self, "pause", "an override flies the vehicle");
+        }
+        uavs_put(self, MODE, MODE_PAUSED);
+        stay_put(self);
+        return;
+    }
+    if (was_paused) {
+        uavs_note(self, "resume", "the override is over");
+        uavs_put(self, MODE, uavs_min((double)present_step(self)->action, UAVS_END));
+    }
+    if (uavs_is(self, LEG_END_SPEED) && uavs_is(self, GROUNDED)) {
+        /* Wherever the landing has put it down is where the step was leading. */
+        stay_put(self);
+        uavs_put3(self, GOAL, uavs_get3(self, LEG_POSITION));
+    }
+    if (!uavs_leg_moves(self)) {
+        proceed(self, dt_s);
+    }
+    if (uavs_leg_moves(self)) {
+        uavs_leg_advance(self, uavs_get3(self, POSITION), dt_s);
+    }
+}
+
+static void update(const struct uavs_batch *batch)
+{
+    UAVS_EACH (self, batch) {
+        fly(&self, batch->dt_s);
+    }
+}
+
+int64_t uavs_plan_add(struct uavs_state *state, const struct uavs_module *module,
+                      const struct uavs_plan_step *steps, size_t nsteps)
+{
+    struct uavs_pool *pool = uavs_pool_of(state, module, 0);
+    void *room = uavs_pool_extend(state, pool, nsteps);
+    if (!room) {
+        return -1;
+    }
+    memcpy(room, steps, nsteps * sizeof *steps);
+    return (int64_t)(pool->count - nsteps);
+}
+
+void uavs_plan_interrupt(const struct uavs_self *self, int64_t step)
+{
+    if (uavs_get(self, SAVED_STEP) < 0) {
+        copy_place(self, SAVED_STEP, STEP);
+    }
+    uavs_note(self, "interrupt", "the plan is set aside");
+    uavs_leg_brake(self);
+    uavs_put(self, ENDED, false);
+    go_to_step(self, (double)step);
+}
+
+static void on_timer(const struct uavs_self *self, const struct uavs_event *event)
+{
+    if (!uavs_is(self, ENDED) && !uavs_is(self, LOST)) {
+        uavs_plan_interrupt(self, event->data);
+    }
+}
+
+static void reset(struct uavs_state *state, const struct uavs_module *module)
+{
+    static const struct uavs_plan_step nothing = {UAVS_END, .pace = {5, 3, 1.5, 2.5, 2}};
+    const struct uavs_plan *plan = module->setup;
+    uavs_plan_add(state, module, plan ? plan->steps : &nothing, plan ? plan->nsteps : 1);
+}
+
+static void start(const struct uavs_self *self)
+{
+    const struct uavs_plan *plan = self->module->setup;
+    for (size_t i = 0; plan && i < plan->ninterrupts; i++) {
+        const struct uavs_interrupt *interrupt = &plan->interrupts[i];
+        if (interrupt->time_ns >= self->now_ns) {
+            uavs_post(self, self, UAVS_TIMER, interrupt->time_ns, 0, (int64_t)interrupt->first_step);
+        }
+    }
+    stay_put(self);
+    proceed(self, 0);
+}
+
+static bool busy(const struct uavs_batch *batch)
+{
+    UAVS_EACH (self, batch) {
+        if (!uavs_is(&self, ENDED) && !uavs_is(&self, LOST)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void measure(const struct uavs_batch *batch, double *values)
+{
+    double count = 0;
+    UAVS_EACH (self, batch) {
+        values[COMPLETED] += uavs_get(&self, ENDED);
+        values[TIME] = uavs_max(values[TIME], uavs_get(&self, END_TIME));
+        count++;
+    }
+    values[TIME] = values[COMPLETED] == count ? values[TIME] : NAN;
+    values[COMPLETED] /= count;
+}
+
+const struct uavs_kind uavs_plan_kind = {
+    .name = "plan",
+    .help = "turns the swarm's <plan> into a moving target for one vehicle",
+    UAVS_FIELDS(fields),
+    UAVS_POOLS(pool_types),
+    UAVS_METRICS(metrics),
+    .period_s = UAVS_OUTER_PERIOD_S,
+    .reset = reset,
+    .start = start,
+    .update = update,
+    .event = on_timer,
+    .busy = busy,
+    .measure = measure,
+};

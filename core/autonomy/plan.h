@@ -1,0 +1,73 @@
+/* Plans: lists of steps that a vehicle flies in order, and that can be interrupted and resumed. */
+#ifndef UAVS_AUTONOMY_PLAN_H
+#define UAVS_AUTONOMY_PLAN_H
+
+#include "engine/state.h"
+#include "model/registry.h"
+
+enum uavs_action {
+    UAVS_TAKEOFF,
+    UAVS_GOTO,
+    UAVS_HOLD,
+    UAVS_GO_HOME, /* at the present height, or at the step's */
+    UAVS_LAND,
+    UAVS_END,    /* the plan is complete, and the vehicle stays where it is */
+    UAVS_JUMP,   /* goes back by `jump` steps */
+    UAVS_RESUME, /* takes up the step that was interrupted */
+};
+
+/* The limits on a step's motion. */
+struct uavs_pace {
+    double speed_mps; /* horizontal */
+    double climb_mps, descent_mps;
+    double acceleration_mps2;
+    double radius_m; /* how near its goal the vehicle must come */
+};
+
+#define UAVS_FOREVER (-1.0)
+
+struct uavs_plan_step {
+    int64_t action;
+    int64_t sets_place, sets_height; /* which parts of `at` count; the others stay as they are */
+    struct uavs_vec3 at;             /* the swarm's centre: each member adds its offset */
+    double duration_s;               /* of a hold, or UAVS_FOREVER */
+    int64_t jump;
+    struct uavs_pace pace;
+};
+
+struct uavs_interrupt {
+    int64_t time_ns;
+    size_t first_step;
+};
+
+/* A plan module's setup, if it has a <plan>. Its own steps come first, and end with UAVS_END. */
+struct uavs_plan {
+    struct uavs_plan_step *steps;
+    size_t nsteps;
+    struct uavs_interrupt *interrupts;
+    size_t ninterrupts;
+};
+
+enum { UAVS_MOST_STEPS = 1000000 };
+
+/* Adds steps to the state of a plan module, and returns the index of the first, or -1 with a
+ * failed run. They end with UAVS_END or UAVS_RESUME. */
+int64_t uavs_plan_add(struct uavs_state *state, const struct uavs_module *module,
+                      const struct uavs_plan_step *steps, size_t nsteps);
+
+/* Makes the vehicle brake, and go on from another step. If it is already on an interruption's
+ * steps, those are abandoned, and UAVS_RESUME still leads back to the first that was interrupted. */
+void uavs_plan_interrupt(const struct uavs_self *self, int64_t step);
+
+extern const struct uavs_kind uavs_plan_kind;
+
+extern const struct uavs_element uavs_plan_element;
+extern const struct uavs_element uavs_takeoff_element;
+extern const struct uavs_element uavs_goto_element;
+extern const struct uavs_element uavs_hold_element;
+extern const struct uavs_element uavs_land_element;
+extern const struct uavs_element uavs_return_element;
+extern const struct uavs_element uavs_repeat_element;
+extern const struct uavs_element uavs_interrupt_element;
+
+#endif

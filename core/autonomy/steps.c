@@ -1,0 +1,305 @@
+/* <plan> and the elements in it, compiled to a flat list of steps. */
+#include "autonomy/plan.h"
+#include "model/builder.h"
+#include "model/elements.h"
+
+#define LOWEST_M 0.1 /* a goal nearer the ground than this would be a landing */
+#define STEPS "takeoff goto hold land return repeat mission"
+
+/* clang-format off */
+#define SPEED_ROW(name, help) name, help, .unit = "m/s", .min = 0.01, .max = 200
+#define PACE_ROWS \
+    [SPEED] = {SPEED_ROW("speed", "the horizontal speed, in place of the enclosing one")}, \
+    [CLIMB] = {SPEED_ROW("climb", "the speed upwards, likewise")}, \
+    [DESCENT] = {SPEED_ROW("descent", "the speed downwards, likewise")}
+#define HEIGHT_ROW(help) "height", help, .unit = "m", .min = LOWEST_M, .max = UAVS_FARTHEST_M
+/* clang-format on */
+
+/* Each table begins with the speeds, and those with a height have it next. */
+enum { SPEED, CLIMB, DESCENT, PACE_FIELDS };
+enum { ACCELERATION = PACE_FIELDS, RADIUS };
+enum { HEIGHT = PACE_FIELDS, AT, LAT, LON, MOST_FIELDS };
+enum { FOR = PACE_FIELDS };
+enum { TIMES = PACE_FIELDS };
+enum { WHEN = PACE_FIELDS, RESUMES };
+
+static const struct uavs_field plan_fields[] = {
+    [SPEED] = {SPEED_ROW("speed", "the most horizontal speed over the ground"), .fallback = "5"},
+    [CLIMB] = {SPEED_ROW("climb", "the most speed upwards"), .fallback = "3"},
+    [DESCENT] = {SPEED_ROW("descent", "the most speed downwards"), .fallback = "1.5"},
+    [ACCELERATION] = {"acceleration", "the most acceleration along a leg", .unit = "m/s^2",
+                      .fallback = "2.5", .min = 0.01, .max = 100},
+    [RADIUS] = {"radius", "how near a goal the vehicle must come before the next step", .unit = "m",
+                .fallback = "2", .min = 0.01, .max = 1e4},
+};
+
+static const struct uavs_field takeoff_fields[] = {
+    PACE_ROWS,
+    [HEIGHT] = {HEIGHT_ROW("to climb to, unless it is higher already"), .fallback = "2.5"},
+};
+
+static const struct uavs_field goto_fields[] = {
+    PACE_ROWS,
+    [HEIGHT] = {HEIGHT_ROW("above the ground, in place of at; by default the present height")},
+    [AT] = {"at", "east, north and height", .unit = "m", .width = 3, .min = -UAVS_FARTHEST_M,
+            .max = UAVS_FARTHEST_M},
+    [LAT] = UAVS_LAT_FIELD,
+    [LON] = UAVS_LON_FIELD,
+};
+
+static const struct uavs_field hold_fields[] = {
+    PACE_ROWS,
+    [FOR] = {"for", "how long; for ever without this", .unit = "s", .max = UAVS_LONGEST_TIME_S},
+};
+
+static const struct uavs_field pace_fields[] = {PACE_ROWS};
+
+static const struct uavs_field return_fields[] = {
+    PACE_ROWS,
+    [HEIGHT] = {HEIGHT_ROW("to go to first; by default the present height")},
+};
+
+static const struct uavs_field repeat_fields[] = {
+    PACE_ROWS,
+    [TIMES] = {"times", "how often; for ever without this", .type = UAVS_WHOLE, .max = UAVS_MOST_STEPS},
+};
+
+static const struct uavs_field interrupt_fields[] = {
+    PACE_ROWS,
+    [WHEN] = {"at", "the time at which it interrupts each member whose plan has not ended",
+              .unit = "s", .required = true, .max = UAVS_LONGEST_TIME_S},
+    [RESUMES] = {"resume", "whether the plan goes on afterwards, or ends", .type = UAVS_FLAG,
+                 .fallback = "true"},
+};
+
+struct writer {
+    struct uavs_builder *builder;
+    struct uavs_plan *plan;
+};
+
+static enum uavs_status add(struct writer *writer, const struct uavs_node *node,
+                            struct uavs_plan_step step)
+{
+    struct uavs_plan *plan = writer->plan;
+    if (plan->nsteps == UAVS_MOST_STEPS) {
+        while (strcmp(node->name, "plan") != 0) {
+            node = node->parent;
+        }
+        return uavs_fail(writer->builder->err, UAVS_EINPUT, node->where,
+                         "this plan has more than %d steps; leave out times to repeat for ever",
+                         UAVS_MOST_STEPS);
+    }
+    if (!UAVS_APPEND(writer->builder->arena, plan->steps, plan->nsteps)) {
+        return uavs_no_memory(writer->builder->err);
+    }
+    plan->steps[plan->nsteps - 1] = step;
+    return UAVS_OK;
+}
+
+static enum uavs_status read_goal(struct uavs_builder *builder, const struct uavs_node *node,
+                                  const struct uavs_value *values, struct uavs_plan_step *step)
+{
+    bool geodetic = values[LAT].given || values[LON].given;
+    if (values[AT].given ? values[HEIGHT].given : !geodetic && !values[HEIGHT].given) {
+        return uavs_fail(builder->err, UAVS_EINPUT, node->where,
+                         "<goto> needs either at, or lat and lon or height or both");
+    }
+    step->sets_place = values[AT].given || geodetic;
+    if (geodetic) {
+        return uavs_read_place(builder, node, &values[LAT], &values[LON], &step->at);
+    }
+    if (values[AT].given) {
+        const double *at = values[AT].number;
+        step->at = (struct uavs_vec3){at[0], at[1], at[2]};
+        step->sets_height = true;
+    }
+    if (step->at.z < LOWEST_M) {
+        return uavs_fail(builder->err, UAVS_EINPUT, node->where,
+                         "<goto> at=\"%s\" is on or under the ground; make its third number a "
+                         "height of %g m or more, and use <land/> to come down",
+                         values[AT].text, LOWEST_M);
+    }
+    return UAVS_OK;
+}
+
+static enum uavs_status add_children(struct writer *writer, const struct uavs_node *node,
+                                     struct uavs_pace pace);
+
+static enum uavs_status add_repeat(struct writer *writer, const struct uavs_node *node,
+                                   const struct uavs_value *times, struct uavs_pace pace)
+{
+    struct uavs_plan *plan = writer->plan;
+    size_t first = plan->nsteps;
+    UAVS_TRY(add_children(writer, node, pace));
+    size_t count = plan->nsteps - first;
+    if (!times->given) {
+        return count > 0 ? add(writer, node, (struct uavs_plan_step){UAVS_JUMP, .jump = (int64_t)count, .pace = pace})
+                         : uavs_fail(writer->builder->err, UAVS_EINPUT, node->where,
+                                     "<repeat> has nothing to repeat; put steps in it");
+    }
+    size_t end = first + count * (size_t)times->number[0];
+    plan->nsteps = end < plan->nsteps ? end : plan->nsteps;
+    while (plan->nsteps < end) {
+        UAVS_TRY(add(writer, node, plan->steps[plan->nsteps - count]));
+    }
+    return UAVS_OK;
+}
+
+static enum uavs_status read_step(struct writer *writer, const struct uavs_node *node,
+                                  const struct uavs_element *element, struct uavs_value *values,
+                                  struct uavs_pace *pace)
+{
+    UAVS_TRY(uavs_read(writer->builder, node, element ? element->fields : pace_fields,
+                       element ? element->nfields : PACE_FIELDS, values));
+    double *const speeds[PACE_FIELDS] = {&pace->speed_mps, &pace->climb_mps, &pace->descent_mps};
+    for (size_t i = 0; i < PACE_FIELDS; i++) {
+        *speeds[i] = values[i].count > 0 ? values[i].number[0] : *speeds[i];
+    }
+    return UAVS_OK;
+}
+
+static enum uavs_status add_step(struct writer *writer, const struct uavs_node *node,
+                                 struct uavs_pace pace)
+{
+    /* By action, and then the one that holds others. Any other element, such as a <mission> that
+     * the loader has filled, is a group of steps. */
+    static const struct uavs_element *const elements[] = {
+        &uavs_takeoff_element, &uavs_goto_element, &uavs_hold_element,
+        &uavs_return_element,  &uavs_land_element, &uavs_repeat_element, NULL};
+    int64_t action = 0;
+    while (elements[action] && strcmp(elements[action]->name, node->name) != 0) {
+        action++;
+    }
+    struct uavs_value values[MOST_FIELDS] = {0};
+    UAVS_TRY(read_step(writer, node, elements[action], values, &pace));
+    if (!elements[action]) {
+        return add_children(writer, node, pace);
+    }
+    if (elements[action] == &uavs_repeat_element) {
+        return add_repeat(writer, node, &values[TIMES], pace);
+    }
+
+    struct uavs_plan_step step = {action, .pace = pace};
+    if (action == UAVS_HOLD) {
+        step.duration_s = values[FOR].given ? values[FOR].number[0] : UAVS_FOREVER;
+    } else {
+        step.sets_height = values[HEIGHT].count > 0;
+        step.at.z = values[HEIGHT].number[0];
+    }
+    if (action == UAVS_GOTO) {
+        UAVS_TRY(read_goal(writer->builder, node, values, &step));
+    }
+    UAVS_TRY(add(writer, node, step));
+    return action == UAVS_GO_HOME ? add(writer, node, (struct uavs_plan_step){UAVS_LAND, .pace = pace})
+                                  : UAVS_OK;
+}
+
+static enum uavs_status add_children(struct writer *writer, const struct uavs_node *node,
+                                     struct uavs_pace pace)
+{
+    enum uavs_status status = UAVS_OK;
+    UAVS_EACH_CHILD (child, node) {
+        if (uavs_words_find(STEPS, child->name) >= 0) {
+            status = uavs_first_failure(status, add_step(writer, child, pace));
+        }
+    }
+    return status;
+}
+
+static enum uavs_status add_interrupt(struct writer *writer, const struct uavs_node *node,
+                                      struct uavs_pace pace)
+{
+    struct uavs_plan *plan = writer->plan;
+    struct uavs_value values[MOST_FIELDS];
+    UAVS_TRY(read_step(writer, node, &uavs_interrupt_element, values, &pace));
+    struct uavs_interrupt *interrupt = UAVS_APPEND(writer->builder->arena, plan->interrupts, plan->ninterrupts);
+    if (!interrupt) {
+        return uavs_no_memory(writer->builder->err);
+    }
+    *interrupt = (struct uavs_interrupt){uavs_ns(values[WHEN].number[0]), plan->nsteps};
+    UAVS_TRY(add_children(writer, node, pace));
+    int64_t last = values[RESUMES].number[0] != 0 ? UAVS_RESUME : UAVS_END;
+    return add(writer, node, (struct uavs_plan_step){last, .pace = pace});
+}
+
+static enum uavs_status build_plan(struct uavs_builder *builder, const struct uavs_node *node)
+{
+    struct uavs_module *module = uavs_system_module(builder->system, "plan");
+    if (!module || module->kind != &uavs_plan_kind) {
+        return uavs_fail(builder->err, UAVS_EINPUT, node->where,
+                         "nothing would fly this <plan>, as the plan module of %s has been "
+                         "replaced; remove one of them",
+                         builder->system->name);
+    }
+    struct writer writer = {builder, uavs_arena_alloc(builder->arena, 1, sizeof *writer.plan)};
+    if (!writer.plan) {
+        return uavs_no_memory(builder->err);
+    }
+    module->setup = writer.plan;
+    struct uavs_value values[MOST_FIELDS];
+    struct uavs_pace pace = {0};
+    UAVS_TRY(read_step(&writer, node, &uavs_plan_element, values, &pace));
+    pace.acceleration_mps2 = values[ACCELERATION].number[0];
+    pace.radius_m = values[RADIUS].number[0];
+    enum uavs_status status = add_children(&writer, node, pace);
+    status = uavs_first_failure(status, add(&writer, node, (struct uavs_plan_step){UAVS_END, .pace = pace}));
+    UAVS_EACH_CHILD (child, node) {
+        if (strcmp(child->name, "interrupt") == 0) {
+            status = uavs_first_failure(status, add_interrupt(&writer, child, pace));
+        }
+    }
+    return status;
+}
+
+const struct uavs_element uavs_plan_element = {
+    .name = "plan",
+    .help = "the steps that each member flies, keeping its offset in the grid",
+    UAVS_FIELDS(plan_fields),
+    .children = STEPS " interrupt",
+    .once = true,
+    .build = build_plan,
+};
+
+const struct uavs_element uavs_takeoff_element = {
+    .name = "takeoff",
+    .help = "climbs straight up",
+    UAVS_FIELDS(takeoff_fields),
+};
+
+const struct uavs_element uavs_goto_element = {
+    .name = "goto",
+    .help = "flies straight to a place and stops; from the ground it first climbs to that height",
+    UAVS_FIELDS(goto_fields),
+};
+
+const struct uavs_element uavs_hold_element = {
+    .name = "hold",
+    .help = "stays where it is, in the air or on the ground",
+    UAVS_FIELDS(hold_fields),
+};
+
+const struct uavs_element uavs_land_element = {
+    .name = "land",
+    .help = "comes straight down, and stops the motors",
+    UAVS_FIELDS(pace_fields),
+};
+
+const struct uavs_element uavs_return_element = {
+    .name = "return",
+    .help = "flies level to where it started, and lands",
+    UAVS_FIELDS(return_fields),
+};
+
+const struct uavs_element uavs_repeat_element = {
+    .name = "repeat",
+    .help = "flies its steps several times",
+    UAVS_FIELDS(repeat_fields),
+    .children = STEPS,
+};
+
+const struct uavs_element uavs_interrupt_element = {
+    .name = "interrupt",
+    .help = "at a time, brakes and flies its own steps, and then takes up the plan where it was",
+    UAVS_FIELDS(interrupt_fields),
+    .children = STEPS,
+};

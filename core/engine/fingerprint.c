@@ -1,0 +1,48 @@
+#include "base/hash.h"
+#include "engine/state.h"
+
+static uint64_t hash_bits(uint64_t hash, const void *word)
+{
+    uint64_t bits;
+    memcpy(&bits, word, sizeof bits);
+    return uavs_hash_word(hash, bits);
+}
+
+static uint64_t hash_group(uint64_t hash, const struct uavs_group *group,
+                           const struct uavs_system *system)
+{
+    hash = uavs_hash_word(uavs_hash_word(hash, system->key), group->spawned);
+    for (size_t slot = 0; slot < group->count; slot++) {
+        const double *lane = group->blocks + slot / UAVS_LANES * system->stride + slot % UAVS_LANES;
+        size_t end = lane[UAVS_HEADER_SERIAL] != 0 ? system->stride : 0;
+        for (size_t at = 0; at < end; at += UAVS_LANES) {
+            hash = hash_bits(hash, &lane[at]);
+        }
+    }
+    return hash;
+}
+
+static uint64_t hash_pool(uint64_t hash, const struct uavs_pool *pool)
+{
+    const unsigned char *bytes = uavs_pool_records(pool);
+    hash = uavs_hash_word(hash, pool->count);
+    for (size_t at = 0; at < pool->count * pool->type->size; at += sizeof(uint64_t)) {
+        hash = hash_bits(hash, bytes + at);
+    }
+    return hash;
+}
+
+/* The record of patches is left out, so that a value gives one fingerprint whether it was drawn or
+ * written in the scenario. */
+uint64_t uavs_state_fingerprint(const struct uavs_state *state)
+{
+    const struct uavs_graph *graph = state->graph;
+    uint64_t hash = uavs_hash_word(0, (uint64_t)state->now_ns);
+    for (size_t i = 0; i < graph->nsystems; i++) {
+        hash = hash_group(hash, &state->groups[i], graph->systems[i]);
+    }
+    for (size_t i = 0; i < graph->npools; i++) {
+        hash = state->pools[i].type->cache ? hash : hash_pool(hash, &state->pools[i]);
+    }
+    return hash_pool(hash, uavs_engine_pool(state, UAVS_EVENT_POOL));
+}

@@ -1,0 +1,197 @@
+#include "engine/state.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/text.h"
+#include "engine/entity.h"
+#include "engine/event.h"
+
+static size_t count_pools(const struct uavs_graph *graph)
+{
+    return graph->npools + UAVS_ENGINE_POOLS;
+}
+
+struct uavs_state *uavs_state_alloc(const struct uavs_graph *graph)
+{
+    struct uavs_state *state = calloc(1, sizeof *state);
+    if (!state) {
+        return NULL;
+    }
+    state->graph = graph;
+    state->groups = calloc(graph->nsystems + 1, sizeof *state->groups);
+    state->pools = calloc(count_pools(graph), sizeof *state->pools);
+    if (!state->groups || !state->pools) {
+        uavs_state_free(state);
+        return NULL;
+    }
+    for (size_t i = 0; i < graph->nmodules; i++) {
+        const struct uavs_module *module = graph->modules[i];
+        for (int p = 0; p < (int)module->kind->npools; p++) {
+            *uavs_pool_of(state, module, p) =
+                (struct uavs_pool){&module->kind->pools[p], .owner = module->system->name};
+        }
+    }
+    *uavs_engine_pool(state, UAVS_EVENT_POOL) =
+        (struct uavs_pool){&uavs_event_pool_type, .owner = "the run"};
+    *uavs_engine_pool(state, UAVS_PATCH_POOL) =
+        (struct uavs_pool){&uavs_patch_pool_type, .owner = "the run"};
+    return state;
+}
+
+void uavs_state_free(struct uavs_state *state)
+{
+    if (!state) {
+        return;
+    }
+    for (size_t i = 0; state->groups && i < state->graph->nsystems; i++) {
+        free(state->groups[i].blocks);
+    }
+    for (size_t i = 0; state->pools && i < count_pools(state->graph); i++) {
+        free(state->pools[i].bytes);
+    }
+    free(state->groups);
+    free(state->pools);
+    free(state);
+}
+
+static void empty(struct uavs_state *state)
+{
+    for (size_t i = 0; i < state->graph->nsystems; i++) {
+        struct uavs_group *group = &state->groups[i];
+        *group = (struct uavs_group){.blocks = group->blocks, .capacity = group->capacity};
+    }
+    for (size_t i = 0; i < count_pools(state->graph); i++) {
+        state->pools[i].count = 0;
+        state->pools[i].skipped = 0;
+    }
+    state->failure[0] = '\0';
+}
+
+void uavs_state_reset(struct uavs_state *state, struct uavs_luck luck)
+{
+    empty(state);
+    state->luck = luck;
+    state->ticks = 0;
+    state->now_ns = 0;
+    for (size_t i = 0; i < state->graph->nmodules; i++) {
+        const struct uavs_module *module = state->graph->modules[i];
+        if (module->kind->reset) {
+            module->kind->reset(state, module);
+        }
+    }
+}
+
+static bool copy_group(struct uavs_group *copy, const struct uavs_group *original,
+                       const struct uavs_system *system)
+{
+    if (!uavs_group_reserve(copy, system, original->count)) {
+        return false;
+    }
+    size_t nblocks = (original->count + UAVS_LANES - 1) / UAVS_LANES;
+    if (nblocks > 0) {
+        memcpy(copy->blocks, original->blocks, nblocks * system->stride * sizeof(double));
+    }
+    copy->count = original->count;
+    copy->vacant = original->vacant;
+    copy->spawned = original->spawned;
+    return true;
+}
+
+enum uavs_status uavs_state_copy(struct uavs_state *copy, const struct uavs_state *original,
+                                 struct uavs_error *err)
+{
+    const struct uavs_graph *graph = original->graph;
+    empty(copy);
+    for (size_t i = 0; i < graph->nsystems; i++) {
+        if (!copy_group(&copy->groups[i], &original->groups[i], graph->systems[i])) {
+            return uavs_no_memory(err);
+        }
+    }
+    for (size_t i = 0; i < count_pools(graph); i++) {
+        const struct uavs_pool *pool = &original->pools[i];
+        if (pool->count > 0) {
+            void *records = uavs_pool_extend(copy, &copy->pools[i], pool->count);
+            if (!records) {
+                return uavs_no_memory(err);
+            }
+            memcpy(records, uavs_pool_records(pool), pool->count * pool->type->size);
+        }
+    }
+    copy->luck = original->luck;
+    copy->ticks = original->ticks;
+    copy->now_ns = original->now_ns;
+    memcpy(copy->failure, original->failure, sizeof copy->failure);
+    return UAVS_OK;
+}
+
+void uavs_state_fail(struct uavs_state *state, const char *format, ...)
+{
+    if (!state->failure[0]) {
+        va_list arguments;
+        va_start(arguments, format);
+        vsnprintf(state->failure, sizeof state->failure, format, arguments);
+        va_end(arguments);
+    }
+}
+
+static void check_field(struct uavs_state *state, const struct uavs_module *module, int f)
+{
+    const struct uavs_field *field = &module->kind->fields[f];
+    size_t width = uavs_field_width(field);
+    struct uavs_batch batch = uavs_batch_of(state, module);
+    UAVS_EACH (self, &batch) {
+        for (size_t i = 0; i < width; i++) {
+            if (!isfinite(*uavs_at(&self, f, i))) {
+                uavs_state_fail(state,
+                                "%s.%s of %s is no longer finite; check its airframe, gains and "
+                                "modules, or shorten the clock's substep",
+                                module->id, field->name, uavs_entity_name(&self).text);
+                return;
+            }
+        }
+    }
+}
+
+enum uavs_status uavs_state_check(struct uavs_state *state, struct uavs_error *err)
+{
+    for (size_t i = 0; i < state->graph->nmodules; i++) {
+        const struct uavs_module *module = state->graph->modules[i];
+        for (int f = 0; f < (int)module->kind->nfields; f++) {
+            const struct uavs_field *field = &module->kind->fields[f];
+            bool changes = field->role == UAVS_OUTPUT || field->role == UAVS_STATE;
+            if (changes && field->type == UAVS_REAL) {
+                check_field(state, module, f);
+            }
+        }
+    }
+    if (!state->failure[0]) {
+        return UAVS_OK;
+    }
+    return uavs_fail(err, UAVS_ERUN, UAVS_NOWHERE, "by %s s, %s",
+                     uavs_digits(uavs_seconds(state->now_ns)).text, state->failure);
+}
+
+void uavs_note(const struct uavs_self *self, const char *kind, const char *format, ...)
+{
+    const struct uavs_listener *listener = &self->state->listener;
+    if (listener->note) {
+        char detail[256];
+        va_list arguments;
+        va_start(arguments, format);
+        vsnprintf(detail, sizeof detail, format, arguments);
+        va_end(arguments);
+        listener->note(listener->context, self, kind, detail);
+    }
+}
+
+struct uavs_entity_name uavs_entity_name(const struct uavs_self *self)
+{
+    const struct uavs_system *system = self->module->system;
+    struct uavs_entity_name name;
+    snprintf(name.text, sizeof name.text, system->numbered ? "%s.%" PRIu32 : "%s", system->name,
+             uavs_member(self));
+    return name;
+}

@@ -1,0 +1,125 @@
+/* The state: all that changes in a run. A copy of it goes on exactly as the original does. */
+#ifndef UAVS_ENGINE_STATE_H
+#define UAVS_ENGINE_STATE_H
+
+#include "engine/instance.h"
+#include "engine/pool.h"
+
+/* The entities of one system. */
+struct uavs_group {
+    double *blocks;
+    size_t count; /* slots ever used */
+    size_t vacant;
+    size_t capacity; /* blocks */
+    uint32_t spawned;
+};
+
+/* Names an entity for as long as it exists, and nothing afterwards: a slot is used again, but a
+ * member's number is not, so it serves as the generation. */
+struct uavs_handle {
+    uint32_t slot;
+    uint32_t member;
+};
+
+/* Is told what happens, in no particular order within a tick. It is no part of the state. */
+struct uavs_listener {
+    void *context;
+    void (*note)(void *context, const struct uavs_self *self, const char *kind, const char *detail);
+};
+
+struct uavs_state {
+    const struct uavs_graph *graph;
+    struct uavs_luck luck;
+    int64_t ticks;  /* completed */
+    int64_t now_ns; /* of the last completed tick, or of an event since */
+    struct uavs_group *groups; /* by system */
+    struct uavs_pool *pools;   /* the modules', then the events, then the patches */
+    struct uavs_listener listener;
+    char failure[256]; /* why the run cannot go on; empty while it can */
+};
+
+enum { UAVS_EVENT_POOL, UAVS_PATCH_POOL, UAVS_ENGINE_POOLS };
+
+/* A state without entities, for a linked graph that outlives it. NULL when memory runs out. */
+struct uavs_state *uavs_state_alloc(const struct uavs_graph *graph);
+void uavs_state_free(struct uavs_state *state);
+
+/* Goes back to time zero without entities, keeping its memory. */
+void uavs_state_reset(struct uavs_state *state, struct uavs_luck luck);
+
+/* Makes `copy`, a state of the same graph, equal to `original`. It keeps its own listener. */
+enum uavs_status uavs_state_copy(struct uavs_state *copy, const struct uavs_state *original,
+                                 struct uavs_error *err);
+
+/* A hash of the time, every entity's fields, the pools and the pending events. */
+uint64_t uavs_state_fingerprint(const struct uavs_state *state);
+
+/* Ends the run at the end of this tick. The first cause is kept. */
+void uavs_state_fail(struct uavs_state *state, const char *format, ...) UAVS_PRINTF(2);
+
+/* UAVS_ERUN, with the cause, if the run has failed or any field is not finite. */
+enum uavs_status uavs_state_check(struct uavs_state *state, struct uavs_error *err);
+
+/* Tells the listener, if any, that something happened to an entity. */
+void uavs_note(const struct uavs_self *self, const char *kind, const char *format, ...)
+    UAVS_PRINTF(3);
+
+/* "scout.3", or "base". */
+struct uavs_entity_name {
+    char text[96];
+};
+struct uavs_entity_name uavs_entity_name(const struct uavs_self *self);
+
+static inline struct uavs_pool *uavs_pool_of(struct uavs_state *state,
+                                             const struct uavs_module *module, int pool)
+{
+    return &state->pools[module->first_pool + (size_t)pool];
+}
+
+static inline struct uavs_pool *uavs_engine_pool(const struct uavs_state *state, int pool)
+{
+    return &state->pools[state->graph->npools + (size_t)pool];
+}
+
+/* Every instance of a module. */
+static inline struct uavs_batch uavs_batch_of(struct uavs_state *state,
+                                              const struct uavs_module *module)
+{
+    const struct uavs_group *group = &state->groups[module->system->index];
+    return (struct uavs_batch){.state = state,
+                               .module = module,
+                               .blocks = group->blocks,
+                               .stride = module->system->stride,
+                               .count = group->count,
+                               .now_ns = state->now_ns,
+                               .dt_s = uavs_seconds(module->period_ns)};
+}
+
+static inline struct uavs_handle uavs_handle_of(const struct uavs_self *self)
+{
+    return (struct uavs_handle){(uint32_t)self->slot, uavs_member(self)};
+}
+
+/* The entity's instance of a module; its `lane` is NULL if the entity is gone. */
+static inline struct uavs_self uavs_self_of(struct uavs_state *state,
+                                            const struct uavs_module *module,
+                                            struct uavs_handle handle)
+{
+    const struct uavs_group *group = &state->groups[module->system->index];
+    struct uavs_self self = {state, module, module->offset, NULL, handle.slot, state->now_ns};
+    if (handle.slot < group->count) {
+        double *lane = group->blocks + handle.slot / UAVS_LANES * module->system->stride +
+                       handle.slot % UAVS_LANES;
+        self.lane = lane[UAVS_HEADER_SERIAL] == handle.member + 1.0 ? lane : NULL;
+    }
+    return self;
+}
+
+/* The one instance of a world. */
+static inline struct uavs_self uavs_world_self(struct uavs_state *state,
+                                               const struct uavs_module *world)
+{
+    return uavs_self_of(state, world, (struct uavs_handle){0, 0});
+}
+
+#endif

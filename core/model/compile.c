@@ -1,0 +1,107 @@
+/* From a spec to a model. Each stage goes on after an error, so that all are reported at once. */
+#include <string.h>
+
+#include "model/elements.h"
+#include "model/stages.h"
+
+/* Takes out what a failed element has added, so that it causes no errors of its own. */
+static enum uavs_status withdraw(struct uavs_builder *builder, const struct uavs_node *node,
+                                 size_t nsystems, size_t nwires)
+{
+    builder->model->graph.nsystems = nsystems;
+    builder->nwires = nwires;
+    const struct uavs_node **place = UAVS_APPEND(builder->arena, builder->failed, builder->nfailed);
+    if (!place) {
+        return uavs_no_memory(builder->err);
+    }
+    *place = node;
+    return UAVS_EINPUT;
+}
+
+static enum uavs_status build_top(struct uavs_builder *builder, const struct uavs_element *element,
+                                  const struct uavs_node *node)
+{
+    size_t nsystems = builder->model->graph.nsystems;
+    size_t nwires = builder->nwires;
+    enum uavs_status status = element->build(builder, node);
+    return status == UAVS_EINPUT ? withdraw(builder, node, nsystems, nwires) : status;
+}
+
+static enum uavs_status build_phase(struct uavs_builder *builder, enum uavs_phase phase)
+{
+    const struct uavs_node *root = builder->spec->root;
+    enum uavs_status status = UAVS_OK;
+    for (size_t i = 0; i < builder->registry->nelements; i++) {
+        const struct uavs_element *element = builder->registry->elements[i];
+        if (!element->top || !element->build || element->phase != phase) {
+            continue;
+        }
+        UAVS_EACH_CHILD (node, root) {
+            if (strcmp(node->name, element->name) == 0) {
+                status = uavs_first_failure(status, build_top(builder, element, node));
+            }
+        }
+        if (element->implied && !uavs_node_child(root, element->name)) {
+            struct uavs_node *empty = uavs_arena_alloc(builder->arena, 1, sizeof *empty);
+            if (!empty) {
+                return uavs_no_memory(builder->err);
+            }
+            *empty = (struct uavs_node){.name = element->name, .where = root->where};
+            status = uavs_first_failure(status, build_top(builder, element, empty));
+        }
+    }
+    return status;
+}
+
+static enum uavs_status check_ending(struct uavs_builder *builder)
+{
+    const struct uavs_graph *graph = &builder->model->graph;
+    for (size_t i = 0; i < graph->nmodules; i++) {
+        if (graph->modules[i]->kind->busy) {
+            return UAVS_OK;
+        }
+    }
+    return uavs_fail(builder->err, UAVS_EINPUT, uavs_node_child(builder->spec->root, "clock")->where,
+                     "<clock> until=\"done\" would end the run at once, as nothing has a plan; "
+                     "remove it");
+}
+
+static enum uavs_status compile(struct uavs_builder *builder)
+{
+    const int64_t stand_in_tick_ns = 10000000; /* for finding more errors after one in <clock> */
+    const struct uavs_registry *registry = builder->registry;
+    struct uavs_model *model = builder->model;
+    model->graph.tick_ns = stand_in_tick_ns;
+
+    enum uavs_status status = uavs_check_spec(builder);
+    status = uavs_first_failure(status, uavs_scenario_element.build(builder, builder->spec->root));
+    for (enum uavs_phase phase = 0; phase < UAVS_PHASES; phase++) {
+        status = uavs_first_failure(status, build_phase(builder, phase));
+    }
+    status = uavs_first_failure(status, uavs_connect_wires(builder));
+    enum uavs_status linked =
+        uavs_graph_link(&model->graph, registry->fusions, registry->nfusions, builder->err);
+    status = uavs_first_failure(uavs_first_failure(status, linked), uavs_list_columns(builder));
+    if (linked == UAVS_OK && builder->nfailed == 0) {
+        status = uavs_first_failure(status, uavs_list_probes(builder));
+        status = uavs_first_failure(status, model->until_done ? check_ending(builder) : UAVS_OK);
+    }
+    return status;
+}
+
+enum uavs_status uavs_compile(struct uavs_model *model, const struct uavs_spec *spec,
+                              const struct uavs_registry *registry, struct uavs_params *params,
+                              struct uavs_error *err)
+{
+    *model = (struct uavs_model){0};
+    struct uavs_builder builder = {spec, registry, params, model, &model->graph.arena, .err = err};
+    enum uavs_status status = compile(&builder);
+    uavs_text_free(&builder.scratch);
+    return status;
+}
+
+void uavs_model_free(struct uavs_model *model)
+{
+    uavs_graph_free(&model->graph);
+    *model = (struct uavs_model){0};
+}

@@ -1,0 +1,28 @@
+/* The stages of uavs_compile that have files of their own, and this folder's elements. */
+#ifndef UAVS_MODEL_STAGES_H
+#define UAVS_MODEL_STAGES_H
+
+#include "model/builder.h"
+
+/* Checks every element, attribute, value and id against the registry's tables. */
+enum uavs_status uavs_check_spec(struct uavs_builder *builder);
+
+/* Checks one node's attributes. `kind` is the module's kind, or NULL. */
+enum uavs_status uavs_check_attributes(struct uavs_builder *builder, const struct uavs_node *node,
+                                       const struct uavs_element *element,
+                                       const struct uavs_kind *kind);
+
+/* The kind that a <module> names, or NULL if it names none. */
+enum uavs_status uavs_named_kind(struct uavs_builder *builder, const struct uavs_node *node,
+                                 const struct uavs_kind **kind);
+
+/* Turns the wires into links. */
+enum uavs_status uavs_connect_wires(struct uavs_builder *builder);
+
+/* Lists the result's columns and flows, and reads the success criteria. */
+enum uavs_status uavs_list_columns(struct uavs_builder *builder);
+
+/* Lists the trace's columns, and where each system keeps them. The graph is linked. */
+enum uavs_status uavs_list_probes(struct uavs_builder *builder);
+
+#endif

@@ -1,0 +1,114 @@
+#include "model/watch.h"
+
+#include <stdlib.h>
+
+struct uavs_note {
+    int64_t time_ns;
+    uint64_t entity; /* in order of name */
+    size_t sequence;
+    const char *name, *kind, *detail;
+};
+
+static void keep_note(void *context, const struct uavs_self *self, const char *kind,
+                      const char *detail)
+{
+    struct uavs_watch *watch = context;
+    struct uavs_note note = {
+        .time_ns = self->now_ns,
+        .entity = (uint64_t)self->module->system->index << 32 | uavs_member(self),
+        .sequence = watch->nnotes,
+        .name = uavs_arena_text(&watch->arena, uavs_entity_name(self).text),
+        .kind = kind,
+        .detail = uavs_arena_text(&watch->arena, detail),
+    };
+    if (note.name && note.detail && UAVS_APPEND(&watch->arena, watch->notes, watch->nnotes)) {
+        watch->notes[note.sequence] = note;
+    } else {
+        uavs_state_fail(watch->state, "out of memory");
+    }
+}
+
+void uavs_watch_begin(struct uavs_watch *watch, const struct uavs_model *model,
+                      struct uavs_state *state, const struct uavs_observer *observer)
+{
+    *watch = (struct uavs_watch){.model = model, .state = state};
+    if (observer) {
+        watch->observer = *observer;
+    }
+    if (watch->observer.event) {
+        state->listener = (struct uavs_listener){watch, keep_note};
+    }
+}
+
+static int by_time(const void *left, const void *right)
+{
+    const struct uavs_note *a = left, *b = right;
+    if (a->time_ns != b->time_ns) {
+        return a->time_ns < b->time_ns ? -1 : 1;
+    }
+    if (a->entity != b->entity) {
+        return a->entity < b->entity ? -1 : 1;
+    }
+    return a->sequence < b->sequence ? -1 : 1;
+}
+
+void uavs_watch_flush(struct uavs_watch *watch)
+{
+    if (watch->nnotes == 0) {
+        return;
+    }
+    qsort(watch->notes, watch->nnotes, sizeof *watch->notes, by_time);
+    for (const struct uavs_note *note = watch->notes; note < watch->notes + watch->nnotes; note++) {
+        watch->observer.event(watch->observer.context, note->time_ns, note->name, note->kind,
+                              note->detail);
+    }
+    uavs_arena_free(&watch->arena);
+    watch->nnotes = 0;
+}
+
+static void sample_system(struct uavs_watch *watch, const struct uavs_system *system)
+{
+    const struct uavs_model *model = watch->model;
+    for (size_t c = 0; c < model->layout.ntrace; c++) {
+        watch->row[c] = NAN;
+    }
+    struct uavs_batch batch = uavs_batch_of(watch->state, system->modules[0]);
+    UAVS_EACH (self, &batch) {
+        bool traced = false;
+        for (size_t i = 0; i < model->nprobes; i++) {
+            const struct uavs_probe *probe = &model->probes[i];
+            if (probe->system == system) {
+                watch->row[probe->column] = self.lane[probe->offset];
+                traced = true;
+            }
+        }
+        if (!traced) {
+            return;
+        }
+        watch->observer.sample(watch->observer.context, self.now_ns, uavs_entity_name(&self).text,
+                               watch->row);
+    }
+}
+
+void uavs_watch_sample(struct uavs_watch *watch)
+{
+    const struct uavs_model *model = watch->model;
+    if (!watch->observer.sample || model->nprobes == 0) {
+        return;
+    }
+    if (!watch->row && !(watch->row = calloc(model->layout.ntrace, sizeof *watch->row))) {
+        uavs_state_fail(watch->state, "out of memory");
+        return;
+    }
+    for (size_t i = 0; i < model->graph.nsystems; i++) {
+        sample_system(watch, model->graph.systems[i]);
+    }
+}
+
+void uavs_watch_end(struct uavs_watch *watch)
+{
+    uavs_watch_flush(watch);
+    watch->state->listener = (struct uavs_listener){0};
+    uavs_arena_free(&watch->arena);
+    free(watch->row);
+}

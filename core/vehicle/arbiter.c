@@ -1,0 +1,75 @@
+/* Decides what the cascade follows: nothing once the vehicle is lost, else an override, else the
+ * plan. */
+#include "engine/state.h"
+#include "vehicle/flight.h"
+#include "vehicle/vocabulary.h"
+
+/* Each setpoint is four fields in this order. */
+enum { CONTROL, POSITION, VELOCITY, ACCELERATION, SETPOINT_FIELDS };
+
+enum {
+    CHOSEN = 0,
+    PLANNED = SETPOINT_FIELDS,
+    OVERRIDE = 2 * SETPOINT_FIELDS,
+    OVERRIDDEN = 3 * SETPOINT_FIELDS,
+    LOST,
+    STRUCK,
+    CRASHED,
+    EMPTY,
+};
+
+/* clang-format off */
+#define SETPOINT(first, prefix, role, help) \
+    [(first) + CONTROL] = {prefix "control", help, role, UAVS_CHOICE, \
+                           .choices = UAVS_CONTROL_CHOICES}, \
+    [(first) + POSITION] = {prefix "position", help, role, .unit = "m", .width = 3}, \
+    [(first) + VELOCITY] = {prefix "velocity", help, role, .unit = "m/s", .width = 3}, \
+    [(first) + ACCELERATION] = {prefix "acceleration", help, role, .unit = "m/s^2", .width = 3}
+/* clang-format on */
+
+static const struct uavs_field fields[] = {
+    SETPOINT(CHOSEN, "", UAVS_OUTPUT, "of the setpoint for the cascade"),
+    SETPOINT(PLANNED, "plan-", UAVS_INPUT, "of the plan's setpoint"),
+    SETPOINT(OVERRIDE, "override-", UAVS_INPUT, "of a setpoint that wins unless its control is off"),
+    [OVERRIDDEN] = {"overridden", "the override is being followed", UAVS_OUTPUT, UAVS_FLAG},
+    [LOST] = {"lost", "the motors have stopped for good", UAVS_OUTPUT, UAVS_FLAG},
+    [STRUCK] = {"struck", "a collision has wrecked the vehicle", UAVS_INPUT, UAVS_FLAG},
+    [CRASHED] = {"crashed", "it has met the ground too fast", UAVS_INPUT, UAVS_FLAG},
+    [EMPTY] = {"empty", "its battery is empty", UAVS_INPUT, UAVS_FLAG},
+};
+
+static inline void choose(const struct uavs_self *self)
+{
+    const char *cause = uavs_is(self, STRUCK)    ? "collision"
+                        : uavs_is(self, CRASHED) ? "crash"
+                        : uavs_is(self, EMPTY)   ? "battery"
+                                                 : NULL;
+    if (cause && !uavs_is(self, LOST)) {
+        uavs_put(self, LOST, true);
+        uavs_note(self, "lost", "%s", cause);
+    }
+    bool overridden = uavs_is(self, OVERRIDE + CONTROL);
+    int source = overridden ? OVERRIDE : PLANNED;
+    uavs_put(self, OVERRIDDEN, overridden);
+    uavs_put(self, CHOSEN + CONTROL,
+             uavs_is(self, LOST) ? UAVS_CONTROL_OFF : uavs_get(self, source + CONTROL));
+    for (int field = POSITION; field <= ACCELERATION; field++) {
+        uavs_put3(self, CHOSEN + field, uavs_get3(self, source + field));
+    }
+}
+
+static void update(const struct uavs_batch *batch)
+{
+    UAVS_EACH (self, batch) {
+        choose(&self);
+    }
+}
+
+const struct uavs_kind uavs_arbiter_kind = {
+    .name = "arbiter",
+    .help = "passes on the plan's setpoint or an override, and stops the motors of a lost vehicle",
+    UAVS_FIELDS(fields),
+    .period_s = UAVS_OUTER_PERIOD_S,
+    .start = choose,
+    .update = update,
+};

@@ -1,0 +1,63 @@
+/* A store of energy that the rotors drain. */
+#include "engine/instance.h"
+#include "vehicle/figures.h"
+#include "vehicle/vocabulary.h"
+
+enum { LEVEL, POWER, EMPTY, CAPACITY, COEFFICIENT, CHARGE, ROTOR_SPEED };
+
+static const struct uavs_field fields[] = {
+    [LEVEL] = {"level", "the share of a full charge that is left", UAVS_OUTPUT, .trace = "battery"},
+    [POWER] = {"power", "being drawn", UAVS_OUTPUT, .unit = "W"},
+    [EMPTY] = {"empty", "the rotors have drawn the last of it", UAVS_OUTPUT, UAVS_FLAG},
+    [CAPACITY] = {UAVS_BATTERY_ROW, UAVS_NEEDED_PARAMETER},
+    [COEFFICIENT] = {UAVS_POWER_COEFFICIENT_ROW, UAVS_NEEDED_PARAMETER},
+    [CHARGE] = {"charge", "the level at the start", UAVS_PARAMETER, .fallback = "100%", .max = 1},
+    [ROTOR_SPEED] = {"rotor-speed", "of each rotor", UAVS_INPUT, .unit = "rad/s",
+                     .width = UAVS_MOST_ROTORS},
+};
+
+static const struct uavs_metric metrics[] = {
+    {"reserve", .help = "the lowest battery share of any member"},
+};
+
+static void start(const struct uavs_self *self)
+{
+    uavs_put(self, LEVEL, uavs_get(self, CHARGE));
+}
+
+static void update(const struct uavs_batch *batch)
+{
+    UAVS_EACH (self, batch) {
+        double cubes = 0;
+        for (size_t r = 0; r < UAVS_MOST_ROTORS; r++) {
+            double speed = *uavs_at(&self, ROTOR_SPEED, r);
+            cubes += speed * speed * speed;
+        }
+        double power_w = uavs_get(&self, COEFFICIENT) * cubes;
+        double level = uavs_get(&self, LEVEL) - power_w * batch->dt_s / uavs_get(&self, CAPACITY);
+        uavs_put(&self, POWER, power_w);
+        uavs_put(&self, LEVEL, uavs_max(0, level));
+        if (level < 0) {
+            uavs_put(&self, EMPTY, true);
+        }
+    }
+}
+
+static void measure(const struct uavs_batch *batch, double *values)
+{
+    values[0] = NAN;
+    UAVS_EACH (self, batch) {
+        values[0] = uavs_min(values[0], uavs_get(&self, LEVEL));
+    }
+}
+
+const struct uavs_kind uavs_battery_kind = {
+    .name = "battery",
+    .help = "an ideal battery, drained in proportion to the cubes of the rotor speeds",
+    UAVS_FIELDS(fields),
+    UAVS_METRICS(metrics),
+    .period_s = 0.1,
+    .start = start,
+    .update = update,
+    .measure = measure,
+};

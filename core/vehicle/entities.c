@@ -1,0 +1,206 @@
+/* <swarm> and <station>: each expands into a system of modules. */
+#include "vehicle/airframe.h"
+#include "vehicle/vocabulary.h"
+
+/* clang-format off */
+#define RADIO_ROW \
+    "radio", "the radio that it uses", .type = UAVS_REFERENCE, .choices = "radio"
+#define CAPABILITIES_ROW \
+    "capabilities", "capabilities to add, in order", \
+    .type = UAVS_REFERENCES, .choices = "capability"
+#define AT_ROW \
+    "at", "east, north and height", .unit = "m", .width = 3, .fallback = "0 0 0", \
+    .min = -UAVS_FARTHEST_M, .max = UAVS_FARTHEST_M
+#define HEIGHT_ROW \
+    "height", "above the ground, with lat and lon", .unit = "m", .max = UAVS_FARTHEST_M
+/* clang-format on */
+
+/* <start> and <station> both begin with these. */
+enum { AT, LAT, LON, HEIGHT, PLACE_FIELDS };
+enum { SPACING = PLACE_FIELDS, HEADING, CHARGE, START_FIELDS };
+enum { STATION_ID = PLACE_FIELDS, STATION_RADIO, STATION_CAPABILITIES, STATION_FIELDS };
+enum { ID, COUNT, MODEL, RADIO, CAPABILITIES, SWARM_FIELDS };
+
+static const struct uavs_field start_fields[START_FIELDS] = {
+    [AT] = {AT_ROW},
+    [LAT] = UAVS_LAT_FIELD,
+    [LON] = UAVS_LON_FIELD,
+    [HEIGHT] = {HEIGHT_ROW},
+    [SPACING] = {"spacing", "between neighbours in the grid", .unit = "m", .fallback = "5",
+                 .max = 1e5},
+    [HEADING] = {"heading", "where the members face, clockwise from north", .unit = "deg",
+                 .fallback = "0", .min = -360, .max = 360},
+    [CHARGE] = {"charge", "the share of a full battery that each has", .fallback = "100%", .max = 1},
+};
+
+static const struct uavs_field station_fields[STATION_FIELDS] = {
+    [AT] = {AT_ROW},
+    [LAT] = UAVS_LAT_FIELD,
+    [LON] = UAVS_LON_FIELD,
+    [HEIGHT] = {HEIGHT_ROW},
+    [STATION_ID] = {"id", "its name", .type = UAVS_ID, .required = true},
+    [STATION_RADIO] = {RADIO_ROW},
+    [STATION_CAPABILITIES] = {CAPABILITIES_ROW},
+};
+
+static const struct uavs_field swarm_fields[SWARM_FIELDS] = {
+    [ID] = {"id", "its name; the members are ID.0, ID.1 and so on", .type = UAVS_ID,
+            .required = true},
+    [COUNT] = {"count", "how many vehicles", .type = UAVS_WHOLE, .fallback = "1", .min = 1,
+               .max = 1e6},
+    [MODEL] = {"model", "their airframe", .type = UAVS_REFERENCE, .choices = "airframe",
+               .required = true},
+    [RADIO] = {RADIO_ROW},
+    [CAPABILITIES] = {CAPABILITIES_ROW},
+};
+
+/* Turns lat, lon and height into `at`. */
+static enum uavs_status settle_place(struct uavs_builder *builder, const struct uavs_node *node,
+                                     struct uavs_value *values)
+{
+    double *at = values[AT].number;
+    if (values[HEIGHT].given && values[AT].given) {
+        return uavs_fail(builder->err, UAVS_EINPUT, node->where,
+                         "<%s> has both at and height; keep one", node->name);
+    }
+    struct uavs_vec3 place = {at[0], at[1], values[HEIGHT].given ? values[HEIGHT].number[0] : at[2]};
+    if (values[LAT].given || values[LON].given) {
+        UAVS_TRY(uavs_read_place(builder, node, &values[LAT], &values[LON], &place));
+    }
+    if (place.z < 0) {
+        return uavs_fail(builder->err, UAVS_EINPUT, node->where,
+                         "<%s> is under the ground; the third number of at is a height, up from 0",
+                         node->name);
+    }
+    at[0] = place.x;
+    at[1] = place.y;
+    at[2] = place.z;
+    return UAVS_OK;
+}
+
+static enum uavs_status compose(struct uavs_builder *builder, const struct uavs_node *node,
+                                const char *stock, const char *capabilities)
+{
+    UAVS_TRY(uavs_build_system(builder, uavs_node_text(node, "id"), node->where));
+    UAVS_TRY(uavs_build_capabilities(builder, stock));
+    enum uavs_status added = uavs_build_capabilities(builder, capabilities);
+    return uavs_first_failure(added, uavs_build_children(builder, node, "module connect"));
+}
+
+static enum uavs_status build_station(struct uavs_builder *builder, const struct uavs_node *node)
+{
+    struct uavs_value values[STATION_FIELDS];
+    UAVS_TRY(UAVS_READ(builder, node, station_fields, values));
+    UAVS_TRY(compose(builder, node, "fixed", values[STATION_CAPABILITIES].text));
+    UAVS_TRY(settle_place(builder, node, values));
+    uavs_offer_value(builder->system, &station_fields[AT], values[AT]);
+    return UAVS_OK;
+}
+
+/* The longest sub-step that divides the tick and is no longer than the motors' lag. */
+static enum uavs_status choose_substep(struct uavs_builder *builder, double lag_s)
+{
+    const double longest_s = 0.01; /* keeps the rate loop at 100 Hz or more */
+    struct uavs_system *system = builder->system;
+    int64_t tick_ns = builder->model->graph.tick_ns;
+    int64_t limit_ns = uavs_ns(uavs_min(lag_s, longest_s));
+    system->substep_ns = builder->model->substep_ns;
+    for (int64_t parts = (tick_ns + limit_ns - 1) / limit_ns;
+         system->substep_ns == 0 && parts <= UAVS_MOST_SUBSTEPS; parts++) {
+        system->substep_ns = tick_ns % parts == 0 ? tick_ns / parts : 0;
+    }
+    if (system->substep_ns == 0) {
+        return uavs_fail(builder->err, UAVS_EINPUT, system->where,
+                         "the clock's step cannot be cut into at most %d equal sub-steps of %g ms "
+                         "or less, which %s needs; use a shorter, rounder step",
+                         UAVS_MOST_SUBSTEPS, uavs_seconds(limit_ns) * 1e3, system->name);
+    }
+    return UAVS_OK;
+}
+
+static double period_of(const struct uavs_builder *builder, const char *id)
+{
+    const struct uavs_system *system = builder->system;
+    const struct uavs_module *module = uavs_system_module(system, id);
+    int64_t asked_ns = !module ? 0 : module->period_ns ? module->period_ns : uavs_ns(module->kind->period_s);
+    return uavs_seconds(uavs_fit_period(asked_ns, system->substep_ns, builder->model->graph.tick_ns));
+}
+
+static enum uavs_status fit_airframe(struct uavs_builder *builder, const char *id,
+                                     struct uavs_airframe *frame)
+{
+    const struct uavs_node *node = uavs_spec_find(builder->spec, "airframe", id);
+    UAVS_TRY(node ? uavs_airframe_read(builder, node, frame) : UAVS_EINPUT);
+    UAVS_TRY(choose_substep(builder, uavs_figure(frame, FRAME_MOTOR_LAG)));
+    uavs_airframe_tune(frame, (struct uavs_periods){period_of(builder, "position"),
+                                                    period_of(builder, "attitude"),
+                                                    period_of(builder, "rate")});
+    for (size_t f = FRAME_MASS; f < FRAME_FIGURES; f++) {
+        if (frame->values[f].count > 0) {
+            uavs_offer_value(builder->system, &uavs_airframe_element.fields[f], frame->values[f]);
+        }
+    }
+    return UAVS_OK;
+}
+
+static enum uavs_status place_swarm(struct uavs_builder *builder, const struct uavs_node *swarm,
+                                    double radius_m)
+{
+    const struct uavs_node absent = {.name = "start", .where = swarm->where};
+    const struct uavs_node *node = uavs_node_child(swarm, "start");
+    struct uavs_value values[START_FIELDS];
+    node = node ? node : &absent;
+    UAVS_TRY(UAVS_READ(builder, node, start_fields, values));
+    UAVS_TRY(settle_place(builder, node, values));
+    if (builder->system->count > 1 && values[SPACING].number[0] <= 2 * radius_m) {
+        return uavs_fail(builder->err, UAVS_EINPUT, node->where,
+                         "the members of %s would start in collision, as each is %.2f m across; "
+                         "give <start> a larger spacing",
+                         builder->system->name, 2 * radius_m);
+    }
+    static const int offered[] = {AT, SPACING, HEADING, CHARGE};
+    for (size_t i = 0; i < UAVS_COUNT(offered); i++) {
+        uavs_offer_value(builder->system, &start_fields[offered[i]], values[offered[i]]);
+    }
+    return UAVS_OK;
+}
+
+static enum uavs_status build_swarm(struct uavs_builder *builder, const struct uavs_node *node)
+{
+    struct uavs_value values[SWARM_FIELDS];
+    struct uavs_airframe frame = {0};
+    UAVS_TRY(UAVS_READ(builder, node, swarm_fields, values));
+    UAVS_TRY(compose(builder, node, "multirotor", values[CAPABILITIES].text));
+    builder->system->count = (size_t)values[COUNT].number[0];
+    builder->system->numbered = true;
+    enum uavs_status status = fit_airframe(builder, values[MODEL].text, &frame);
+    status = uavs_first_failure(status, place_swarm(builder, node, uavs_figure(&frame, FRAME_RADIUS)));
+    return uavs_first_failure(status, uavs_build_children(builder, node, "plan"));
+}
+
+const struct uavs_element uavs_swarm_element = {
+    .name = "swarm",
+    .help = "vehicles of one airframe that share a plan",
+    UAVS_FIELDS(swarm_fields),
+    .children = "start plan module connect",
+    .top = true,
+    .phase = UAVS_ENTITIES,
+    .build = build_swarm,
+};
+
+const struct uavs_element uavs_start_element = {
+    .name = "start",
+    .help = "the square grid that a swarm starts on: on the ground, or in a hover above it",
+    UAVS_FIELDS(start_fields),
+    .once = true,
+};
+
+const struct uavs_element uavs_station_element = {
+    .name = "station",
+    .help = "a fixed place that can send and receive",
+    UAVS_FIELDS(station_fields),
+    .children = "module connect",
+    .top = true,
+    .phase = UAVS_ENTITIES,
+    .build = build_station,
+};

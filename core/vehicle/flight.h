@@ -1,0 +1,151 @@
+/* The fields of the kinds that the flight kernel updates, and the kernel's entry points. */
+#ifndef UAVS_VEHICLE_FLIGHT_H
+#define UAVS_VEHICLE_FLIGHT_H
+
+#include "engine/instance.h"
+#include "vehicle/figures.h"
+
+/* What the cascade follows. */
+enum uavs_control { UAVS_CONTROL_OFF, UAVS_CONTROL_POSITION, UAVS_CONTROL_VELOCITY };
+#define UAVS_CONTROL_CHOICES "off position velocity"
+
+/* In each list, what the kernel touches comes first, so that it shares cache lines. */
+enum {
+    DYN_POSITION,
+    DYN_VELOCITY,
+    DYN_ATTITUDE,
+    DYN_RATE,
+    DYN_GROUNDED,
+    DYN_LIFT_GAIN,
+    DYN_TORQUE_GAINS,
+    DYN_GYRO_GAINS,
+    DYN_DRAG_GAINS,
+    DYN_DECAYS,
+    DYN_MAX_ROTOR_SPEED,
+    DYN_ROTOR_SPEED,
+    DYN_CRASHED,
+    DYN_COMMAND,
+    DYN_WIND,
+    DYN_START,
+    DYN_START_YAW,
+    DYN_MASS,
+    DYN_INERTIA,
+    DYN_THRUST_COEFFICIENT,
+    DYN_TORQUE_RATIO,
+    DYN_MOTOR_LAG,
+    DYN_ROTOR_DRAG,
+    DYN_AXIAL_DRAG,
+    DYN_BODY_DRAG,
+    DYN_CRASH_SPEED,
+    DYN_ROTOR_X,
+    DYN_ROTOR_Y,
+    DYN_ROTOR_SPIN,
+};
+
+enum {
+    NAV_POSITION,
+    NAV_VELOCITY,
+    NAV_ATTITUDE,
+    NAV_RATE,
+    NAV_GROUNDED,
+    NAV_TRUE_POSITION,
+    NAV_TRUE_VELOCITY,
+    NAV_TRUE_ATTITUDE,
+    NAV_TRUE_RATE,
+    NAV_TRUE_GROUNDED,
+    NAV_SIGNALS = NAV_TRUE_POSITION,
+};
+
+enum {
+    POS_THRUST,
+    POS_INTEGRAL,
+    POS_LAST_VELOCITY,
+    POS_TILT_TANGENT,
+    POS_POSITION_GAIN,
+    POS_VELOCITY_GAINS,
+    POS_MAX_LIFT,
+    POS_MAX_CORRECTION,
+    POS_MAX_TILT,
+    POS_POSITION,
+    POS_VELOCITY,
+    POS_GROUNDED,
+    POS_CONTROL,
+    POS_TARGET_POSITION,
+    POS_TARGET_VELOCITY,
+    POS_TARGET_ACCELERATION,
+};
+
+enum {
+    ATT_TARGET_RATE,
+    ATT_LIFT,
+    ATT_FACING,
+    ATT_FACING_YAW,
+    ATT_GAINS,
+    ATT_MAX_RATE,
+    ATT_ATTITUDE,
+    ATT_THRUST,
+    ATT_YAW,
+};
+
+enum {
+    RATE_INTEGRAL,
+    RATE_LAST_RATE,
+    RATE_SCALES,
+    RATE_GAINS,
+    RATE_YAW_GAINS,
+    RATE_MAX_ROTOR_SPEED,
+    RATE_COMMAND,
+    RATE_RATE,
+    RATE_GROUNDED,
+    RATE_CONTROL,
+    RATE_TARGET_RATE,
+    RATE_LIFT,
+    RATE_MASS,
+    RATE_INERTIA,
+    RATE_THRUST_COEFFICIENT,
+    RATE_TORQUE_RATIO,
+    RATE_ROTOR_X,
+    RATE_ROTOR_Y,
+    RATE_ROTOR_SPIN,
+};
+
+enum { UAVS_AXES = 4 }; /* lift, roll, pitch, yaw */
+
+/* The update functions for one instruction set. Each gives the same bits as every other. */
+struct uavs_kernel {
+    const char *name;
+    void (*dynamics)(const struct uavs_batch *batch);
+    void (*navigation)(const struct uavs_batch *batch);
+    void (*position)(const struct uavs_batch *batch);
+    void (*attitude)(const struct uavs_batch *batch);
+    void (*rate)(const struct uavs_batch *batch);
+    /* The batches of a rate, a dynamics and a navigation module, in that order. */
+    void (*fused)(const struct uavs_batch *parts);
+};
+
+/* The setup of each of these kinds. The arrays are for those that have rotors. */
+struct uavs_flight {
+    const struct uavs_kernel *kernel;
+    size_t nrotors;
+    double effect[UAVS_AXES][UAVS_MOST_ROTORS]; /* of each rotor's thrust on each axis */
+    double mixer[UAVS_MOST_ROTORS][UAVS_AXES];  /* its pseudo-inverse */
+};
+
+extern const struct uavs_kernel uavs_baseline_kernel;
+extern const struct uavs_kernel uavs_avx2_kernel;
+
+/* Works out the arrays from the values of rotor-x, rotor-y and rotor-spin. */
+enum uavs_status uavs_flight_geometry(struct uavs_flight *flight, const struct uavs_value lists[3],
+                                      struct uavs_where where, struct uavs_error *err);
+
+/* A `prepare` for these kinds. It picks the fastest kernel that the CPU has, or the one that
+ * $UAVS_KERNEL names, and works out the arrays from the rotor-* settings if the kind has them. */
+enum uavs_status uavs_flight_prepare(struct uavs_module *module, struct uavs_arena *arena,
+                                     struct uavs_error *err);
+
+static inline const struct uavs_flight *uavs_flight_of(const struct uavs_module *module)
+{
+    return module->setup;
+}
+
+#endif

@@ -1,0 +1,109 @@
+/* The flight kernel's one source. A file defines KERNEL and KERNEL_NAME, and includes this to build
+ * it for the instruction set that the file is compiled for; with UAVS_SINGLE, over floats. */
+#include "vehicle/kernel/body.h"
+#include "vehicle/kernel/cascade.h"
+
+/* Calls a function with the rotor count as a constant, so that its loops unroll. */
+#define WITH_ROTORS(function, batch, ...)                       \
+    switch (uavs_flight_of((batch)->module)->nrotors) {         \
+    case 4: function(batch, 4, __VA_ARGS__); break;             \
+    case 6: function(batch, 6, __VA_ARGS__); break;             \
+    default: function(batch, 8, __VA_ARGS__);                   \
+    }
+
+/* With `navigation`, the result goes to that module's outputs as well. */
+INLINE void move_all(const struct uavs_batch *batch, size_t nrotors,
+                     const struct uavs_batch *navigation)
+{
+    const struct uavs_flight *flight = uavs_flight_of(batch->module);
+    double dt_s = batch->dt_s;
+    EACH_VECTOR (lane, batch) {
+        struct motion motion;
+        move(view_of(batch, lane), flight, nrotors, dt_s, &motion);
+        if (navigation) {
+            put_motion(view_of(navigation, lane), &motion);
+        }
+    }
+}
+
+static void move_and_tell(const struct uavs_batch *batch, const struct uavs_batch *navigation)
+{
+    WITH_ROTORS(move_all, batch, navigation)
+}
+
+static void update_dynamics(const struct uavs_batch *batch)
+{
+    move_and_tell(batch, NULL);
+}
+
+static void update_navigation(const struct uavs_batch *batch)
+{
+    static const size_t widths[NAV_SIGNALS] = {3, 3, 4, 3, 1};
+    EACH_VECTOR (lane, batch) {
+        struct view v = view_of(batch, lane);
+        EACH (signal, NAV_SIGNALS) {
+            EACH (i, widths[signal]) {
+                put(v, (int)signal, i, get(v, NAV_SIGNALS + (int)signal, i));
+            }
+        }
+    }
+}
+
+static void update_position(const struct uavs_batch *batch)
+{
+    double dt_s = batch->dt_s;
+    EACH_VECTOR (lane, batch) {
+        control_position(view_of(batch, lane), dt_s);
+    }
+}
+
+static void update_attitude(const struct uavs_batch *batch)
+{
+    EACH_VECTOR (lane, batch) {
+        control_attitude(view_of(batch, lane));
+    }
+}
+
+INLINE void control_all_rates(const struct uavs_batch *batch, size_t nrotors, double dt_s)
+{
+    const struct uavs_flight *flight = uavs_flight_of(batch->module);
+    EACH_VECTOR (lane, batch) {
+        control_rate(view_of(batch, lane), flight, nrotors, dt_s);
+    }
+}
+
+static void update_rate(const struct uavs_batch *batch)
+{
+    WITH_ROTORS(control_all_rates, batch, batch->dt_s)
+}
+
+/* Whether the navigation module reads the dynamics module directly, as the stock wiring has it. */
+static bool reads_directly(const struct uavs_module *navigation, const struct uavs_module *dynamics)
+{
+    bool direct = true;
+    EACH (signal, NAV_SIGNALS) {
+        direct &= navigation->offset[NAV_SIGNALS + signal] == dynamics->offset[signal];
+    }
+    return direct;
+}
+
+/* Control and integration stay separate passes: each loop then fits the CPU's window. */
+static void update_fused(const struct uavs_batch *parts)
+{
+    bool direct = reads_directly(parts[2].module, parts[1].module);
+    update_rate(&parts[0]);
+    move_and_tell(&parts[1], direct ? &parts[2] : NULL);
+    if (!direct) {
+        update_navigation(&parts[2]);
+    }
+}
+
+const struct uavs_kernel KERNEL = {
+    .name = KERNEL_NAME,
+    .dynamics = update_dynamics,
+    .navigation = update_navigation,
+    .position = update_position,
+    .attitude = update_attitude,
+    .rate = update_rate,
+    .fused = update_fused,
+};

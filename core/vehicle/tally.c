@@ -1,0 +1,83 @@
+/* Keeps the score of a flight from the truth, and notes each lift-off and touchdown. */
+#include "engine/event.h"
+#include "vehicle/vocabulary.h"
+
+enum { DISTANCE, LAST_POSITION, HOME_RADIUS, POSITION, HOME, GROUNDED, CRASHED, LOST };
+
+static const struct uavs_field fields[] = {
+    [DISTANCE] = {"distance", "flown horizontally so far", UAVS_OUTPUT, .unit = "m"},
+    [LAST_POSITION] = {"last-position", "at the update before", UAVS_STATE, .unit = "m", .width = 3},
+    [HOME_RADIUS] = {"home-radius", "how near home a landing must be to count", UAVS_SETTING,
+                     .unit = "m", .fallback = "5", .max = 1e6},
+    [POSITION] = {"position", "the true one", UAVS_INPUT, .unit = "m", .width = 3, .required = true},
+    [HOME] = {"home", "where the vehicle started", UAVS_INPUT, .unit = "m", .width = 3},
+    [GROUNDED] = {"grounded", "it stands on the ground", UAVS_INPUT, UAVS_FLAG, .watched = true},
+    [CRASHED] = {"crashed", "it has met the ground too fast", UAVS_INPUT, UAVS_FLAG},
+    [LOST] = {"lost", "its motors have stopped for good", UAVS_INPUT, UAVS_FLAG},
+};
+
+enum { AT_HOME, ARE_LOST, MEAN_DISTANCE };
+
+static const struct uavs_metric metrics[] = {
+    [AT_HOME] = {"home", .help = "the share that stands, unharmed, within 5 m of home"},
+    [ARE_LOST] = {"lost", .help = "how many were lost to a collision, a crash or an empty battery",
+                  .whole = true},
+    [MEAN_DISTANCE] = {"distance_m", "m", "the mean horizontal distance flown"},
+};
+
+static void start(const struct uavs_self *self)
+{
+    uavs_put3(self, LAST_POSITION, uavs_get3(self, POSITION));
+}
+
+static double distance_m(const struct uavs_self *self)
+{
+    struct uavs_vec3 moved = uavs_sub(uavs_get3(self, POSITION), uavs_get3(self, LAST_POSITION));
+    return uavs_get(self, DISTANCE) + uavs_level_length(moved);
+}
+
+static void update(const struct uavs_batch *batch)
+{
+    UAVS_EACH (self, batch) {
+        uavs_put(&self, DISTANCE, distance_m(&self));
+        start(&self);
+    }
+}
+
+static void note_contact(const struct uavs_self *self, const struct uavs_event *event)
+{
+    (void)event;
+    struct uavs_vec3 at = uavs_get3(self, POSITION);
+    const char *kind = !uavs_is(self, GROUNDED) ? "airborne"
+                       : uavs_is(self, CRASHED) ? "crash"
+                                                : "touchdown";
+    uavs_note(self, kind, "at %.1f %.1f", uavs_tenths(at.x), uavs_tenths(at.y));
+}
+
+static void measure(const struct uavs_batch *batch, double *values)
+{
+    double count = 0;
+    UAVS_EACH (self, batch) {
+        bool lost = uavs_is(&self, LOST) || uavs_is(&self, CRASHED);
+        double away_m = uavs_level_length(uavs_sub(uavs_get3(&self, POSITION), uavs_get3(&self, HOME)));
+        values[AT_HOME] += !lost && uavs_is(&self, GROUNDED) &&
+                           away_m <= uavs_setting(batch->module, HOME_RADIUS);
+        values[ARE_LOST] += lost;
+        values[MEAN_DISTANCE] += distance_m(&self);
+        count++;
+    }
+    values[AT_HOME] /= count;
+    values[MEAN_DISTANCE] /= count;
+}
+
+const struct uavs_kind uavs_tally_kind = {
+    .name = "tally",
+    .help = "measures how far a vehicle flew and how its flight ended",
+    UAVS_FIELDS(fields),
+    UAVS_METRICS(metrics),
+    .period_s = 0.1,
+    .start = start,
+    .update = update,
+    .event = note_contact,
+    .measure = measure,
+};

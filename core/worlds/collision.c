@@ -1,0 +1,250 @@
+/* Collisions and separation. Each body is a sphere that moves in a straight line from one tick to
+ * the next, and the closest approach within the tick is solved exactly, so no speed tunnels. */
+#include <stdlib.h>
+
+#include "model/builder.h"
+#include "worlds/neighbours.h"
+#include "worlds/vocabulary.h"
+
+enum { OUTCOME, COUNT, CLOSEST, WIDEST, ROSTER };
+enum { WRECKS, ONLY_COUNTS };
+
+#define NEVER_MET_M 1e300
+
+static const struct uavs_field world_fields[] = {
+    [OUTCOME] = {"outcome", "whether a collision wrecks both vehicles or is only counted",
+                 UAVS_PARAMETER, UAVS_CHOICE, .choices = "wreck count", .fallback = "wreck"},
+    [COUNT] = {"count", "collisions so far", UAVS_STATE, UAVS_WHOLE},
+    [CLOSEST] = {"closest", "the least separation so far", UAVS_STATE, .unit = "m",
+                 .fallback = "1e300"},
+    [WIDEST] = {"widest", "the largest radius of any body so far", UAVS_STATE, .unit = "m"},
+    [ROSTER] = {"roster-changed", "a body has been added or resized since the last tick",
+                UAVS_STATE, UAVS_FLAG},
+};
+
+enum { LAST_POSITION, STRUCK, RADIUS, SPAWNED, POSITION };
+
+static const struct uavs_field body_fields[] = {
+    [LAST_POSITION] = {"last-position", "at the tick before", UAVS_STATE, .unit = "m", .width = 3},
+    [STRUCK] = {"struck", "a collision has wrecked the vehicle", UAVS_OUTPUT, UAVS_FLAG},
+    [RADIUS] = {"radius", "of the sphere that collides", UAVS_PARAMETER, .unit = "m",
+                .required = true, .min = 1e-3, .max = 1e3},
+    [SPAWNED] = {"spawned", "the tick at which it was", UAVS_STATE, UAVS_WHOLE},
+    [POSITION] = {"position", "the true one", UAVS_INPUT, .unit = "m", .width = 3, .required = true},
+};
+
+/* Whose sweep a record is. */
+struct owner {
+    int64_t child;
+    struct uavs_handle handle;
+};
+
+enum { OWNER_POOL = UAVS_NEIGHBOUR_POOLS, CONTACT_POOL };
+
+static const struct uavs_pool_type pool_types[] = {
+    UAVS_NEIGHBOUR_POOL_TYPES,
+    [OWNER_POOL] = {"bodies", "child handle", sizeof(struct owner), 1 << 24, true},
+    [CONTACT_POOL] = {"contacts", "pair", sizeof(struct uavs_pair), 1 << 26, true},
+};
+
+static const struct uavs_metric metrics[] = {
+    {"collisions", .help = "how often two vehicles came into contact", .whole = true, .global = true},
+    {"min_separation_m", "m", "the least distance between two vehicles' centres", .global = true},
+};
+
+static size_t count_bodies(const struct uavs_self *world)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < world->module->nchildren; i++) {
+        const struct uavs_group *group = &world->state->groups[world->module->children[i]->system->index];
+        count += group->count - group->vacant;
+    }
+    return count;
+}
+
+static void gather_sweeps(const struct uavs_self *world, struct uavs_sweep *sweep,
+                          struct owner *owner)
+{
+    for (size_t i = 0; i < world->module->nchildren; i++) {
+        struct uavs_batch bodies = uavs_batch_of(world->state, world->module->children[i]);
+        UAVS_EACH (body, &bodies) {
+            struct uavs_vec3 position_m = uavs_get3(&body, POSITION);
+            *sweep++ = (struct uavs_sweep){uavs_get3(&body, LAST_POSITION), position_m};
+            uavs_put3(&body, LAST_POSITION, position_m);
+            if (owner) {
+                *owner++ = (struct owner){(int64_t)i, uavs_handle_of(&body)};
+            }
+        }
+    }
+}
+
+static inline double closest_square(const struct uavs_sweep *a, const struct uavs_sweep *b)
+{
+    struct uavs_vec3 start = uavs_sub(a->from, b->from);
+    struct uavs_vec3 end = uavs_sub(a->to, b->to);
+    struct uavs_vec3 change = uavs_sub(end, start);
+    double closing = -uavs_dot(start, change);
+    double change2 = uavs_dot(change, change);
+    struct uavs_vec3 closest = closing <= 0         ? start
+                               : closing >= change2 ? end
+                                                    : uavs_add(start, uavs_scale(change, closing / change2));
+    return uavs_dot(closest, closest);
+}
+
+static struct uavs_self body_at(const struct uavs_self *world, size_t index)
+{
+    const struct owner *owners = uavs_pool_records(uavs_pool_of(world->state, world->module, OWNER_POOL));
+    return uavs_self_of(world->state, world->module->children[owners[index].child], owners[index].handle);
+}
+
+/* A contact counts in the tick in which it begins. Two wrecks do not collide again. */
+static bool begins_contact(const struct uavs_self *world, const struct uavs_sweep *sweeps,
+                           struct uavs_pair pair, double closest2)
+{
+    struct uavs_self a = body_at(world, pair.first);
+    struct uavs_self b = body_at(world, pair.second);
+    double touch_m = uavs_get(&a, RADIUS) + uavs_get(&b, RADIUS);
+    struct uavs_vec3 start = uavs_sub(sweeps[pair.first].from, sweeps[pair.second].from);
+    bool newcomer = uavs_max(uavs_get(&a, SPAWNED), uavs_get(&b, SPAWNED)) + 1 == (double)world->state->ticks;
+    return closest2 < touch_m * touch_m && (newcomer || uavs_dot(start, start) >= touch_m * touch_m) &&
+           !(uavs_is(&a, STRUCK) && uavs_is(&b, STRUCK));
+}
+
+static int by_bodies(const void *left, const void *right)
+{
+    const struct uavs_pair *a = left, *b = right;
+    if (a->first != b->first) {
+        return a->first < b->first ? -1 : 1;
+    }
+    return a->second < b->second ? -1 : 1;
+}
+
+/* The contacts of one tick are simultaneous: all are found before any wrecks a vehicle. */
+static void resolve(const struct uavs_self *world, struct uavs_pool *contacts)
+{
+    struct uavs_pair *pairs = uavs_pool_records(contacts);
+    qsort(pairs, contacts->count, sizeof *pairs, by_bodies);
+    for (size_t i = 0; i < contacts->count; i++) {
+        const struct uavs_self both[2] = {body_at(world, pairs[i].first), body_at(world, pairs[i].second)};
+        for (size_t side = 0; side < 2; side++) {
+            uavs_note(&both[side], "collision", "with %s", uavs_entity_name(&both[1 - side]).text);
+            if (uavs_get(world, OUTCOME) == WRECKS) {
+                uavs_put(&both[side], STRUCK, true);
+            }
+        }
+    }
+    uavs_increase(world, COUNT, (double)contacts->count);
+    contacts->count = 0;
+}
+
+static void examine_pairs(const struct uavs_self *world, struct uavs_pool *pools)
+{
+    const struct uavs_sweep *sweeps = uavs_pool_records(&pools[UAVS_SWEEP_POOL]);
+    const struct uavs_pair *pairs = uavs_pool_records(&pools[UAVS_PAIR_POOL]);
+    size_t npairs = pools[UAVS_PAIR_POOL].count;
+    double touch_m = 2 * uavs_get(world, WIDEST);
+    double least2 = INFINITY;
+    for (size_t i = 0; i < npairs; i++) {
+        double closest2 = closest_square(&sweeps[pairs[i].first], &sweeps[pairs[i].second]);
+        least2 = uavs_min(closest2, least2);
+        if (closest2 < touch_m * touch_m && begins_contact(world, sweeps, pairs[i], closest2)) {
+            struct uavs_pair *contact = uavs_pool_extend(world->state, &pools[CONTACT_POOL], 1);
+            if (contact) {
+                *contact = pairs[i];
+            }
+        }
+    }
+    uavs_put(world, CLOSEST, uavs_min(sqrt(least2), uavs_get(world, CLOSEST)));
+    if (pools[CONTACT_POOL].count > 0) {
+        resolve(world, &pools[CONTACT_POOL]);
+    }
+}
+
+static void update(const struct uavs_batch *batch)
+{
+    struct uavs_state *state = batch->state;
+    struct uavs_self world = uavs_world_self(state, batch->module);
+    struct uavs_pool *pools = uavs_pool_of(state, batch->module, 0);
+    size_t count = count_bodies(&world);
+    bool renumbered = uavs_is(&world, ROSTER) || count != pools[OWNER_POOL].count;
+    struct owner *owners = NULL;
+    if (renumbered) {
+        uavs_put(&world, ROSTER, false);
+        pools[UAVS_SWEEP_POOL].count = pools[OWNER_POOL].count = 0;
+        owners = uavs_pool_extend(state, &pools[OWNER_POOL], count);
+        if (!owners || !uavs_pool_extend(state, &pools[UAVS_SWEEP_POOL], count)) {
+            return;
+        }
+    }
+    struct uavs_sweep *sweeps = uavs_pool_records(&pools[UAVS_SWEEP_POOL]);
+    gather_sweeps(&world, sweeps, owners);
+
+    /* Only pairs that could touch or set a new record matter. Any pair bounds the record, and
+     * members with consecutive numbers start side by side. */
+    for (size_t i = 1; renumbered && i < count; i++) {
+        double apart_m = sqrt(closest_square(&sweeps[i - 1], &sweeps[i]));
+        uavs_put(&world, CLOSEST, uavs_min(apart_m, uavs_get(&world, CLOSEST)));
+    }
+    double reach_m = uavs_max(uavs_get(&world, CLOSEST), 2 * uavs_get(&world, WIDEST));
+    if (count > 1 && uavs_neighbours_refresh(state, pools, reach_m, renumbered)) {
+        examine_pairs(&world, pools);
+    }
+}
+
+static void measure(const struct uavs_batch *batch, double *values)
+{
+    struct uavs_self world = uavs_world_self(batch->state, batch->module);
+    values[0] = uavs_get(&world, COUNT);
+    values[1] = uavs_get(&world, CLOSEST) < NEVER_MET_M ? uavs_get(&world, CLOSEST) : NAN;
+}
+
+static void tune_body(const struct uavs_self *self)
+{
+    struct uavs_self world = uavs_world_self(self->state, self->module->world);
+    uavs_put(&world, WIDEST, uavs_max(uavs_get(&world, WIDEST), uavs_get(self, RADIUS)));
+    uavs_put(&world, ROSTER, true);
+}
+
+static void start_body(const struct uavs_self *self)
+{
+    uavs_put3(self, LAST_POSITION, uavs_get3(self, POSITION));
+    uavs_put(self, SPAWNED, (double)self->state->ticks);
+}
+
+const struct uavs_kind uavs_collision_kind = {
+    .name = "collision",
+    .help = "the world that finds contacts between bodies",
+    UAVS_FIELDS(world_fields),
+    UAVS_POOLS(pool_types),
+    UAVS_METRICS(metrics),
+    .is_world = true,
+    .internal = true,
+    .update = update,
+    .measure = measure,
+};
+
+const struct uavs_kind uavs_body_kind = {
+    .name = "body",
+    .help = "the sphere by which a vehicle collides",
+    UAVS_FIELDS(body_fields),
+    .world = "collision",
+    .tune = tune_body,
+    .start = start_body,
+};
+
+static enum uavs_status build(struct uavs_builder *builder, const struct uavs_node *node)
+{
+    struct uavs_module *world;
+    return uavs_build_world(builder, &uavs_collision_kind, node, &world);
+}
+
+const struct uavs_element uavs_collisions_element = {
+    .name = "collisions",
+    .help = "what a collision between vehicles does",
+    UAVS_FIELDS(world_fields),
+    .top = true,
+    .once = true,
+    .implied = true,
+    .phase = UAVS_WORLDS,
+    .build = build,
+};

@@ -1,0 +1,308 @@
+/* Flows: the top layer. A flow's senders make messages, its inboxes take them, and it keeps the
+ * count. <flow> itself is built in traffic.c. */
+#include "base/histogram.h"
+#include "model/elements.h"
+#include "worlds/radio/layers.h"
+#include "worlds/vocabulary.h"
+
+enum { PERIODIC, POISSON };
+
+#define COUNTER UAVS_STATE, UAVS_WHOLE
+
+static const struct uavs_field flow_fields[] = {
+    [FLOW_ID] = {"id", "its name in tables and metrics", .type = UAVS_ID, .required = true},
+    [FLOW_FROM] = {"from", "the swarms and stations whose members send", .type = UAVS_REFERENCES,
+                   .choices = "swarm station", .required = true},
+    [FLOW_TO] = {"to", "those whose members each get a copy", .type = UAVS_REFERENCES,
+                 .choices = "swarm station", .required = true},
+    [FLOW_EVERY] = {"every", "the time, or mean time, between one sender's messages",
+                    UAVS_PARAMETER, .unit = "s", .required = true, .min = 1e-6,
+                    .max = UAVS_LONGEST_TIME_S},
+    [FLOW_ARRIVALS] = {"arrivals", "evenly from a random phase, or at random", UAVS_PARAMETER,
+                       UAVS_CHOICE, .choices = "periodic poisson", .fallback = "periodic"},
+    [FLOW_SIZE] = {"size", "of a message on the air", UAVS_PARAMETER, UAVS_WHOLE, .unit = "B",
+                   .required = true, .min = 1, .max = 1e8},
+    [FLOW_DEADLINE] = {"deadline", "the longest latency that is on time", UAVS_PARAMETER,
+                       .unit = "s", .min = 1e-9, .max = UAVS_LONGEST_TIME_S},
+    [FLOW_BROADCAST] = {"broadcast", "one transmission serves all receivers", UAVS_PARAMETER,
+                        UAVS_FLAG, .fallback = "false"},
+    [FLOW_SENT] = {"sent", "copies so far", COUNTER},
+    [FLOW_DELIVERED] = {"delivered", "copies so far", COUNTER},
+    [FLOW_LOST] = {"lost", "copies so far", COUNTER},
+    [FLOW_RETIRED] = {"retired", "messages that are no longer among the recent", COUNTER},
+    [FLOW_DUE] = {"due", "their copies that had a deadline", COUNTER},
+    [FLOW_ON_TIME] = {"on-time", "those that met it", COUNTER},
+    [FLOW_SUM] = {"sum", "of the latencies", UAVS_STATE, .unit = "ns"},
+    [FLOW_MIN] = {"min", "the least latency", UAVS_STATE, .unit = "ns"},
+    [FLOW_MAX] = {"max", "the greatest latency", UAVS_STATE, .unit = "ns"},
+};
+
+/* A message whose deadline may be still to come. It counts towards on_time only once that has
+ * passed, however early it arrives: else the end of a run would favour the quick. */
+struct recent {
+    int64_t deadline_ns;
+    int64_t copies;
+    int64_t on_time;
+};
+
+enum { HISTOGRAM_POOL, RECENT_POOL };
+
+static const struct uavs_pool_type pool_types[] = {
+    [HISTOGRAM_POOL] = {"latency bins", "count", sizeof(int64_t), UAVS_BINS, false},
+    [RECENT_POOL] = {"messages within their deadline", "deadline_ns copies on_time",
+                     sizeof(struct recent), 1 << 26, false},
+};
+
+enum { SENT, DELIVERED, LOST, IN_FLIGHT, DUE, ON_TIME, MIN, MEAN, P50, P95, P99, MAX, METRICS };
+
+static const struct uavs_metric metrics[METRICS] = {
+    [SENT] = {"sent", .help = "messages, counted once for each intended receiver", .whole = true},
+    [DELIVERED] = {"delivered", .help = "those that arrived", .whole = true},
+    [LOST] = {"lost", .help = "those that never will", .whole = true},
+    [IN_FLIGHT] = {"in_flight", .help = "those still queued or under way at the end", .whole = true},
+    [DUE] = {"due", .help = "those whose deadline fell inside the run", .whole = true},
+    [ON_TIME] = {"on_time", .help = "the share of the due that arrived by their deadline"},
+    [MIN] = {"min_ms", "ms", "the least latency"},
+    [MEAN] = {"mean_ms", "ms", "the mean latency of the delivered"},
+    [P50] = {"p50_ms", "ms", "its median, within 0.4%"},
+    [P95] = {"p95_ms", "ms", "its 95th percentile, within 0.4%"},
+    [P99] = {"p99_ms", "ms", "its 99th percentile, within 0.4%"},
+    [MAX] = {"max_ms", "ms", "the greatest latency"},
+};
+
+static const struct uavs_field sender_fields[] = {
+    [SENDER_TIMES] = {"times", "draws the phase, or the gaps", UAVS_STATE, UAVS_STREAM},
+    [SENDER_LUCK] = {"luck", "draws each message's order of copies, losses and jitter", UAVS_STATE,
+                     UAVS_STREAM},
+    [SENDER_PAYLOAD] = {"payload", "what each message carries", UAVS_INPUT, .width = 3},
+};
+
+static const struct uavs_field inbox_fields[] = {
+    [INBOX_PAYLOAD] = {"payload", "of the latest message to arrive", UAVS_OUTPUT, .width = 3},
+    [INBOX_SENDER] = {"sender", "its sender's member number", UAVS_OUTPUT, UAVS_WHOLE},
+    [INBOX_SENT] = {"sent", "when it was sent", UAVS_OUTPUT, .unit = "s"},
+    [INBOX_RECEIVED] = {"received", "how many have arrived", UAVS_OUTPUT, UAVS_WHOLE},
+    [INBOX_OPENED] = {"opened", "the number of the flow's first message for it", COUNTER},
+};
+
+static struct uavs_pool *recent_of(const struct uavs_self *flow)
+{
+    return uavs_pool_of(flow->state, flow->module, RECENT_POOL);
+}
+
+static int64_t next_message(const struct uavs_self *flow)
+{
+    return (int64_t)uavs_get(flow, FLOW_RETIRED) + (int64_t)recent_of(flow)->count;
+}
+
+/* Adds up the recent messages whose deadline has passed, and returns how many they are. */
+static size_t count_due(const struct uavs_self *flow, double *due, double *on_time)
+{
+    const struct recent *recent = uavs_pool_records(recent_of(flow));
+    size_t count = 0;
+    for (; count < recent_of(flow)->count && recent[count].deadline_ns < flow->now_ns; count++) {
+        *due += (double)recent[count].copies;
+        *on_time += (double)recent[count].on_time;
+    }
+    return count;
+}
+
+static void remember(const struct uavs_self *flow, int64_t copies)
+{
+    size_t passed = count_due(flow, uavs_at(flow, FLOW_DUE, 0), uavs_at(flow, FLOW_ON_TIME, 0));
+    uavs_pool_drop_front(recent_of(flow), passed);
+    uavs_increase(flow, FLOW_RETIRED, (double)passed);
+    uavs_increase(flow, FLOW_SENT, (double)copies);
+    if (!uavs_is(flow, FLOW_DEADLINE)) {
+        uavs_increase(flow, FLOW_RETIRED, 1);
+        return;
+    }
+    struct recent *recent = uavs_pool_extend(flow->state, recent_of(flow), 1);
+    if (recent) {
+        *recent = (struct recent){flow->now_ns + uavs_ns(uavs_get(flow, FLOW_DEADLINE)), copies, 0};
+    }
+}
+
+static void send(const struct uavs_self *flow, const struct uavs_self *self)
+{
+    const struct uavs_route *route = flow->module->setup;
+    struct uavs_rng rng = uavs_get_stream(self, SENDER_LUCK);
+    struct uavs_packet message = {
+        .flow = flow->module->index,
+        .message = next_message(flow),
+        .sent_ns = self->now_ns,
+        .size_bytes = (int64_t)uavs_get(flow, FLOW_SIZE),
+        .luck = uavs_rng_next(&rng),
+        .from = {self->module->index, uavs_handle_of(self)},
+        .payload = uavs_get3(self, SENDER_PAYLOAD),
+    };
+    uavs_put_stream(self, SENDER_LUCK, rng);
+    for (struct uavs_audience audience = {0}; uavs_audience_next(self->state, &message, &audience);) {
+        message.copies++;
+    }
+    if (message.copies > 0) {
+        struct uavs_self radio = uavs_world_self(self->state, route->radio);
+        remember(flow, message.copies);
+        uavs_transport_send(&radio, message, uavs_is(flow, FLOW_BROADCAST));
+    }
+}
+
+static void set_timer(const struct uavs_self *flow, const struct uavs_self *self, bool first)
+{
+    double every_s = uavs_get(flow, FLOW_EVERY);
+    int64_t gap_ns = uavs_ns(every_s);
+    struct uavs_rng rng = uavs_get_stream(self, SENDER_TIMES);
+    if (uavs_get(flow, FLOW_ARRIVALS) == POISSON) {
+        gap_ns = uavs_ns(every_s * uavs_rng_exponential(&rng));
+    } else if (first) {
+        gap_ns = (int64_t)uavs_rng_below(&rng, (uint64_t)gap_ns);
+    }
+    uavs_put_stream(self, SENDER_TIMES, rng);
+    uavs_post(self, self, UAVS_TIMER, self->now_ns + gap_ns, 0, 0);
+}
+
+static void start_sender(const struct uavs_self *self)
+{
+    struct uavs_self flow = uavs_world_self(self->state, self->module->world);
+    set_timer(&flow, self, true);
+}
+
+static void on_timer(const struct uavs_self *self, const struct uavs_event *event)
+{
+    (void)event;
+    const struct uavs_port *port = self->module->setup;
+    struct uavs_self flow = uavs_world_self(self->state, self->module->world);
+    struct uavs_self antenna = uavs_sibling(self, port->antenna);
+    if (!uavs_is(&antenna, ANTENNA_DOWN)) {
+        send(&flow, self);
+    }
+    set_timer(&flow, self, false);
+}
+
+static void start_inbox(const struct uavs_self *self)
+{
+    struct uavs_self flow = uavs_world_self(self->state, self->module->world);
+    uavs_put(self, INBOX_OPENED, (double)next_message(&flow));
+}
+
+static void record_latency(const struct uavs_self *flow, int64_t latency_ns)
+{
+    struct uavs_pool *histogram = uavs_pool_of(flow->state, flow->module, HISTOGRAM_POOL);
+    uint32_t bin = uavs_bin_of(latency_ns);
+    if (bin < histogram->count || uavs_pool_extend(flow->state, histogram, bin + 1 - histogram->count)) {
+        ((int64_t *)uavs_pool_records(histogram))[bin]++;
+    }
+    double latency = (double)latency_ns;
+    bool first = !uavs_is(flow, FLOW_DELIVERED);
+    uavs_put(flow, FLOW_MIN, first ? latency : uavs_min(latency, uavs_get(flow, FLOW_MIN)));
+    uavs_put(flow, FLOW_MAX, uavs_max(latency, uavs_get(flow, FLOW_MAX)));
+    uavs_increase(flow, FLOW_SUM, latency);
+    uavs_increase(flow, FLOW_DELIVERED, 1);
+}
+
+void uavs_flow_receive(const struct uavs_self *radio, const struct uavs_packet *packet)
+{
+    struct uavs_state *state = radio->state;
+    struct uavs_self flow = uavs_world_self(state, state->graph->modules[packet->flow]);
+    record_latency(&flow, radio->now_ns - packet->sent_ns);
+    struct recent *recent = uavs_pool_records(recent_of(&flow));
+    int64_t place = packet->message - (int64_t)uavs_get(&flow, FLOW_RETIRED);
+    if (place >= 0 && radio->now_ns <= recent[place].deadline_ns) {
+        recent[place].on_time++;
+    }
+
+    struct uavs_self inbox = uavs_self_of(state, state->graph->modules[packet->to.module], packet->to.handle);
+    uavs_put3(&inbox, INBOX_PAYLOAD, packet->payload);
+    uavs_put(&inbox, INBOX_SENDER, packet->from.handle.member);
+    uavs_put(&inbox, INBOX_SENT, uavs_seconds(packet->sent_ns));
+    uavs_increase(&inbox, INBOX_RECEIVED, 1);
+}
+
+void uavs_flow_lose(struct uavs_state *state, const struct uavs_packet *packet, int64_t copies)
+{
+    struct uavs_self flow = uavs_world_self(state, state->graph->modules[packet->flow]);
+    uavs_increase(&flow, FLOW_LOST, (double)copies);
+}
+
+/* Counted from the packets themselves, so that sent = delivered + lost + in flight is a test. */
+static double count_in_flight(const struct uavs_self *flow)
+{
+    const struct uavs_route *route = flow->module->setup;
+    const struct uavs_pool *pool = uavs_pool_of(flow->state, route->radio, RADIO_PACKET_POOL);
+    const struct uavs_packet *packets = uavs_pool_records(pool);
+    int64_t copies = 0;
+    for (size_t i = 0; i < pool->count; i++) {
+        copies += packets[i].flow == flow->module->index ? packets[i].copies : 0;
+    }
+    return (double)copies;
+}
+
+static void measure_latency(const struct uavs_self *flow, double *values)
+{
+    static const double shares[] = {[P50] = 0.5, [P95] = 0.95, [P99] = 0.99};
+    const double ns_per_ms = 1e6;
+    const struct uavs_pool *histogram = uavs_pool_of(flow->state, flow->module, HISTOGRAM_POOL);
+    struct uavs_bin bins[UAVS_BINS];
+    size_t nbins = uavs_histogram_compact(uavs_pool_records(histogram), histogram->count, bins);
+    values[MIN] = uavs_get(flow, FLOW_MIN);
+    values[MAX] = uavs_get(flow, FLOW_MAX);
+    values[MEAN] = uavs_get(flow, FLOW_SUM) / values[DELIVERED];
+    for (size_t i = P50; i <= P99; i++) {
+        values[i] = uavs_histogram_quantile_ns(bins, nbins, shares[i], values[MIN], values[MAX]);
+    }
+    for (size_t i = MIN; i <= MAX; i++) {
+        values[i] = nbins > 0 ? values[i] / ns_per_ms : NAN;
+    }
+}
+
+static void measure(const struct uavs_batch *batch, double *values)
+{
+    struct uavs_self flow = uavs_world_self(batch->state, batch->module);
+    values[SENT] = uavs_get(&flow, FLOW_SENT);
+    values[DELIVERED] = uavs_get(&flow, FLOW_DELIVERED);
+    values[LOST] = uavs_get(&flow, FLOW_LOST);
+    values[IN_FLIGHT] = count_in_flight(&flow);
+    values[DUE] = uavs_get(&flow, FLOW_DUE);
+    values[ON_TIME] = uavs_get(&flow, FLOW_ON_TIME);
+    count_due(&flow, &values[DUE], &values[ON_TIME]);
+    values[ON_TIME] = values[DUE] > 0 ? values[ON_TIME] / values[DUE] : NAN;
+    measure_latency(&flow, values);
+}
+
+const struct uavs_kind uavs_flow_kind = {
+    .name = "traffic",
+    .help = "the world that counts one flow's messages and their latencies",
+    UAVS_FIELDS(flow_fields),
+    UAVS_POOLS(pool_types),
+    UAVS_METRICS(metrics),
+    .is_world = true,
+    .internal = true,
+    .measure = measure,
+    .latency = &pool_types[HISTOGRAM_POOL],
+};
+
+const struct uavs_kind uavs_sender_kind = {
+    .name = "sender",
+    .help = "makes one entity's messages for a flow; its id is FLOW-sender",
+    UAVS_FIELDS(sender_fields),
+    .internal = true,
+    .start = start_sender,
+    .event = on_timer,
+};
+
+const struct uavs_kind uavs_inbox_kind = {
+    .name = "inbox",
+    .help = "offers a flow's latest message to the other modules; its id is FLOW-inbox",
+    UAVS_FIELDS(inbox_fields),
+    .internal = true,
+    .start = start_inbox,
+};
+
+const struct uavs_element uavs_flow_element = {
+    .name = "flow",
+    .help = "messages from each member of some entities to each member of others",
+    UAVS_FIELDS(flow_fields),
+    .top = true,
+    .phase = UAVS_TRAFFIC,
+    .build = uavs_build_flow,
+};
