@@ -80,7 +80,8 @@ void uavs_leg_advance(const struct uavs_self *self, struct uavs_vec3 vehicle_m, 
     left_m -= (speed + next) / 2 * dt_s;
     uavs_put(self, LEG_LEFT, left_m);
     uavs_put(self, LEG_SPEED, next);
-    uavs_put3(self, LEG_POSITION, uavs_sub(uavs_get3(self, LEG_END), uavs_scale(direction, left_m)));
+    uavs_put3(self, LEG_POSITION,
+              uavs_sub(uavs_get3(self, LEG_END), uavs_scale(direction, left_m)));
     uavs_put3(self, LEG_VELOCITY, uavs_scale(direction, next));
     uavs_put3(self, LEG_ACCELERATION, uavs_scale(direction, (next - speed) / dt_s));
 }

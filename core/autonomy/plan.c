@@ -48,7 +48,8 @@ static const struct uavs_field fields[] = {
     [SAVED_HOLD_LEFT] = {"saved-hold-left", "as it was then", UAVS_STATE, .unit = "s"},
     [ENDED] = {"ended", "the plan is complete", UAVS_OUTPUT, UAVS_FLAG},
     [END_TIME] = {"end-time", "since when", UAVS_STATE, .unit = "s"},
-    [POSITION] = {"position", "the vehicle's", UAVS_INPUT, .unit = "m", .width = 3, .required = true},
+    [POSITION] = {"position", "the vehicle's", UAVS_INPUT, .unit = "m", .width = 3,
+                  .required = true},
     [GROUNDED] = {"grounded", "it stands on the ground", UAVS_INPUT, UAVS_FLAG, .required = true},
     [HOME] = {"home", "where a return leads", UAVS_INPUT, .unit = "m", .width = 3},
     [OFFSET] = {"offset", "its place in the formation", UAVS_INPUT, .unit = "m", .width = 3},
@@ -72,7 +73,8 @@ static const struct uavs_metric metrics[] = {
 
 static const struct uavs_plan_step *present_step(const struct uavs_self *self)
 {
-    const struct uavs_plan_step *steps = uavs_pool_records(uavs_pool_of(self->state, self->module, 0));
+    const struct uavs_plan_step *steps =
+        uavs_pool_records(uavs_pool_of(self->state, self->module, 0));
     return &steps[(size_t)uavs_get(self, STEP)];
 }
 
@@ -310,7 +312,8 @@ static void start(const struct uavs_self *self)
     for (size_t i = 0; plan && i < plan->ninterrupts; i++) {
         const struct uavs_interrupt *interrupt = &plan->interrupts[i];
         if (interrupt->time_ns >= self->now_ns) {
-            uavs_post(self, self, UAVS_TIMER, interrupt->time_ns, 0, (int64_t)interrupt->first_step);
+            uavs_post(self, self, UAVS_TIMER, interrupt->time_ns, 0,
+                      (int64_t)interrupt->first_step);
         }
     }
     stay_put(self);

@@ -56,7 +56,8 @@ int64_t uavs_plan_add(struct uavs_state *state, const struct uavs_module *module
                       const struct uavs_plan_step *steps, size_t nsteps);
 
 /* Makes the vehicle brake, and go on from another step. If it is already on an interruption's
- * steps, those are abandoned, and UAVS_RESUME still leads back to the first that was interrupted. */
+ * steps, those are abandoned, and UAVS_RESUME still leads back to the first that was interrupted.
+ */
 void uavs_plan_interrupt(const struct uavs_self *self, int64_t step);
 
 extern const struct uavs_kind uavs_plan_kind;

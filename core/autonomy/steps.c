@@ -61,7 +61,8 @@ static const struct uavs_field return_fields[] = {
 
 static const struct uavs_field repeat_fields[] = {
     PACE_ROWS,
-    [TIMES] = {"times", "how often; for ever without this", .type = UAVS_WHOLE, .max = UAVS_MOST_STEPS},
+    [TIMES] = {"times", "how often; for ever without this", .type = UAVS_WHOLE,
+               .max = UAVS_MOST_STEPS},
 };
 
 static const struct uavs_field interrupt_fields[] = {
@@ -133,9 +134,11 @@ static enum uavs_status add_repeat(struct writer *writer, const struct uavs_node
     UAVS_TRY(add_children(writer, node, pace));
     size_t count = plan->nsteps - first;
     if (!times->given) {
-        return count > 0 ? add(writer, node, (struct uavs_plan_step){UAVS_JUMP, .jump = (int64_t)count, .pace = pace})
-                         : uavs_fail(writer->builder->err, UAVS_EINPUT, node->where,
-                                     "<repeat> has nothing to repeat; put steps in it");
+        return count > 0
+                   ? add(writer, node,
+                         (struct uavs_plan_step){UAVS_JUMP, .jump = (int64_t)count, .pace = pace})
+                   : uavs_fail(writer->builder->err, UAVS_EINPUT, node->where,
+                               "<repeat> has nothing to repeat; put steps in it");
     }
     size_t end = first + count * (size_t)times->number[0];
     plan->nsteps = end < plan->nsteps ? end : plan->nsteps;
@@ -163,9 +166,13 @@ static enum uavs_status add_step(struct writer *writer, const struct uavs_node *
 {
     /* By action, and then the one that holds others. Any other element, such as a <mission> that
      * the loader has filled, is a group of steps. */
-    static const struct uavs_element *const elements[] = {
-        &uavs_takeoff_element, &uavs_goto_element, &uavs_hold_element,
-        &uavs_return_element,  &uavs_land_element, &uavs_repeat_element, NULL};
+    static const struct uavs_element *const elements[] = {&uavs_takeoff_element,
+                                                          &uavs_goto_element,
+                                                          &uavs_hold_element,
+                                                          &uavs_return_element,
+                                                          &uavs_land_element,
+                                                          &uavs_repeat_element,
+                                                          NULL};
     int64_t action = 0;
     while (elements[action] && strcmp(elements[action]->name, node->name) != 0) {
         action++;
@@ -190,8 +197,9 @@ static enum uavs_status add_step(struct writer *writer, const struct uavs_node *
         UAVS_TRY(read_goal(writer->builder, node, values, &step));
     }
     UAVS_TRY(add(writer, node, step));
-    return action == UAVS_GO_HOME ? add(writer, node, (struct uavs_plan_step){UAVS_LAND, .pace = pace})
-                                  : UAVS_OK;
+    return action == UAVS_GO_HOME
+               ? add(writer, node, (struct uavs_plan_step){UAVS_LAND, .pace = pace})
+               : UAVS_OK;
 }
 
 static enum uavs_status add_children(struct writer *writer, const struct uavs_node *node,
@@ -212,7 +220,8 @@ static enum uavs_status add_interrupt(struct writer *writer, const struct uavs_n
     struct uavs_plan *plan = writer->plan;
     struct uavs_value values[MOST_FIELDS];
     UAVS_TRY(read_step(writer, node, &uavs_interrupt_element, values, &pace));
-    struct uavs_interrupt *interrupt = UAVS_APPEND(writer->builder->arena, plan->interrupts, plan->ninterrupts);
+    struct uavs_interrupt *interrupt =
+        UAVS_APPEND(writer->builder->arena, plan->interrupts, plan->ninterrupts);
     if (!interrupt) {
         return uavs_no_memory(writer->builder->err);
     }
@@ -242,7 +251,8 @@ static enum uavs_status build_plan(struct uavs_builder *builder, const struct ua
     pace.acceleration_mps2 = values[ACCELERATION].number[0];
     pace.radius_m = values[RADIUS].number[0];
     enum uavs_status status = add_children(&writer, node, pace);
-    status = uavs_first_failure(status, add(&writer, node, (struct uavs_plan_step){UAVS_END, .pace = pace}));
+    status = uavs_first_failure(
+        status, add(&writer, node, (struct uavs_plan_step){UAVS_END, .pace = pace}));
     UAVS_EACH_CHILD (child, node) {
         if (strcmp(child->name, "interrupt") == 0) {
             status = uavs_first_failure(status, add_interrupt(&writer, child, pace));

@@ -56,7 +56,8 @@ void uavs_error_add(struct uavs_error *err, bool warning, struct uavs_where at, 
                     ...) UAVS_PRINTF(4);
 
 /* Records an error and gives `status`. Macros, so that static analysis sees what is returned. */
-#define uavs_fail(err, status, at, ...) (uavs_error_add(err, false, at, __VA_ARGS__), (enum uavs_status)(status))
+#define uavs_fail(err, status, at, ...) \
+    (uavs_error_add(err, false, at, __VA_ARGS__), (enum uavs_status)(status))
 #define uavs_warn(err, at, ...) uavs_error_add(err, true, at, __VA_ARGS__)
 #define uavs_no_memory(err) uavs_fail(err, UAVS_ENOMEM, UAVS_NOWHERE, "out of memory")
 

@@ -136,8 +136,8 @@ enum uavs_status uavs_output_open(struct uavs_output *output, const char *path,
 static bool unspool(const struct uavs_output *output)
 {
     bool standard = is_standard(output->path);
+    unlink(output->temp_path); /* now, as a pipe may block, or end the process */
     int fd = standard ? STDOUT_FILENO : open(output->path, O_WRONLY | O_CLOEXEC);
-    unlink(output->temp_path); /* now, as a closed pipe ends the process */
     bool copied = fd >= 0 && lseek(output->fd, 0, SEEK_SET) == 0 && uavs_copy_all(output->fd, fd);
     if (fd >= 0 && !standard) {
         int cause = errno;

@@ -171,7 +171,8 @@ void uavs_patch(struct uavs_state *state, const struct uavs_module *module, int 
         return;
     }
     *patch = (struct patch){state->now_ns, module->index, field, member, {0}};
-    memcpy(patch->numbers, numbers, uavs_field_width(&module->kind->fields[field]) * sizeof(double));
+    memcpy(patch->numbers, numbers,
+           uavs_field_width(&module->kind->fields[field]) * sizeof(double));
 
     struct uavs_batch batch = uavs_batch_of(state, module);
     UAVS_EACH (self, &batch) {

@@ -35,7 +35,7 @@ void uavs_post(const struct uavs_self *source, const struct uavs_self *target,
     }
     struct uavs_event event = {
         .time_ns = time_ns,
-        .rank = (uint64_t)class << CLASS_SHIFT |
+        .rank = (uint64_t) class << CLASS_SHIFT |
                 (uint64_t)source->module->system->index << SYSTEM_SHIFT | uavs_member(source),
         .sequence = (int64_t)source->lane[UAVS_HEADER_SEQUENCE]++,
         .module = target->module->index,

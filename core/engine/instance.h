@@ -16,7 +16,7 @@
 
 /* Each block begins with the engine's own fields. */
 enum {
-    UAVS_HEADER_SERIAL = 0,                  /* the member's number + 1, or 0 in a vacant lane */
+    UAVS_HEADER_SERIAL = 0,                /* the member's number + 1, or 0 in a vacant lane */
     UAVS_HEADER_SEQUENCE = 1 * UAVS_LANES, /* events that it has posted */
     UAVS_HEADER_END = 2 * UAVS_LANES,
 };
@@ -59,7 +59,7 @@ static inline struct uavs_self uavs_self_from(const struct uavs_batch *batch, si
     return self;
 }
 
-#define UAVS_EACH(self, batch)                                                       \
+#define UAVS_EACH(self, batch)                                                        \
     for (struct uavs_self(self) = uavs_self_from(batch, (batch)->first); (self).lane; \
          (self) = uavs_self_from(batch, (self).slot + 1))
 

@@ -30,8 +30,8 @@ struct uavs_listener {
 struct uavs_state {
     const struct uavs_graph *graph;
     struct uavs_luck luck;
-    int64_t ticks;  /* completed */
-    int64_t now_ns; /* of the last completed tick, or of an event since */
+    int64_t ticks;             /* completed */
+    int64_t now_ns;            /* of the last completed tick, or of an event since */
     struct uavs_group *groups; /* by system */
     struct uavs_pool *pools;   /* the modules', then the events, then the patches */
     struct uavs_listener listener;
@@ -101,9 +101,8 @@ static inline struct uavs_handle uavs_handle_of(const struct uavs_self *self)
 }
 
 /* The entity's instance of a module; its `lane` is NULL if the entity is gone. */
-static inline struct uavs_self uavs_self_of(struct uavs_state *state,
-                                            const struct uavs_module *module,
-                                            struct uavs_handle handle)
+static inline struct uavs_self
+uavs_self_of(struct uavs_state *state, const struct uavs_module *module, struct uavs_handle handle)
 {
     const struct uavs_group *group = &state->groups[module->system->index];
     struct uavs_self self = {state, module, module->offset, NULL, handle.slot, state->now_ns};

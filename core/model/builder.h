@@ -80,8 +80,14 @@ enum uavs_status uavs_build_capabilities(struct uavs_builder *builder, const cha
 enum uavs_status uavs_build_wire(struct uavs_builder *builder, struct uavs_wire wire);
 
 /* A place given as at="x y z", or as lat, lon and height. Use these rows in an element's table. */
-#define UAVS_LAT_FIELD {"lat", "latitude, in place of at; needs an <origin>", .unit = "deg", .min = -90, .max = 90}
-#define UAVS_LON_FIELD {"lon", "longitude, with lat", .unit = "deg", .min = -360, .max = 360}
+#define UAVS_LAT_FIELD                                                                             \
+    {                                                                                              \
+        "lat", "latitude, in place of at; needs an <origin>", .unit = "deg", .min = -90, .max = 90 \
+    }
+#define UAVS_LON_FIELD                                                       \
+    {                                                                        \
+        "lon", "longitude, with lat", .unit = "deg", .min = -360, .max = 360 \
+    }
 #define UAVS_FARTHEST_M 1e6
 
 /* Sets east and north from a latitude and a longitude, of which at least one was given. */

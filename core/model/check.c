@@ -57,8 +57,9 @@ static enum uavs_status check_value(struct uavs_builder *builder, const struct u
         }
         status = uavs_first_failure(status, check_reference(builder, node, field, id));
         if (uavs_words_find(words.rest, id) >= 0) {
-            status = uavs_fail(builder->err, UAVS_EINPUT, node->where,
-                               "<%s> %s names \"%s\" twice; remove one", node->name, field->name, id);
+            status =
+                uavs_fail(builder->err, UAVS_EINPUT, node->where,
+                          "<%s> %s names \"%s\" twice; remove one", node->name, field->name, id);
         }
     }
     return status;

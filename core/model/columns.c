@@ -157,7 +157,8 @@ static enum uavs_status add_requirement(struct uavs_builder *builder, const stru
     UAVS_TRY(read_limit(builder, node, "max", unit, &requirement.max));
     if (!values[MIN].given && !values[MAX].given) {
         return uavs_fail(builder->err, UAVS_EINPUT, node->where,
-                         "<require> sets no limit on %s; give min, max or both", values[METRIC].text);
+                         "<require> sets no limit on %s; give min, max or both",
+                         values[METRIC].text);
     }
     if (requirement.min > requirement.max) {
         return uavs_fail(builder->err, UAVS_EINPUT, node->where,
@@ -201,7 +202,8 @@ enum uavs_status uavs_list_columns(struct uavs_builder *builder)
     const struct uavs_graph *graph = &builder->model->graph;
     for (size_t i = 0; i < graph->nsystems; i++) {
         for (size_t m = 0; m < graph->systems[i]->nmodules; m++) {
-            status = uavs_first_failure(status, add_metrics(builder, graph->systems[i]->modules[m]));
+            status =
+                uavs_first_failure(status, add_metrics(builder, graph->systems[i]->modules[m]));
         }
     }
     UAVS_EACH_CHILD (node, builder->spec->root) {

@@ -61,7 +61,8 @@ static enum uavs_status check_ending(struct uavs_builder *builder)
             return UAVS_OK;
         }
     }
-    return uavs_fail(builder->err, UAVS_EINPUT, uavs_node_child(builder->spec->root, "clock")->where,
+    return uavs_fail(builder->err, UAVS_EINPUT,
+                     uavs_node_child(builder->spec->root, "clock")->where,
                      "<clock> until=\"done\" would end the run at once, as nothing has a plan; "
                      "remove it");
 }

@@ -57,8 +57,9 @@ enum uavs_status uavs_named_kind(struct uavs_builder *builder, const struct uavs
             uavs_nearest_offer(&nearest, registry->kinds[i]->name);
         }
     }
-    return uavs_fail(builder->err, UAVS_EINPUT, node->where, "<module> cannot be of kind \"%s\"; %s",
-                     name.text, uavs_nearest_hint(&nearest));
+    return uavs_fail(builder->err, UAVS_EINPUT, node->where,
+                     "<module> cannot be of kind \"%s\"; %s", name.text,
+                     uavs_nearest_hint(&nearest));
 }
 
 static enum uavs_status place_module(struct uavs_builder *builder, const struct uavs_node *node,
@@ -70,7 +71,8 @@ static enum uavs_status place_module(struct uavs_builder *builder, const struct 
     *module = uavs_system_module(system, id);
     if (*module) {
         (*module)->where = node->where;
-        return kind && kind != (*module)->kind ? uavs_replace_kind(builder, *module, kind) : UAVS_OK;
+        return kind && kind != (*module)->kind ? uavs_replace_kind(builder, *module, kind)
+                                               : UAVS_OK;
     }
     if (kind) {
         /* Errors about a stock module belong to the element that asked for it. */
@@ -153,7 +155,8 @@ const struct uavs_element uavs_module_element = {
 
 const struct uavs_element uavs_connect_element = {
     .name = "connect",
-    .help = "feeds a module's input from an output of the same entity, in place of its stock source",
+    .help =
+        "feeds a module's input from an output of the same entity, in place of its stock source",
     UAVS_FIELDS(connect_fields),
     .build = build_connect,
 };

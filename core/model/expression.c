@@ -25,7 +25,7 @@ struct parser {
 static const struct uavs_dimension pure = {{0}};
 static const struct uavs_dimension angle = {{[UAVS_ANGLE] = 1}};
 
-#define refuse(parser, format, ...)                                        \
+#define refuse(parser, format, ...)                                                 \
     uavs_fail((parser)->err, UAVS_EINPUT, (parser)->where, "in ${%.200s}: " format, \
               (parser)->expression, __VA_ARGS__)
 
@@ -109,26 +109,16 @@ static const struct function {
     double (*one)(double);
     double (*two)(double, double);
 } functions[] = {
-    {"sin", OF_ANGLE, .one = uavs_sin},
-    {"cos", OF_ANGLE, .one = uavs_cos},
-    {"tan", OF_ANGLE, .one = uavs_tan},
-    {"asin", TO_ANGLE, .one = uavs_asin},
-    {"acos", TO_ANGLE, .one = uavs_acos},
-    {"atan", TO_ANGLE, .one = uavs_atan},
-    {"atan2", TO_ANGLE, .two = uavs_atan2},
-    {"exp", PURE, .one = uavs_exp},
-    {"log", PURE, .one = uavs_log},
-    {"log2", PURE, .one = uavs_log2},
-    {"log10", PURE, .one = uavs_log10},
-    {"sqrt", SQUARE_ROOT, .one = sqrt},
-    {"pow", POWER, .two = uavs_pow},
-    {"abs", KEEPS_UNIT, .one = fabs},
-    {"floor", KEEPS_UNIT, .one = floor},
-    {"ceil", KEEPS_UNIT, .one = ceil},
-    {"round", KEEPS_UNIT, .one = round},
-    {"min", KEEPS_UNIT, .two = uavs_min},
-    {"max", KEEPS_UNIT, .two = uavs_max},
-    {"mod", KEEPS_UNIT, .two = modulo},
+    {"sin", OF_ANGLE, .one = uavs_sin},       {"cos", OF_ANGLE, .one = uavs_cos},
+    {"tan", OF_ANGLE, .one = uavs_tan},       {"asin", TO_ANGLE, .one = uavs_asin},
+    {"acos", TO_ANGLE, .one = uavs_acos},     {"atan", TO_ANGLE, .one = uavs_atan},
+    {"atan2", TO_ANGLE, .two = uavs_atan2},   {"exp", PURE, .one = uavs_exp},
+    {"log", PURE, .one = uavs_log},           {"log2", PURE, .one = uavs_log2},
+    {"log10", PURE, .one = uavs_log10},       {"sqrt", SQUARE_ROOT, .one = sqrt},
+    {"pow", POWER, .two = uavs_pow},          {"abs", KEEPS_UNIT, .one = fabs},
+    {"floor", KEEPS_UNIT, .one = floor},      {"ceil", KEEPS_UNIT, .one = ceil},
+    {"round", KEEPS_UNIT, .one = round},      {"min", KEEPS_UNIT, .two = uavs_min},
+    {"max", KEEPS_UNIT, .two = uavs_max},     {"mod", KEEPS_UNIT, .two = modulo},
     {"hypot", KEEPS_UNIT, .two = hypotenuse},
 };
 
@@ -177,8 +167,9 @@ static enum uavs_status finite_or_refuse(struct parser *parser, struct value val
 {
     return isfinite(value.number)
                ? UAVS_OK
-               : refuse(parser, "%s; look for a division by zero, or a root or logarithm of a "
-                                "number that has none",
+               : refuse(parser,
+                        "%s; look for a division by zero, or a root or logarithm of a "
+                        "number that has none",
                         "the result is not a finite number");
 }
 
@@ -240,7 +231,8 @@ static enum uavs_status parse_operand(struct parser *parser, struct value *value
 static enum uavs_status parse_factor(struct parser *parser, struct value *value)
 {
     if (++parser->depth > DEEPEST) {
-        return refuse(parser, "it nests deeper than %d levels; use a parameter for a part", DEEPEST);
+        return refuse(parser, "it nests deeper than %d levels; use a parameter for a part",
+                      DEEPEST);
     }
     char sign = peek(parser);
     if (sign == '-' || sign == '+') {

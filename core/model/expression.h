@@ -1,5 +1,5 @@
-/* Arithmetic over quantities: the inside of ${...}. Values are in base units, so angles are radians,
- * and dimensions are checked. */
+/* Arithmetic over quantities: the inside of ${...}. Values are in base units, so angles are
+ * radians, and dimensions are checked. */
 #ifndef UAVS_MODEL_EXPRESSION_H
 #define UAVS_MODEL_EXPRESSION_H
 

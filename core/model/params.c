@@ -48,8 +48,10 @@ static enum uavs_status read_end(struct uavs_params *params, struct uavs_param *
     struct uavs_where where = param->node->where;
     const char *text = uavs_node_text(param->node, end);
     if (!text) {
-        return uavs_fail(err, UAVS_EINPUT, where, "parameter %s has a distribution but no %s; "
-                         "give min and max", param->name, end);
+        return uavs_fail(err, UAVS_EINPUT, where,
+                         "parameter %s has a distribution but no %s; "
+                         "give min and max",
+                         param->name, end);
     }
     uavs_text_clear(&param->text);
     UAVS_TRY(uavs_substitute(params, text, where, &param->text, &param->drawn, err));
@@ -62,7 +64,7 @@ static enum uavs_status read_end(struct uavs_params *params, struct uavs_param *
 }
 
 static enum uavs_status draw_value(struct uavs_params *params, struct uavs_param *param,
-                             struct uavs_error *err)
+                                   struct uavs_error *err)
 {
     struct uavs_quantity min, max;
     UAVS_TRY(read_end(params, param, "min", &min, err));
@@ -82,11 +84,12 @@ static enum uavs_status draw_value(struct uavs_params *params, struct uavs_param
                          param->name, low > high ? "above" : "too far from");
     }
 
-    struct uavs_rng rng = uavs_rng_keyed(params->luck, uavs_hash_text(0, param->name), 0,
-                                         uavs_hash_text(0, "param"));
-    double value = params->draw == UAVS_DRAW_LOWEST    ? low
-                   : params->draw == UAVS_DRAW_HIGHEST ? high
-                                                       : low + (high - low) * uavs_rng_uniform(&rng);
+    struct uavs_rng rng =
+        uavs_rng_keyed(params->luck, uavs_hash_text(0, param->name), 0, uavs_hash_text(0, "param"));
+    double value = params->draw == UAVS_DRAW_LOWEST ? low
+                   : params->draw == UAVS_DRAW_HIGHEST
+                       ? high
+                       : low + (high - low) * uavs_rng_uniform(&rng);
     param->drawn = true;
     uavs_text_clear(&param->text);
     uavs_text_printf(&param->text, "%s%s", uavs_digits(value).text, unit.text);

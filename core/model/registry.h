@@ -8,7 +8,14 @@
 struct uavs_builder;
 
 /* The order in which top-level elements are built, whatever their order in the file. */
-enum uavs_phase { UAVS_SETTINGS, UAVS_WORLDS, UAVS_ENTITIES, UAVS_LINKS, UAVS_TRAFFIC, UAVS_PHASES };
+enum uavs_phase {
+    UAVS_SETTINGS,
+    UAVS_WORLDS,
+    UAVS_ENTITIES,
+    UAVS_LINKS,
+    UAVS_TRAFFIC,
+    UAVS_PHASES
+};
 
 struct uavs_element {
     const char *name;
@@ -19,7 +26,7 @@ struct uavs_element {
     const char *children; /* the names of the elements that it may hold, in any order */
     bool top;             /* may stand in <scenario> */
     bool once;            /* at most one in its parent */
-    bool implied; /* built with its defaults where the scenario lacks it */
+    bool implied;         /* built with its defaults where the scenario lacks it */
     bool takes_kind;      /* also has the attributes of the module kind that it is */
     enum uavs_phase phase;
     /* Adds the element to the model. Elements inside another are built when their parent asks. */

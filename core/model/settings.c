@@ -28,10 +28,11 @@ static enum uavs_status read_seed(struct uavs_params *params, const struct uavs_
     errno = 0;
     *seed = strtoull(value.text, &end, 10);
     if (drawn || *value.text < '0' || *value.text > '9' || *end || errno) {
-        return uavs_fail(err, UAVS_EINPUT, node->where,
-                         "<scenario> seed=\"%s\" is not a seed; give a fixed whole number from 0 to "
-                         "2^64 - 1",
-                         uavs_node_text(node, "seed"));
+        return uavs_fail(
+            err, UAVS_EINPUT, node->where,
+            "<scenario> seed=\"%s\" is not a seed; give a fixed whole number from 0 to "
+            "2^64 - 1",
+            uavs_node_text(node, "seed"));
     }
     return UAVS_OK;
 }
@@ -71,8 +72,10 @@ enum { STEP, SUBSTEP, DURATION, UNTIL, CLOCK_FIELDS };
 static const struct uavs_field clock_fields[] = {
     [STEP] = {"step", "the tick, at which worlds update and events see the vehicles", .unit = "s",
               .fallback = "10ms", .min = 1e-6, .max = 3600},
-    [SUBSTEP] = {"substep", "the flight integrator's step, which divides the step; by default what "
-                 "each airframe needs", .unit = "s", .min = 1e-6, .max = 3600},
+    [SUBSTEP] = {"substep",
+                 "the flight integrator's step, which divides the step; by default what "
+                 "each airframe needs",
+                 .unit = "s", .min = 1e-6, .max = 3600},
     [DURATION] = {"duration", "how long a run lasts at most; by default 60s, or 1h until done",
                   .unit = "s", .min = 1e-6, .max = UAVS_LONGEST_TIME_S},
     [UNTIL] = {"until", "with \"done\", a run ends as soon as every plan has", .type = UAVS_CHOICE,
@@ -117,7 +120,8 @@ enum { LAT, LON, ALT, ORIGIN_FIELDS };
 static const struct uavs_field origin_fields[] = {
     [LAT] = {"lat", "latitude, WGS-84", .unit = "deg", .required = true, .min = -90, .max = 90},
     [LON] = {"lon", "longitude", .unit = "deg", .required = true, .min = -360, .max = 360},
-    [ALT] = {"alt", "altitude of the ground", .unit = "m", .fallback = "0", .min = -1e4, .max = 1e5},
+    [ALT] = {"alt", "altitude of the ground", .unit = "m", .fallback = "0", .min = -1e4,
+             .max = 1e5},
 };
 
 static enum uavs_status build_origin(struct uavs_builder *builder, const struct uavs_node *node)

@@ -14,7 +14,8 @@ struct complaint {
     char text[400];
 };
 
-#define complain(complaint, ...) (snprintf((complaint)->text, sizeof(complaint)->text, __VA_ARGS__), false)
+#define complain(complaint, ...) \
+    (snprintf((complaint)->text, sizeof(complaint)->text, __VA_ARGS__), false)
 
 static bool refuse_unit(const struct uavs_field *field, const char *written, const char *fault,
                         struct complaint *complaint)
@@ -37,8 +38,9 @@ static bool check_range(const struct uavs_field *field, double number, struct co
         return complain(complaint, "is too large to compute with");
     }
     if (uavs_field_is_bounded(field) && (number < field->min || number > field->max)) {
-        return complain(complaint, "is out of range; use %s to %s%s%s", uavs_digits(field->min).text,
-                        uavs_digits(field->max).text, *unit ? " " : "", unit);
+        return complain(complaint, "is out of range; use %s to %s%s%s",
+                        uavs_digits(field->min).text, uavs_digits(field->max).text,
+                        *unit ? " " : "", unit);
     }
     return true;
 }
@@ -55,8 +57,10 @@ static bool parse_number(const struct uavs_field *field, const char **text, doub
                         uavs_field_unit(field));
     }
     if (*end == ',' || *end == ';') {
-        return complain(complaint, "has a \"%c\"; write decimals with a point, and put spaces "
-                        "between numbers", *end);
+        return complain(complaint,
+                        "has a \"%c\"; write decimals with a point, and put spaces "
+                        "between numbers",
+                        *end);
     }
     const char *unit = uavs_number_scan(*text, number);
     unit += strspn(unit, " ");
@@ -168,10 +172,10 @@ enum uavs_status uavs_value_read(struct uavs_params *params, const struct uavs_n
     const struct uavs_attribute *attribute = uavs_node_attribute(node, field->name);
     if (!attribute) {
         *value = uavs_value_default(field);
-        return field->required ? uavs_fail(err, UAVS_EINPUT, node->where,
-                                           "<%s> needs the attribute %s: %s", node->name,
-                                           field->name, field->help)
-                               : UAVS_OK;
+        return field->required
+                   ? uavs_fail(err, UAVS_EINPUT, node->where, "<%s> needs the attribute %s: %s",
+                               node->name, field->name, field->help)
+                   : UAVS_OK;
     }
     *value = (struct uavs_value){.given = true, .text = attribute->text};
     if (field->type != UAVS_ID && !attribute->frozen) {
@@ -186,9 +190,9 @@ enum uavs_status uavs_value_read(struct uavs_params *params, const struct uavs_n
     }
     const char *origin = attribute->overridden ? ", as set on the command line," : "";
     if (field->type != UAVS_ID && strstr(attribute->text, "${")) {
-        return uavs_fail(err, UAVS_EINPUT, node->where, "<%s> %s=\"%.80s\"%s gives \"%.80s\", which %s",
-                         node->name, field->name, attribute->text, origin, value->text,
-                         complaint.text);
+        return uavs_fail(err, UAVS_EINPUT, node->where,
+                         "<%s> %s=\"%.80s\"%s gives \"%.80s\", which %s", node->name, field->name,
+                         attribute->text, origin, value->text, complaint.text);
     }
     return uavs_fail(err, UAVS_EINPUT, node->where, "<%s> %s=\"%.80s\"%s %s", node->name,
                      field->name, attribute->text, origin, complaint.text);

@@ -108,7 +108,8 @@ static enum uavs_status check_complete(const struct uavs_module *module, struct 
     for (size_t f = 0; f < module->kind->nfields; f++) {
         const struct uavs_field *field = &module->kind->fields[f];
         bool input = field->role == UAVS_INPUT;
-        if (field->required && !(input ? module->links[f].module != NULL : module->values[f].given)) {
+        if (field->required &&
+            !(input ? module->links[f].module != NULL : module->values[f].given)) {
             status = uavs_fail(err, UAVS_EINPUT, module->where,
                                "module %s of %s needs its %s \"%s\" (%s); %s", module->id,
                                module->system->name, input ? "input" : "attribute", field->name,
@@ -125,8 +126,8 @@ enum uavs_status uavs_connect_wires(struct uavs_builder *builder)
         for (size_t i = 0; i < builder->nwires; i++) {
             const struct uavs_wire *wire = &builder->wires[i];
             if (wire->stock == stock) {
-                status = uavs_first_failure(status, wire->orders_only ? order(builder, wire)
-                                                                      : connect(wire, builder->err));
+                status = uavs_first_failure(
+                    status, wire->orders_only ? order(builder, wire) : connect(wire, builder->err));
             }
         }
     }

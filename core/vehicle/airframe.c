@@ -31,8 +31,9 @@ static const struct uavs_field fields[FRAME_FIGURES] = {
     [FRAME_BATTERY] = {UAVS_BATTERY_ROW},
     [FRAME_ENDURANCE] = {"endurance", "how long this airframe hovers; calibrates power-coefficient",
                          .unit = "s", .min = 1, .max = 1e7},
-    [FRAME_HOVER_POWER] = {"hover-power", "what this airframe draws in a hover; calibrates likewise",
-                           .unit = "W", .min = 1e-3, .max = 1e7},
+    [FRAME_HOVER_POWER] = {"hover-power",
+                           "what this airframe draws in a hover; calibrates likewise", .unit = "W",
+                           .min = 1e-3, .max = 1e7},
     [FRAME_POWER_COEFFICIENT] = {UAVS_POWER_COEFFICIENT_ROW},
     [FRAME_MAX_TILT] = {UAVS_MAX_TILT_ROW},
     [FRAME_MAX_LIFT] = {UAVS_MAX_LIFT_ROW},
@@ -69,7 +70,8 @@ static enum uavs_status settle_rotors(struct uavs_builder *builder, const struct
                                       const struct uavs_value *own, struct uavs_airframe *frame)
 {
     bool regular = own[FRAME_ARM].given || own[FRAME_ROTORS].given;
-    bool listed = own[FRAME_ROTOR_X].given || own[FRAME_ROTOR_Y].given || own[FRAME_ROTOR_SPIN].given;
+    bool listed =
+        own[FRAME_ROTOR_X].given || own[FRAME_ROTOR_Y].given || own[FRAME_ROTOR_SPIN].given;
     if ((regular && listed) ||
         (regular ? !frame->values[FRAME_ARM].given : !frame->values[FRAME_ROTOR_X].given)) {
         return uavs_fail(builder->err, UAVS_EINPUT, node->where,
@@ -90,7 +92,8 @@ static enum uavs_status settle_hover(struct uavs_builder *builder, const struct 
                                      const struct uavs_value *own, struct uavs_airframe *frame)
 {
     struct uavs_flight flight;
-    UAVS_TRY(uavs_flight_geometry(&flight, &frame->values[FRAME_ROTOR_X], node->where, builder->err));
+    UAVS_TRY(
+        uavs_flight_geometry(&flight, &frame->values[FRAME_ROTOR_X], node->where, builder->err));
     double coefficient = uavs_figure(frame, FRAME_THRUST_COEFFICIENT);
     double top_speed = uavs_figure(frame, FRAME_MAX_ROTOR_SPEED);
     double most_n = coefficient * top_speed * top_speed;
@@ -102,13 +105,15 @@ static enum uavs_status settle_hover(struct uavs_builder *builder, const struct 
         cubes += hover_n / coefficient * sqrt(hover_n / coefficient);
         frame->thrust_to_weight = uavs_min(frame->thrust_to_weight, most_n / hover_n);
         for (size_t axis = 0; axis < 2; axis++) {
-            double cost = fabs(flight.mixer[r][axis + 1]) * frame->values[FRAME_INERTIA].number[axis];
+            double cost =
+                fabs(flight.mixer[r][axis + 1]) * frame->values[FRAME_INERTIA].number[axis];
             frame->agility_rad_s2 = uavs_min(spare_n / cost, frame->agility_rad_s2);
         }
     }
 
     if (own[FRAME_ENDURANCE].given + own[FRAME_HOVER_POWER].given +
-            own[FRAME_POWER_COEFFICIENT].given > 1) {
+            own[FRAME_POWER_COEFFICIENT].given >
+        1) {
         return uavs_fail(builder->err, UAVS_EINPUT, node->where,
                          "airframe %s gives its power twice; keep one of endurance, hover-power "
                          "and power-coefficient",
@@ -120,7 +125,8 @@ static enum uavs_status settle_hover(struct uavs_builder *builder, const struct 
     }
     /* A derived airframe inherits the coefficient, so that a payload costs endurance. */
     if (own[FRAME_ENDURANCE].given || own[FRAME_HOVER_POWER].given) {
-        frame->values[FRAME_POWER_COEFFICIENT] = derived(uavs_figure(frame, FRAME_HOVER_POWER) / cubes);
+        frame->values[FRAME_POWER_COEFFICIENT] =
+            derived(uavs_figure(frame, FRAME_HOVER_POWER) / cubes);
     }
     if (!frame->values[FRAME_POWER_COEFFICIENT].given) {
         return uavs_fail(builder->err, UAVS_EINPUT, node->where,
@@ -168,9 +174,10 @@ static enum uavs_status inherit(struct uavs_builder *builder, const struct uavs_
     if (has_base) {
         const struct uavs_node *base = find_base(builder->spec, node, own[FRAME_BASE].text);
         if (base == first || depth == DEEPEST) {
-            return uavs_fail(builder->err, UAVS_EINPUT, first->where,
-                             "the bases of airframe %s form a cycle; end them at one without a base",
-                             uavs_node_text(first, "id"));
+            return uavs_fail(
+                builder->err, UAVS_EINPUT, first->where,
+                "the bases of airframe %s form a cycle; end them at one without a base",
+                uavs_node_text(first, "id"));
         }
         UAVS_TRY(base ? inherit(builder, base, first, frame, depth + 1) : UAVS_EINPUT);
     }

@@ -30,7 +30,8 @@ enum {
 static const struct uavs_field fields[] = {
     SETPOINT(CHOSEN, "", UAVS_OUTPUT, "of the setpoint for the cascade"),
     SETPOINT(PLANNED, "plan-", UAVS_INPUT, "of the plan's setpoint"),
-    SETPOINT(OVERRIDE, "override-", UAVS_INPUT, "of a setpoint that wins unless its control is off"),
+    SETPOINT(OVERRIDE, "override-", UAVS_INPUT,
+             "of a setpoint that wins unless its control is off"),
     [OVERRIDDEN] = {"overridden", "the override is being followed", UAVS_OUTPUT, UAVS_FLAG},
     [LOST] = {"lost", "the motors have stopped for good", UAVS_OUTPUT, UAVS_FLAG},
     [STRUCK] = {"struck", "a collision has wrecked the vehicle", UAVS_INPUT, UAVS_FLAG},

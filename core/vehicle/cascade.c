@@ -3,7 +3,9 @@
 #include "vehicle/vocabulary.h"
 
 #define NEEDED_INPUT .role = UAVS_INPUT, .required = true
-#define CONTROL_ROW "control", "what to follow; off stops the motors", UAVS_INPUT, UAVS_CHOICE, .choices = UAVS_CONTROL_CHOICES
+#define CONTROL_ROW                                                             \
+    "control", "what to follow; off stops the motors", UAVS_INPUT, UAVS_CHOICE, \
+        .choices = UAVS_CONTROL_CHOICES
 #define GROUNDED_ROW "grounded", "the vehicle stands on the ground", UAVS_INPUT, UAVS_FLAG
 
 static const struct uavs_field position_fields[] = {

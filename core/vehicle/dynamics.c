@@ -92,7 +92,8 @@ static void start(const struct uavs_self *self)
     *uavs_at(self, DYN_ATTITUDE, 0) = uavs_cos(half_yaw);
     *uavs_at(self, DYN_ATTITUDE, 3) = uavs_sin(half_yaw);
     for (size_t r = 0; r < flight->nrotors && !grounded; r++) {
-        double hover = sqrt(flight->mixer[r][0] * UAVS_GRAVITY_MPS2 / uavs_get(self, DYN_LIFT_GAIN));
+        double hover =
+            sqrt(flight->mixer[r][0] * UAVS_GRAVITY_MPS2 / uavs_get(self, DYN_LIFT_GAIN));
         *uavs_at(self, DYN_ROTOR_SPEED, r) = uavs_min(hover, uavs_get(self, DYN_MAX_ROTOR_SPEED));
     }
 }

@@ -30,7 +30,8 @@ static const struct uavs_field start_fields[START_FIELDS] = {
                  .max = 1e5},
     [HEADING] = {"heading", "where the members face, clockwise from north", .unit = "deg",
                  .fallback = "0", .min = -360, .max = 360},
-    [CHARGE] = {"charge", "the share of a full battery that each has", .fallback = "100%", .max = 1},
+    [CHARGE] = {"charge", "the share of a full battery that each has", .fallback = "100%",
+                .max = 1},
 };
 
 static const struct uavs_field station_fields[STATION_FIELDS] = {
@@ -63,7 +64,8 @@ static enum uavs_status settle_place(struct uavs_builder *builder, const struct 
         return uavs_fail(builder->err, UAVS_EINPUT, node->where,
                          "<%s> has both at and height; keep one", node->name);
     }
-    struct uavs_vec3 place = {at[0], at[1], values[HEIGHT].given ? values[HEIGHT].number[0] : at[2]};
+    struct uavs_vec3 place = {at[0], at[1],
+                              values[HEIGHT].given ? values[HEIGHT].number[0] : at[2]};
     if (values[LAT].given || values[LON].given) {
         UAVS_TRY(uavs_read_place(builder, node, &values[LAT], &values[LON], &place));
     }
@@ -122,8 +124,11 @@ static double period_of(const struct uavs_builder *builder, const char *id)
 {
     const struct uavs_system *system = builder->system;
     const struct uavs_module *module = uavs_system_module(system, id);
-    int64_t asked_ns = !module ? 0 : module->period_ns ? module->period_ns : uavs_ns(module->kind->period_s);
-    return uavs_seconds(uavs_fit_period(asked_ns, system->substep_ns, builder->model->graph.tick_ns));
+    int64_t asked_ns = !module             ? 0
+                       : module->period_ns ? module->period_ns
+                                           : uavs_ns(module->kind->period_s);
+    return uavs_seconds(
+        uavs_fit_period(asked_ns, system->substep_ns, builder->model->graph.tick_ns));
 }
 
 static enum uavs_status fit_airframe(struct uavs_builder *builder, const char *id,
@@ -174,7 +179,8 @@ static enum uavs_status build_swarm(struct uavs_builder *builder, const struct u
     builder->system->count = (size_t)values[COUNT].number[0];
     builder->system->numbered = true;
     enum uavs_status status = fit_airframe(builder, values[MODEL].text, &frame);
-    status = uavs_first_failure(status, place_swarm(builder, node, uavs_figure(&frame, FRAME_RADIUS)));
+    status =
+        uavs_first_failure(status, place_swarm(builder, node, uavs_figure(&frame, FRAME_RADIUS)));
     return uavs_first_failure(status, uavs_build_children(builder, node, "plan"));
 }
 

@@ -6,10 +6,12 @@ enum { DISTANCE, LAST_POSITION, HOME_RADIUS, POSITION, HOME, GROUNDED, CRASHED, 
 
 static const struct uavs_field fields[] = {
     [DISTANCE] = {"distance", "flown horizontally so far", UAVS_OUTPUT, .unit = "m"},
-    [LAST_POSITION] = {"last-position", "at the update before", UAVS_STATE, .unit = "m", .width = 3},
+    [LAST_POSITION] = {"last-position", "at the update before", UAVS_STATE, .unit = "m",
+                       .width = 3},
     [HOME_RADIUS] = {"home-radius", "how near home a landing must be to count", UAVS_SETTING,
                      .unit = "m", .fallback = "5", .max = 1e6},
-    [POSITION] = {"position", "the true one", UAVS_INPUT, .unit = "m", .width = 3, .required = true},
+    [POSITION] = {"position", "the true one", UAVS_INPUT, .unit = "m", .width = 3,
+                  .required = true},
     [HOME] = {"home", "where the vehicle started", UAVS_INPUT, .unit = "m", .width = 3},
     [GROUNDED] = {"grounded", "it stands on the ground", UAVS_INPUT, UAVS_FLAG, .watched = true},
     [CRASHED] = {"crashed", "it has met the ground too fast", UAVS_INPUT, UAVS_FLAG},
@@ -59,9 +61,10 @@ static void measure(const struct uavs_batch *batch, double *values)
     double count = 0;
     UAVS_EACH (self, batch) {
         bool lost = uavs_is(&self, LOST) || uavs_is(&self, CRASHED);
-        double away_m = uavs_level_length(uavs_sub(uavs_get3(&self, POSITION), uavs_get3(&self, HOME)));
-        values[AT_HOME] += !lost && uavs_is(&self, GROUNDED) &&
-                           away_m <= uavs_setting(batch->module, HOME_RADIUS);
+        double away_m =
+            uavs_level_length(uavs_sub(uavs_get3(&self, POSITION), uavs_get3(&self, HOME)));
+        values[AT_HOME] +=
+            !lost && uavs_is(&self, GROUNDED) && away_m <= uavs_setting(batch->module, HOME_RADIUS);
         values[ARE_LOST] += lost;
         values[MEAN_DISTANCE] += distance_m(&self);
         count++;

@@ -30,7 +30,8 @@ static const struct uavs_field airflow_fields[] = {
     [WIND] = {"wind", "the air's velocity at the vehicle", UAVS_OUTPUT, .unit = "m/s", .width = 3},
     [FILTERS] = {"filters", "the turbulence's", UAVS_STATE, .width = UAVS_DRYDEN_STATES},
     [GUSTS] = {"gusts", "drives the turbulence", UAVS_STATE, UAVS_STREAM},
-    [POSITION] = {"position", "the true one", UAVS_INPUT, .unit = "m", .width = 3, .required = true},
+    [POSITION] = {"position", "the true one", UAVS_INPUT, .unit = "m", .width = 3,
+                  .required = true},
     [VELOCITY] = {"velocity", "the true one", UAVS_INPUT, .unit = "m/s", .width = 3},
 };
 
@@ -65,8 +66,8 @@ static struct uavs_vec3 next_gust(const struct uavs_self *air, const struct uavs
     for (size_t i = 0; i < UAVS_DRYDEN_STATES; i++) {
         states[i] = *uavs_at(self, FILTERS, i);
     }
-    struct uavs_vec3 gust =
-        uavs_dryden_advance(states, scales, uavs_max(airspeed_mps, least_airspeed_mps) * dt_s, &rng);
+    struct uavs_vec3 gust = uavs_dryden_advance(
+        states, scales, uavs_max(airspeed_mps, least_airspeed_mps) * dt_s, &rng);
     for (size_t i = 0; i < UAVS_DRYDEN_STATES; i++) {
         *uavs_at(self, FILTERS, i) = states[i];
     }

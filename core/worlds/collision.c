@@ -30,7 +30,8 @@ static const struct uavs_field body_fields[] = {
     [RADIUS] = {"radius", "of the sphere that collides", UAVS_PARAMETER, .unit = "m",
                 .required = true, .min = 1e-3, .max = 1e3},
     [SPAWNED] = {"spawned", "the tick at which it was", UAVS_STATE, UAVS_WHOLE},
-    [POSITION] = {"position", "the true one", UAVS_INPUT, .unit = "m", .width = 3, .required = true},
+    [POSITION] = {"position", "the true one", UAVS_INPUT, .unit = "m", .width = 3,
+                  .required = true},
 };
 
 /* Whose sweep a record is. */
@@ -48,7 +49,8 @@ static const struct uavs_pool_type pool_types[] = {
 };
 
 static const struct uavs_metric metrics[] = {
-    {"collisions", .help = "how often two vehicles came into contact", .whole = true, .global = true},
+    {"collisions", .help = "how often two vehicles came into contact", .whole = true,
+     .global = true},
     {"min_separation_m", "m", "the least distance between two vehicles' centres", .global = true},
 };
 
@@ -56,7 +58,8 @@ static size_t count_bodies(const struct uavs_self *world)
 {
     size_t count = 0;
     for (size_t i = 0; i < world->module->nchildren; i++) {
-        const struct uavs_group *group = &world->state->groups[world->module->children[i]->system->index];
+        const struct uavs_group *group =
+            &world->state->groups[world->module->children[i]->system->index];
         count += group->count - group->vacant;
     }
     return count;
@@ -85,16 +88,19 @@ static inline double closest_square(const struct uavs_sweep *a, const struct uav
     struct uavs_vec3 change = uavs_sub(end, start);
     double closing = -uavs_dot(start, change);
     double change2 = uavs_dot(change, change);
-    struct uavs_vec3 closest = closing <= 0         ? start
-                               : closing >= change2 ? end
-                                                    : uavs_add(start, uavs_scale(change, closing / change2));
+    struct uavs_vec3 closest = closing <= 0 ? start
+                               : closing >= change2
+                                   ? end
+                                   : uavs_add(start, uavs_scale(change, closing / change2));
     return uavs_dot(closest, closest);
 }
 
 static struct uavs_self body_at(const struct uavs_self *world, size_t index)
 {
-    const struct owner *owners = uavs_pool_records(uavs_pool_of(world->state, world->module, OWNER_POOL));
-    return uavs_self_of(world->state, world->module->children[owners[index].child], owners[index].handle);
+    const struct owner *owners =
+        uavs_pool_records(uavs_pool_of(world->state, world->module, OWNER_POOL));
+    return uavs_self_of(world->state, world->module->children[owners[index].child],
+                        owners[index].handle);
 }
 
 /* A contact counts in the tick in which it begins. Two wrecks do not collide again. */
@@ -105,8 +111,10 @@ static bool begins_contact(const struct uavs_self *world, const struct uavs_swee
     struct uavs_self b = body_at(world, pair.second);
     double touch_m = uavs_get(&a, RADIUS) + uavs_get(&b, RADIUS);
     struct uavs_vec3 start = uavs_sub(sweeps[pair.first].from, sweeps[pair.second].from);
-    bool newcomer = uavs_max(uavs_get(&a, SPAWNED), uavs_get(&b, SPAWNED)) + 1 == (double)world->state->ticks;
-    return closest2 < touch_m * touch_m && (newcomer || uavs_dot(start, start) >= touch_m * touch_m) &&
+    bool newcomer =
+        uavs_max(uavs_get(&a, SPAWNED), uavs_get(&b, SPAWNED)) + 1 == (double)world->state->ticks;
+    return closest2 < touch_m * touch_m &&
+           (newcomer || uavs_dot(start, start) >= touch_m * touch_m) &&
            !(uavs_is(&a, STRUCK) && uavs_is(&b, STRUCK));
 }
 
@@ -125,7 +133,8 @@ static void resolve(const struct uavs_self *world, struct uavs_pool *contacts)
     struct uavs_pair *pairs = uavs_pool_records(contacts);
     qsort(pairs, contacts->count, sizeof *pairs, by_bodies);
     for (size_t i = 0; i < contacts->count; i++) {
-        const struct uavs_self both[2] = {body_at(world, pairs[i].first), body_at(world, pairs[i].second)};
+        const struct uavs_self both[2] = {body_at(world, pairs[i].first),
+                                          body_at(world, pairs[i].second)};
         for (size_t side = 0; side < 2; side++) {
             uavs_note(&both[side], "collision", "with %s", uavs_entity_name(&both[1 - side]).text);
             if (uavs_get(world, OUTCOME) == WRECKS) {

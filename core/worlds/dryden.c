@@ -40,7 +40,8 @@ static struct step step_of(double distance_m, double length_m)
  * sum has variance 2. */
 static double advance_pair(double lags[2], struct step step, const double noise[2])
 {
-    lags[1] = step.decay * (step.a * lags[0] + lags[1]) + step.shared * noise[0] + step.own * noise[1];
+    lags[1] =
+        step.decay * (step.a * lags[0] + lags[1]) + step.shared * noise[0] + step.own * noise[1];
     lags[0] = step.decay * lags[0] + step.first * noise[0];
     return (ROOT_3 * lags[0] + (1 - ROOT_3) * lags[1]) / ROOT_2;
 }

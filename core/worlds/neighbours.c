@@ -105,9 +105,9 @@ static bool list_pairs(struct uavs_state *state, struct uavs_pool *pools, struct
  * in `x` the distance within which it has every pair of anchors. */
 static bool rebuild(struct uavs_state *state, struct uavs_pool *pools, double reach_m)
 {
-    const double share = 0.35;    /* of the reach: under the diagonal of a square formation */
-    const double ticks = 24;      /* that the list should last... */
-    const double generous_m = 4;  /* ...unless that needs a margin wider than this */
+    const double share = 0.35;   /* of the reach: under the diagonal of a square formation */
+    const double ticks = 24;     /* that the list should last... */
+    const double generous_m = 4; /* ...unless that needs a margin wider than this */
     const struct uavs_sweep *sweeps = uavs_pool_records(&pools[UAVS_SWEEP_POOL]);
     size_t count = pools[UAVS_SWEEP_POOL].count;
     pools[UAVS_ANCHOR_POOL].count = 0;
@@ -135,7 +135,8 @@ bool uavs_neighbours_refresh(struct uavs_state *state, struct uavs_pool *pools, 
     /* The tick's start passed this test as the last tick's end, and what lies between two points
      * that pass it does too. */
     if (!renumbered && pools[UAVS_ANCHOR_POOL].count == count + 1 &&
-        (reach_m + spread_m(sweeps, count, anchors, sizeof *anchors)) * rounding < anchors[count].x) {
+        (reach_m + spread_m(sweeps, count, anchors, sizeof *anchors)) * rounding <
+            anchors[count].x) {
         return true;
     }
     return rebuild(state, pools, reach_m);

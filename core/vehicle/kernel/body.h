@@ -23,11 +23,13 @@ INLINE void spin_rotors(struct view v, const struct uavs_flight *flight, size_t 
     const double stopped_rad_s = 1e-3; /* below this the decay would crawl into subnormals */
     vec sums[INSTANTS][UAVS_AXES];
     EACH (r, nrotors) {
-        vec command = at_most(at_least(get(v, DYN_COMMAND, r), all(0)), get(v, DYN_MAX_ROTOR_SPEED, 0));
+        vec command =
+            at_most(at_least(get(v, DYN_COMMAND, r), all(0)), get(v, DYN_MAX_ROTOR_SPEED, 0));
         vec start = get(v, DYN_ROTOR_SPEED, r);
         vec speeds[INSTANTS] = {start, command + (start - command) * get(v, DYN_DECAYS, 0),
                                 command + (start - command) * get(v, DYN_DECAYS, 1)};
-        put(v, DYN_ROTOR_SPEED, r, zero_unless(~(speeds[AT_END] < all(stopped_rad_s)), speeds[AT_END]));
+        put(v, DYN_ROTOR_SPEED, r,
+            zero_unless(~(speeds[AT_END] < all(stopped_rad_s)), speeds[AT_END]));
         EACH (t, INSTANTS) {
             vec square = speeds[t] * speeds[t];
             loads[t].speed_sum = r ? loads[t].speed_sum + speeds[t] : speeds[t];
@@ -51,7 +53,8 @@ INLINE void add_stage(size_t stage, double dt_s, vec start, vec slope, vec *sum,
 {
     bool middle = stage == 1 || stage == 2;
     *sum = stage == 0 ? slope : *sum + (middle ? slope + slope : slope);
-    *probe = start + (stage == 3 ? all(dt_s / 6) * *sum : all(stage == 2 ? dt_s : dt_s / 2) * slope);
+    *probe =
+        start + (stage == 3 ? all(dt_s / 6) * *sum : all(stage == 2 ? dt_s : dt_s / 2) * slope);
 }
 
 /* Euler's equations and the quaternion's. They don't depend on the translation, so all their stages

@@ -11,8 +11,8 @@ enum { GAIN_P, GAIN_I, GAIN_D };
 /* Keeps the thrust within the motors' reach and the tilt limit, giving up level thrust first. */
 INLINE void limit_thrust(struct view v, const vec wanted[3], vec thrust[3])
 {
-    const double least_lift = 0.2;    /* of the weight, so that the rotors can still steer */
-    const double climb_share = 0.9;   /* of the spare thrust, so that some is left to lean */
+    const double least_lift = 0.2;  /* of the weight, so that the rotors can still steer */
+    const double climb_share = 0.9; /* of the spare thrust, so that some is left to lean */
     const double tiny_mps2 = 1e-9;
     vec most = get(v, POS_MAX_LIFT, 0);
     vec highest = all(UAVS_GRAVITY_MPS2) + all(climb_share) * (most - all(UAVS_GRAVITY_MPS2));
@@ -122,7 +122,7 @@ INLINE void control_attitude(struct view v)
 INLINE void control_rate(struct view v, const struct uavs_flight *flight, size_t nrotors,
                          double dt_s)
 {
-    const double yaw_share = 0.15;  /* of the lift: yaw is weak, and must not starve the rest */
+    const double yaw_share = 0.15;   /* of the lift: yaw is weak, and must not starve the rest */
     const double integral_rad_s = 1; /* the integral is worth at most this much rate error */
     mask armed = get(v, RATE_CONTROL, 0) != all(UAVS_CONTROL_OFF);
     mask flying = armed & (get(v, RATE_GROUNDED, 0) == all(0));
@@ -132,9 +132,11 @@ INLINE void control_rate(struct view v, const struct uavs_flight *flight, size_t
         vec rate = get(v, RATE_RATE, i);
         vec error = get(v, RATE_TARGET_RATE, i) - rate;
         vec integral = get(v, RATE_INTEGRAL, i) + all(dt_s) * get(v, gains, GAIN_I) * error;
-        integral = zero_unless(flying, within(integral, all(integral_rad_s) * get(v, gains, GAIN_P)));
+        integral =
+            zero_unless(flying, within(integral, all(integral_rad_s) * get(v, gains, GAIN_P)));
         vec damping = all(1 / dt_s) * get(v, gains, GAIN_D) * (rate - get(v, RATE_LAST_RATE, i));
-        demand[i + 1] = get(v, RATE_SCALES, i + 1) * (get(v, gains, GAIN_P) * error + integral - damping);
+        demand[i + 1] =
+            get(v, RATE_SCALES, i + 1) * (get(v, gains, GAIN_P) * error + integral - damping);
         put(v, RATE_INTEGRAL, i, integral);
         put(v, RATE_LAST_RATE, i, rate);
     }

@@ -4,11 +4,16 @@
 #include "vehicle/kernel/cascade.h"
 
 /* Calls a function with the rotor count as a constant, so that its loops unroll. */
-#define WITH_ROTORS(function, batch, ...)                       \
-    switch (uavs_flight_of((batch)->module)->nrotors) {         \
-    case 4: function(batch, 4, __VA_ARGS__); break;             \
-    case 6: function(batch, 6, __VA_ARGS__); break;             \
-    default: function(batch, 8, __VA_ARGS__);                   \
+#define WITH_ROTORS(function, batch, ...)               \
+    switch (uavs_flight_of((batch)->module)->nrotors) { \
+    case 4:                                             \
+        function(batch, 4, __VA_ARGS__);                \
+        break;                                          \
+    case 6:                                             \
+        function(batch, 6, __VA_ARGS__);                \
+        break;                                          \
+    default:                                            \
+        function(batch, 8, __VA_ARGS__);                \
     }
 
 /* With `navigation`, the result goes to that module's outputs as well. */

@@ -13,19 +13,23 @@ static int64_t arrival_ns(const struct uavs_self *radio, const struct uavs_self 
     if (!to.lane) {
         return -1;
     }
-    double distance_m = uavs_length(uavs_sub(uavs_get3(from, ANTENNA_POSITION), uavs_get3(&to, ANTENNA_POSITION)));
+    double distance_m =
+        uavs_length(uavs_sub(uavs_get3(from, ANTENNA_POSITION), uavs_get3(&to, ANTENNA_POSITION)));
     if (!(distance_m <= uavs_get(radio, RADIO_RANGE))) {
         return -1;
     }
-    struct uavs_rng rng = uavs_rng_derived(luck, uavs_hash_word(to.module->system->key, address.handle.member));
+    struct uavs_rng rng =
+        uavs_rng_derived(luck, uavs_hash_word(to.module->system->key, address.handle.member));
     if (uavs_rng_uniform(&rng) < uavs_get(radio, RADIO_LOSS)) {
         return -1;
     }
     double jitter_s = uavs_rng_uniform(&rng) * uavs_get(radio, RADIO_JITTER);
-    return radio->now_ns + uavs_ns(uavs_get(radio, RADIO_DELAY) + jitter_s + distance_m / LIGHT_MPS);
+    return radio->now_ns +
+           uavs_ns(uavs_get(radio, RADIO_DELAY) + jitter_s + distance_m / LIGHT_MPS);
 }
 
-static void broadcast(const struct uavs_self *radio, const struct uavs_self *antenna, int64_t packet)
+static void broadcast(const struct uavs_self *radio, const struct uavs_self *antenna,
+                      int64_t packet)
 {
     struct uavs_packet copy = *uavs_packet_at(radio, packet);
     int64_t unreached = copy.copies;
@@ -35,14 +39,16 @@ static void broadcast(const struct uavs_self *radio, const struct uavs_self *ant
         int64_t time_ns = arrival_ns(radio, antenna, copy.luck, audience.address);
         copy.to = audience.address;
         if (time_ns >= 0) {
-            uavs_post(antenna, radio, UAVS_MESSAGE, time_ns, RADIO_ARRIVED, uavs_packet_add(radio, copy));
+            uavs_post(antenna, radio, UAVS_MESSAGE, time_ns, RADIO_ARRIVED,
+                      uavs_packet_add(radio, copy));
             unreached--;
         }
     }
     uavs_flow_lose(radio->state, &copy, unreached);
 }
 
-void uavs_channel_send(const struct uavs_self *radio, const struct uavs_self *antenna, int64_t packet)
+void uavs_channel_send(const struct uavs_self *radio, const struct uavs_self *antenna,
+                       int64_t packet)
 {
     const struct uavs_packet *sent = uavs_packet_at(radio, packet);
     if (sent->to.module == UAVS_EVERYONE) {

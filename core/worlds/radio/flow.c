@@ -59,7 +59,8 @@ static const struct uavs_metric metrics[METRICS] = {
     [SENT] = {"sent", .help = "messages, counted once for each intended receiver", .whole = true},
     [DELIVERED] = {"delivered", .help = "those that arrived", .whole = true},
     [LOST] = {"lost", .help = "those that never will", .whole = true},
-    [IN_FLIGHT] = {"in_flight", .help = "those still queued or under way at the end", .whole = true},
+    [IN_FLIGHT] = {"in_flight", .help = "those still queued or under way at the end",
+                   .whole = true},
     [DUE] = {"due", .help = "those whose deadline fell inside the run", .whole = true},
     [ON_TIME] = {"on_time", .help = "the share of the due that arrived by their deadline"},
     [MIN] = {"min_ms", "ms", "the least latency"},
@@ -137,7 +138,8 @@ static void send(const struct uavs_self *flow, const struct uavs_self *self)
         .payload = uavs_get3(self, SENDER_PAYLOAD),
     };
     uavs_put_stream(self, SENDER_LUCK, rng);
-    for (struct uavs_audience audience = {0}; uavs_audience_next(self->state, &message, &audience);) {
+    for (struct uavs_audience audience = {0};
+         uavs_audience_next(self->state, &message, &audience);) {
         message.copies++;
     }
     if (message.copies > 0) {
@@ -189,7 +191,8 @@ static void record_latency(const struct uavs_self *flow, int64_t latency_ns)
 {
     struct uavs_pool *histogram = uavs_pool_of(flow->state, flow->module, HISTOGRAM_POOL);
     uint32_t bin = uavs_bin_of(latency_ns);
-    if (bin < histogram->count || uavs_pool_extend(flow->state, histogram, bin + 1 - histogram->count)) {
+    if (bin < histogram->count ||
+        uavs_pool_extend(flow->state, histogram, bin + 1 - histogram->count)) {
         ((int64_t *)uavs_pool_records(histogram))[bin]++;
     }
     double latency = (double)latency_ns;
@@ -211,7 +214,8 @@ void uavs_flow_receive(const struct uavs_self *radio, const struct uavs_packet *
         recent[place].on_time++;
     }
 
-    struct uavs_self inbox = uavs_self_of(state, state->graph->modules[packet->to.module], packet->to.handle);
+    struct uavs_self inbox =
+        uavs_self_of(state, state->graph->modules[packet->to.module], packet->to.handle);
     uavs_put3(&inbox, INBOX_PAYLOAD, packet->payload);
     uavs_put(&inbox, INBOX_SENDER, packet->from.handle.member);
     uavs_put(&inbox, INBOX_SENT, uavs_seconds(packet->sent_ns));

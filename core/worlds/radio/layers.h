@@ -1,13 +1,22 @@
-/* The radio's five layers, from the top: flow, transport, routing, access and channel. A packet goes
- * down through the `send` functions at its sender, and up through the `receive` functions at its
- * receiver. Whichever layer ends its journey releases it. */
+/* The radio's five layers, from the top: flow, transport, routing, access and channel. A packet
+ * goes down through the `send` functions at its sender, and up through the `receive` functions at
+ * its receiver. Whichever layer ends its journey releases it. */
 #ifndef UAVS_WORLDS_RADIO_LAYERS_H
 #define UAVS_WORLDS_RADIO_LAYERS_H
 
 #include "engine/event.h"
 #include "model/registry.h"
 
-enum { RADIO_ID, RADIO_RANGE, RADIO_RATE, RADIO_DELAY, RADIO_JITTER, RADIO_LOSS, RADIO_QUEUE, RADIO_FREE };
+enum {
+    RADIO_ID,
+    RADIO_RANGE,
+    RADIO_RATE,
+    RADIO_DELAY,
+    RADIO_JITTER,
+    RADIO_LOSS,
+    RADIO_QUEUE,
+    RADIO_FREE
+};
 enum { RADIO_PACKET_POOL, RADIO_ORDER_POOL };
 enum { RADIO_TRANSMITTED, RADIO_ARRIVED }; /* its events, whose data is a packet */
 enum { ANTENNA_QUEUED, ANTENNA_TAIL, ANTENNA_POSITION, ANTENNA_DOWN };
@@ -57,9 +66,9 @@ struct uavs_address {
 #define UAVS_EVERYONE (-1) /* in place of a module */
 
 struct uavs_packet {
-    int64_t copies; /* intended receivers; 0 in a free record */
-    int64_t next;   /* in its queue, or among the free records */
-    int64_t flow;   /* the module's index */
+    int64_t copies;  /* intended receivers; 0 in a free record */
+    int64_t next;    /* in its queue, or among the free records */
+    int64_t flow;    /* the module's index */
     int64_t message; /* its number in the flow */
     int64_t sent_ns;
     int64_t size_bytes;

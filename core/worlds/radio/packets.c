@@ -3,7 +3,8 @@
 
 struct uavs_packet *uavs_packet_at(const struct uavs_self *radio, int64_t index)
 {
-    struct uavs_packet *packets = uavs_pool_records(uavs_pool_of(radio->state, radio->module, RADIO_PACKET_POOL));
+    struct uavs_packet *packets =
+        uavs_pool_records(uavs_pool_of(radio->state, radio->module, RADIO_PACKET_POOL));
     return &packets[index];
 }
 
@@ -26,7 +27,8 @@ int64_t uavs_packet_add(const struct uavs_self *radio, struct uavs_packet packet
 
 void uavs_packet_release(const struct uavs_self *radio, int64_t index)
 {
-    *uavs_packet_at(radio, index) = (struct uavs_packet){.next = (int64_t)uavs_get(radio, RADIO_FREE)};
+    *uavs_packet_at(radio, index) =
+        (struct uavs_packet){.next = (int64_t)uavs_get(radio, RADIO_FREE)};
     uavs_put(radio, RADIO_FREE, (double)index);
 }
 
@@ -53,9 +55,11 @@ bool uavs_audience_next(struct uavs_state *state, const struct uavs_packet *mess
         struct uavs_batch batch = uavs_batch_of(state, route->inboxes[audience->inbox]->module);
         for (struct uavs_self inbox; (inbox = uavs_self_from(&batch, audience->slot)).lane;) {
             audience->slot = inbox.slot + 1;
-            bool own = batch.module->system == sender && uavs_member(&inbox) == message->from.handle.member;
+            bool own = batch.module->system == sender &&
+                       uavs_member(&inbox) == message->from.handle.member;
             if (!own && uavs_get(&inbox, INBOX_OPENED) <= (double)message->message) {
-                audience->address = (struct uavs_address){batch.module->index, uavs_handle_of(&inbox)};
+                audience->address =
+                    (struct uavs_address){batch.module->index, uavs_handle_of(&inbox)};
                 return true;
             }
         }

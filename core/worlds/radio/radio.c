@@ -22,9 +22,10 @@ static const struct uavs_field radio_fields[] = {
 };
 
 static const struct uavs_pool_type pool_types[] = {
-    [RADIO_PACKET_POOL] = {"packets in flight",
-     "copies next flow message sent_ns size_bytes luck from_module from to_module to x y z",
-     sizeof(struct uavs_packet), 1 << 24, false},
+    [RADIO_PACKET_POOL] =
+        {"packets in flight",
+         "copies next flow message sent_ns size_bytes luck from_module from to_module to x y z",
+         sizeof(struct uavs_packet), 1 << 24, false},
     [RADIO_ORDER_POOL] = {"receivers", "module handle", sizeof(struct uavs_address), 1 << 24, true},
 };
 
@@ -72,10 +73,12 @@ static enum uavs_status attach(struct uavs_builder *builder, struct uavs_module 
         {"arbiter.lost", "antenna.down"},
     };
     struct uavs_module *antenna;
-    UAVS_TRY(uavs_build_module(builder, system, "antenna", &uavs_antenna_kind, system->where, &antenna));
+    UAVS_TRY(
+        uavs_build_module(builder, system, "antenna", &uavs_antenna_kind, system->where, &antenna));
     antenna->world = radio;
     for (size_t i = 0; i < UAVS_COUNT(wires); i++) {
-        UAVS_TRY(uavs_build_wire(builder, (struct uavs_wire){system, wires[i][0], wires[i][1], .stock = true}));
+        UAVS_TRY(uavs_build_wire(
+            builder, (struct uavs_wire){system, wires[i][0], wires[i][1], .stock = true}));
     }
     return UAVS_OK;
 }
@@ -90,7 +93,8 @@ static enum uavs_status build(struct uavs_builder *builder, const struct uavs_no
         struct uavs_system *system;
         struct uavs_value name;
         if (id && uavs_read(builder, user, &used, 1, &name) == UAVS_OK && name.given &&
-            strcmp(name.text, radio->system->name) == 0 && uavs_spec_find(builder->spec, NULL, id) == user &&
+            strcmp(name.text, radio->system->name) == 0 &&
+            uavs_spec_find(builder->spec, NULL, id) == user &&
             uavs_built_system(builder, id, &system) == UAVS_OK && !uavs_system_is_world(system)) {
             UAVS_TRY(attach(builder, radio, system));
         }

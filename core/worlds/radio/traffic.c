@@ -17,7 +17,8 @@ static enum uavs_status find_radio(struct uavs_builder *builder, const struct ua
     if (!antenna || antenna->kind != &uavs_antenna_kind) {
         static const struct uavs_field used = {.name = "radio", .type = UAVS_TEXT};
         struct uavs_value name;
-        UAVS_TRY(uavs_read(builder, uavs_spec_find(builder->spec, NULL, system->name), &used, 1, &name));
+        UAVS_TRY(
+            uavs_read(builder, uavs_spec_find(builder->spec, NULL, system->name), &used, 1, &name));
         return name.given && *name.text
                    ? UAVS_EINPUT /* What is wrong with that radio has been reported. */
                    : uavs_fail(builder->err, UAVS_EINPUT, flow->where,
@@ -36,7 +37,8 @@ static enum uavs_status find_radio(struct uavs_builder *builder, const struct ua
 
 static int by_name(const void *left, const void *right)
 {
-    return strcmp((*(struct uavs_system *const *)left)->name, (*(struct uavs_system *const *)right)->name);
+    return strcmp((*(struct uavs_system *const *)left)->name,
+                  (*(struct uavs_system *const *)right)->name);
 }
 
 static enum uavs_status find_ends(struct uavs_builder *builder, const struct uavs_module *flow,
@@ -82,7 +84,8 @@ static void warn_of_doubts(struct uavs_builder *builder, const struct uavs_modul
                            struct ends from, struct ends to)
 {
     const char *id = flow->system->name;
-    if (from.count == 1 && to.count == 1 && *from.systems == *to.systems && (*to.systems)->count == 1) {
+    if (from.count == 1 && to.count == 1 && *from.systems == *to.systems &&
+        (*to.systems)->count == 1) {
         uavs_warn(builder->err, flow->where,
                   "flow %s sends nothing, as its only receiver is its sender; add another", id);
     }
@@ -90,7 +93,8 @@ static void warn_of_doubts(struct uavs_builder *builder, const struct uavs_modul
     for (const struct uavs_node *node = root; node && !flow->values[FLOW_DEADLINE].given;
          node = uavs_node_following(node, root)) {
         const char *metric = uavs_node_text(node, "metric");
-        if (metric && !strncmp(metric, id, strlen(id)) && !strcmp(metric + strlen(id), ".on_time")) {
+        if (metric && !strncmp(metric, id, strlen(id)) &&
+            !strcmp(metric + strlen(id), ".on_time")) {
             uavs_warn(builder->err, node->where,
                       "%s has no value, so this never holds; give flow %s a deadline", metric, id);
         }

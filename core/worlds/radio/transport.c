@@ -9,7 +9,8 @@ static void send_to_each(const struct uavs_self *radio, struct uavs_packet messa
     if (!addresses) {
         return;
     }
-    struct uavs_rng rng = message.copies > 1 ? uavs_rng_derived(message.luck, 0) : (struct uavs_rng){0};
+    struct uavs_rng rng =
+        message.copies > 1 ? uavs_rng_derived(message.luck, 0) : (struct uavs_rng){0};
     struct uavs_audience audience = {0};
     for (size_t i = 0; uavs_audience_next(radio->state, &message, &audience); i++) {
         size_t place = i > 0 ? uavs_rng_below(&rng, i + 1) : 0;
