@@ -160,6 +160,19 @@ static enum uavs_status check_chain(const struct loader *loader, const struct fi
     return UAVS_OK;
 }
 
+/* The other attributes of an included <scenario>, such as its seed, are for running it alone. */
+static enum uavs_status check_version(const struct loader *loader, const struct uavs_node *root)
+{
+    const char *ours = uavs_node_text(loader->spec->root, "version");
+    const char *its = uavs_node_text(root, "version");
+    if (ours && its && strcmp(ours, its) != 0) {
+        return uavs_fail(loader->err, UAVS_EINPUT, root->where,
+                         "version %s is included in a scenario of version %s; use one version", its,
+                         ours);
+    }
+    return UAVS_OK;
+}
+
 static enum uavs_status splice(struct loader *loader, const struct file *file,
                                struct uavs_node *first);
 
@@ -182,6 +195,9 @@ static enum uavs_status include(struct loader *loader, const struct file *from,
     struct uavs_node *root;
     enum uavs_status status =
         uavs_xml_read(loader->spec, file->path, resource.bytes, resource.size, &root, loader->err);
+    if (root) {
+        status = uavs_first_failure(status, check_version(loader, root));
+    }
     return uavs_first_failure(status, splice(loader, file, root ? root->children : NULL));
 }
 

@@ -8,6 +8,10 @@
 
 enum { UAVS_MOST_ITEMS = 65535, UAVS_ITEM_PARAMS = 4 };
 
+/* The speeds that a plan accepts. */
+#define UAVS_SLOWEST_MPS 0.01
+#define UAVS_FASTEST_MPS 200.0
+
 /* Whatever the file leaves unset is NaN. */
 struct uavs_mission_item {
     int line;    /* 0 in JSON */

@@ -130,10 +130,13 @@ static enum uavs_status read_settings(struct uavs_mission *mission, const json_t
                          "cannot read \"plannedHomePosition\"; write [latitude, longitude, "
                          "altitude], as numbers");
     }
-    if (!read_param(json_object_get(json, "hoverSpeed"), &mission->speed_mps)) {
-        return uavs_fail(err, UAVS_EINPUT, where, "cannot read \"hoverSpeed\"; write a number");
+    if (!read_param(json_object_get(json, "hoverSpeed"), &mission->speed_mps) ||
+        mission->speed_mps > UAVS_FASTEST_MPS) {
+        return uavs_fail(err, UAVS_EINPUT, where,
+                         "cannot use \"hoverSpeed\"; write a number of metres per second, up to %g",
+                         UAVS_FASTEST_MPS);
     }
-    mission->speed_mps = mission->speed_mps > 0 ? mission->speed_mps : 0;
+    mission->speed_mps = mission->speed_mps >= UAVS_SLOWEST_MPS ? mission->speed_mps : 0;
 
     struct uavs_digits type = uavs_digits(json_number_value(json_object_get(json, "vehicleType")));
     if (uavs_words_find(rotorcraft, type.text) < 0) {

@@ -5,7 +5,6 @@
 
 #include "base/text.h"
 #include "scenarios/mavlink.h"
-#include "scenarios/route.h"
 
 #define LOWEST_M 0.1
 #define HIGHEST_M 10e3

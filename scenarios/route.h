@@ -7,10 +7,6 @@
 enum uavs_action { UAVS_DO_TAKEOFF, UAVS_DO_GOTO, UAVS_DO_HOLD, UAVS_DO_LAND, UAVS_DO_RETURN };
 enum uavs_pace { UAVS_PACE_LEVEL, UAVS_PACE_CLIMB, UAVS_PACE_DESCENT, UAVS_PACES };
 
-/* The speeds that a plan accepts. */
-#define UAVS_SLOWEST_MPS 0.01
-#define UAVS_FASTEST_MPS 200.0
-
 /* Whatever the step leaves as it is, is NaN. */
 struct uavs_route_step {
     const struct uavs_mission_item *item;
