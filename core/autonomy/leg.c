@@ -56,6 +56,8 @@ void uavs_leg_brake(const struct uavs_self *self)
 void uavs_leg_advance(const struct uavs_self *self, struct uavs_vec3 vehicle_m, double dt_s)
 {
     const double slack_m = 3; /* past this lead the target slows, and at twice it, it waits */
+    const double easing_s = 0.6,
+                 least_gain = 0.05; /* eases into the top speed, against overshoot */
     struct uavs_vec3 direction = uavs_get3(self, LEG_DIRECTION);
     double speed = uavs_get(self, LEG_SPEED);
     double end_speed = uavs_get(self, LEG_END_SPEED);
@@ -65,7 +67,8 @@ void uavs_leg_advance(const struct uavs_self *self, struct uavs_vec3 vehicle_m, 
 
     double lead_m = uavs_dot(uavs_sub(uavs_get3(self, LEG_POSITION), vehicle_m), direction);
     double wanted = uavs_get(self, LEG_TOP_SPEED) * uavs_clamp(2 - lead_m * (1 / slack_m), 0, 1);
-    double next = uavs_clamp(wanted, speed - change, speed + change);
+    double gain = uavs_clamp((wanted - speed) * (1 / easing_s), least_gain * limit, limit) * dt_s;
+    double next = uavs_clamp(wanted, speed - change, speed + gain);
     /* The most speed after this update from which the rest of the leg is enough to slow down:
      * (speed + next) dt / 2 + (next^2 - end_speed^2) / (2 limit) = left. */
     double room = 2 * limit * left_m - speed * change + end_speed * end_speed;

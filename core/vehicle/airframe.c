@@ -38,6 +38,7 @@ static const struct uavs_field fields[FRAME_FIGURES] = {
     [FRAME_MAX_TILT] = {UAVS_MAX_TILT_ROW},
     [FRAME_MAX_LIFT] = {UAVS_MAX_LIFT_ROW},
     [FRAME_MAX_RATE] = {UAVS_MAX_RATE_ROW},
+    [FRAME_DRAG_GAINS] = {UAVS_DRAG_GAINS_ROW},
     [FRAME_POSITION_GAIN] = {UAVS_POSITION_GAIN_ROW},
     [FRAME_VELOCITY_GAINS] = {UAVS_VELOCITY_GAINS_ROW},
     [FRAME_ATTITUDE_GAINS] = {UAVS_ATTITUDE_GAINS_ROW},
@@ -98,11 +99,14 @@ static enum uavs_status settle_hover(struct uavs_builder *builder, const struct 
     double top_speed = uavs_figure(frame, FRAME_MAX_ROTOR_SPEED);
     double most_n = coefficient * top_speed * top_speed;
     double cubes = 0;
+    frame->hover_speeds_rad_s = 0;
     frame->thrust_to_weight = frame->agility_rad_s2 = INFINITY;
     for (size_t r = 0; r < flight.nrotors; r++) {
         double hover_n = flight.mixer[r][0] * uavs_figure(frame, FRAME_MASS) * UAVS_GRAVITY_MPS2;
         double spare_n = uavs_min(hover_n, most_n - hover_n);
-        cubes += hover_n / coefficient * sqrt(hover_n / coefficient);
+        double speed = sqrt(hover_n / coefficient);
+        cubes += speed * speed * speed;
+        frame->hover_speeds_rad_s += speed;
         frame->thrust_to_weight = uavs_min(frame->thrust_to_weight, most_n / hover_n);
         for (size_t axis = 0; axis < 2; axis++) {
             double cost =

@@ -31,6 +31,7 @@ enum uavs_figure {
     FRAME_MAX_TILT,
     FRAME_MAX_LIFT,
     FRAME_MAX_RATE,
+    FRAME_DRAG_GAINS,
     FRAME_POSITION_GAIN,
     FRAME_VELOCITY_GAINS,
     FRAME_ATTITUDE_GAINS,
@@ -42,7 +43,8 @@ enum uavs_figure {
 struct uavs_airframe {
     struct uavs_value values[FRAME_FIGURES]; /* by the fields of uavs_airframe_element */
     double thrust_to_weight;
-    double agility_rad_s2; /* the angular acceleration in roll or pitch that a hover leaves */
+    double hover_speeds_rad_s; /* summed over the rotors */
+    double agility_rad_s2;     /* the angular acceleration in roll or pitch that a hover leaves */
 };
 
 /* Works out every figure but the gains. */

@@ -17,6 +17,7 @@ static const struct uavs_field position_fields[] = {
     [POS_TILT_TANGENT] = {"tilt-tangent", "of max-tilt", UAVS_STATE},
     [POS_POSITION_GAIN] = {UAVS_POSITION_GAIN_ROW, UAVS_NEEDED_PARAMETER},
     [POS_VELOCITY_GAINS] = {UAVS_VELOCITY_GAINS_ROW, UAVS_NEEDED_PARAMETER},
+    [POS_DRAG_GAINS] = {UAVS_DRAG_GAINS_ROW, .role = UAVS_PARAMETER},
     [POS_MAX_LIFT] = {UAVS_MAX_LIFT_ROW, UAVS_NEEDED_PARAMETER},
     [POS_MAX_CORRECTION] = {"max-correction", "the most speed on each axis for a position error",
                             UAVS_PARAMETER, .unit = "m/s", .fallback = "3", .max = 1e3},

@@ -62,6 +62,9 @@ enum { UAVS_MOST_ROTORS = UAVS_WIDEST };
 #define UAVS_MAX_RATE_ROW \
     "max-rate", "the fastest turn that the controller asks for", \
     .unit = "rad/s", .fallback = "4", .min = 0.01, .max = 100
+#define UAVS_DRAG_GAINS_ROW \
+    "drag-gains", "feed-forward, from the target's level velocity and its square to acceleration", \
+    .width = 2, .max = 1e3
 #define UAVS_POSITION_GAIN_ROW \
     "position-gain", "P, from position error to velocity, in 1/s", .max = 1e3
 #define UAVS_VELOCITY_GAINS_ROW \

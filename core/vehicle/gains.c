@@ -51,6 +51,9 @@ void uavs_airframe_tune(struct uavs_airframe *frame, struct uavs_periods periods
     unless_given(frame, FRAME_VELOCITY_GAINS, 3,
                  (struct uavs_vec3){velocity, velocity * velocity / 5, 0.1});
     unless_given(frame, FRAME_POSITION_GAIN, 1, (struct uavs_vec3){velocity / 3, 0, 0});
+    struct uavs_vec3 drag = {uavs_figure(frame, FRAME_ROTOR_DRAG) * frame->hover_speeds_rad_s,
+                             uavs_figure(frame, FRAME_BODY_DRAG), 0};
+    unless_given(frame, FRAME_DRAG_GAINS, 2, uavs_scale(drag, 1 / uavs_figure(frame, FRAME_MASS)));
     double spare = usable_thrust * (frame->thrust_to_weight - 1);
     unless_given(frame, FRAME_MAX_LIFT, 1,
                  (struct uavs_vec3){UAVS_GRAVITY_MPS2 * (1 + spare), 0, 0});

@@ -45,6 +45,12 @@ INLINE void control_position(struct view v, double dt_s)
                     damping * (velocity - get(v, POS_LAST_VELOCITY, i));
         put(v, POS_LAST_VELOCITY, i, velocity);
     }
+    vec east = get(v, POS_TARGET_VELOCITY, 0);
+    vec north = get(v, POS_TARGET_VELOCITY, 1);
+    vec drag =
+        get(v, POS_DRAG_GAINS, 0) + get(v, POS_DRAG_GAINS, 1) * root(east * east + north * north);
+    wanted[0] += drag * east;
+    wanted[1] += drag * north;
     wanted[2] += all(UAVS_GRAVITY_MPS2);
     limit_thrust(v, wanted, thrust);
     EACH (i, 3) {

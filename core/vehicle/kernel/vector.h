@@ -26,7 +26,7 @@ typedef double real;
 #endif
 
 typedef real vec __attribute__((vector_size(WIDTH * sizeof(real))));
-typedef double stored_vec __attribute__((vector_size(WIDTH * sizeof(double)), may_alias));
+typedef double stored_vec __attribute__((vector_size(WIDTH * sizeof(double))));
 typedef __typeof__((vec){0} < (vec){0}) mask;
 
 #define INLINE static inline __attribute__((always_inline))
