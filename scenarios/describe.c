@@ -1,12 +1,13 @@
 #include "scenarios/describe.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "base/nearest.h"
 #include "scenarios/load.h"
 #include "scenarios/write.h"
 
-enum { TEXT_COLUMN = 20, LINE_WIDTH = 80 };
+enum { INDENT = 2, TEXT_COLUMN = 20, LINE_WIDTH = 80 };
 
 struct page {
     const struct uavs_registry *registry;
@@ -15,22 +16,16 @@ struct page {
     const char *section;    /* the heading above the next entry, until it is written */
 };
 
-/* Writes the draft beside a label, wrapped, and clears it. */
-static void entry(struct page *page, const char *label)
+/* Ends the line that has reached `column` with the draft, wrapped to a margin, and clears it. */
+static void pour(struct page *page, size_t column, size_t margin)
 {
-    if (page->section) {
-        uavs_text_printf(page->out, "%s%s:\n", page->out->length ? "\n" : "", page->section);
-        page->section = NULL;
-    }
-    uavs_text_printf(page->out, "%s%s", *label ? "  " : "", label);
-    size_t column = *label ? strlen(label) + 2 : 0;
     bool first = true;
     for (struct uavs_words words = {.rest = uavs_text_of(&page->draft)}; uavs_words_next(&words);) {
-        if (first ? column >= TEXT_COLUMN : column + 1 + words.length > LINE_WIDTH) {
+        if (first ? column >= margin : column + 1 + words.length > LINE_WIDTH) {
             uavs_text_add(page->out, "\n");
             column = 0;
         }
-        size_t gap = column < TEXT_COLUMN ? TEXT_COLUMN - column : 1;
+        size_t gap = column < margin ? margin - column : 1;
         uavs_text_printf(page->out, "%*s%.*s", (int)gap, "", (int)words.length, words.word);
         column += gap + words.length;
         first = false;
@@ -38,6 +33,17 @@ static void entry(struct page *page, const char *label)
     uavs_text_add(page->out, "\n");
     page->out->failed |= page->draft.failed;
     uavs_text_clear(&page->draft);
+}
+
+/* Writes the draft beside a label. */
+static void entry(struct page *page, const char *label)
+{
+    if (page->section) {
+        uavs_text_printf(page->out, "%s%s:\n", page->out->length ? "\n" : "", page->section);
+        page->section = NULL;
+    }
+    uavs_text_printf(page->out, "%*s%s", INDENT, "", label);
+    pour(page, INDENT + strlen(label), TEXT_COLUMN);
 }
 
 static void plain_entry(struct page *page, const char *label, const char *text)
@@ -131,7 +137,8 @@ static void title(struct page *page, const char *what, const char *name, const c
 {
     uavs_text_printf(page->out, "%s%s %s\n", page->out->length ? "\n" : "", what, name);
     if (help) {
-        uavs_text_printf(page->out, "  %s\n", help);
+        uavs_text_add(&page->draft, help);
+        pour(page, 0, INDENT);
     }
 }
 
@@ -191,15 +198,37 @@ static bool is_source(const struct uavs_node *node)
     return strcmp(node->name, "source") == 0;
 }
 
-static void list_sources(struct page *page, const struct uavs_node *part, const char *figure)
+static const char *text_or_none(const struct uavs_node *node, const char *name)
 {
+    const char *text = uavs_node_text(node, name);
+    return text ? text : "";
+}
+
+/* A figure's value, with the status and the number of each of its sources. */
+static void list_figure(struct page *page, const struct uavs_node *part,
+                        const struct uavs_attribute *figure)
+{
+    uavs_text_add(&page->draft, figure->text);
+    int number = 0;
     UAVS_EACH_CHILD (source, part) {
-        if (is_source(source) && uavs_words_find(uavs_node_text(source, "for"), figure) >= 0) {
-            const char *status = uavs_node_text(source, "status");
-            const char *text = uavs_node_text(source, "text");
-            uavs_text_printf(&page->draft, "%s%s%s", status ? status : "",
-                             status && text ? ": " : "", text ? text : "");
-            entry(page, "");
+        number += is_source(source);
+        if (is_source(source) &&
+            uavs_words_find(uavs_node_text(source, "for"), figure->name) >= 0) {
+            uavs_text_printf(&page->draft, " (%s [%d])", text_or_none(source, "status"), number);
+        }
+    }
+    entry(page, figure->name);
+}
+
+static void list_sources(struct page *page, const struct uavs_node *part)
+{
+    page->section = "Sources";
+    int number = 0;
+    UAVS_EACH_CHILD (source, part) {
+        if (is_source(source)) {
+            char label[TEXT_COLUMN];
+            snprintf(label, sizeof label, "[%d] %s", ++number, text_or_none(source, "status"));
+            plain_entry(page, label, uavs_node_text(source, "text"));
         }
     }
 }
@@ -211,10 +240,10 @@ static void describe_part(struct page *page, const struct uavs_node *part)
     page->section = "Attributes";
     for (const struct uavs_attribute *given = part->attributes; given; given = given->next) {
         if (strcmp(given->name, "id") != 0) {
-            plain_entry(page, given->name, given->text);
-            list_sources(page, part, given->name);
+            list_figure(page, part, given);
         }
     }
+    list_sources(page, part);
     const char *heading = "\nContents:\n";
     UAVS_EACH_CHILD (child, part) {
         if (!is_source(child)) {

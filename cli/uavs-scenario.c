@@ -1,0 +1,210 @@
+#include <stdio.h>
+#include <string.h>
+
+#include "api/inspect.h"
+#include "api/registry.h"
+#include "base/file.h"
+#include "cli/command.h"
+#include "scenarios/describe.h"
+#include "scenarios/import.h"
+#include "scenarios/load.h"
+#include "scenarios/write.h"
+#include "study/sweep.h"
+
+static const char usage[] =
+    "Usage: uavs-scenario validate FILE...    report every error in the scenarios\n"
+    "       uavs-scenario new [EXAMPLE]       write a commented starter: swarm (the\n"
+    "                                         default), patrol, radio or airframe\n"
+    "       uavs-scenario import MISSION      make a scenario from a QGroundControl\n"
+    "                                         .plan or a .waypoints file\n"
+    "       uavs-scenario expand FILE         write it with its includes, missions\n"
+    "                                         and expressions resolved\n"
+    "       uavs-scenario inputs FILE         list its parameters and random streams\n"
+    "       uavs-scenario graph FILE          list its modules in update order\n"
+    "       uavs-scenario describe [NAME]     explain an element, module kind,\n"
+    "                                         airframe or capability, or list them\n"
+    "       uavs-scenario schema              write an XML Schema, for editors\n"
+    "\n"
+    "Writes, checks and explains scenarios. A FILE or MISSION of - is standard input.\n";
+
+static const char examples[] =
+    "  uavs-scenario new -o study.xml\n"
+    "  uavs-scenario validate study.xml --set drones=50 --sweep loss=0:0.1:0.02\n"
+    "  uavs-scenario import survey.plan | uavs-batch - -n 100\n"
+    "  uavs-scenario describe radio\n"
+    "  uavs-scenario describe x500\n";
+
+struct options {
+    struct cli_list sets, sweeps;
+    const char *output;
+    const char *format;
+};
+
+/* The only operand, or NULL where it may be left out. */
+static const char *operand(struct cli *cli, const char *required)
+{
+    if (cli->operands.count > 1) {
+        cli_usage_error(cli, "%s takes one operand, and \"%s\" is a second", cli->verb,
+                        cli->operands.items[1]);
+    }
+    if (cli->operands.count == 0 && required) {
+        cli_usage_error(cli, "%s needs %s", cli->verb, required);
+    }
+    return cli->operands.count > 0 ? cli->operands.items[0] : NULL;
+}
+
+static struct uavs_request request_for(struct cli *cli, const struct options *options,
+                                       const char *path)
+{
+    return (struct uavs_request){path, &uavs_stock_registry,
+                                 cli_overrides(cli, "--set", options->sets), options->sets.count};
+}
+
+static enum cli_exit validate_one(struct cli *cli, struct uavs_request request,
+                                  struct uavs_sweeps *sweeps)
+{
+    enum uavs_validity validity = uavs_validate(request, sweeps, &cli->err);
+    if (!cli_report(cli) || validity != UAVS_VALID) {
+        return validity == UAVS_UNCHECKED ? CLI_TROUBLE : CLI_NEGATIVE;
+    }
+    if (sweeps->ncells > 1) {
+        cli_remark(cli, "%s: valid in all %zu cells", uavs_shown_path(request.path),
+                   sweeps->ncells);
+    } else {
+        cli_remark(cli, "%s: valid", uavs_shown_path(request.path));
+    }
+    return CLI_DONE;
+}
+
+static enum cli_exit validate(struct cli *cli, const struct options *options)
+{
+    if (cli->operands.count == 0) {
+        cli_usage_error(cli, "validate needs a scenario file");
+    }
+    struct uavs_request request = request_for(cli, options, NULL);
+    const struct uavs_override *swept = cli_overrides(cli, "--sweep", options->sweeps);
+    enum cli_exit worst = CLI_DONE;
+    bool parsed = true;
+    for (size_t i = 0; parsed && i < cli->operands.count; i++) {
+        request.path = cli->operands.items[i];
+        struct uavs_sweeps sweeps;
+        parsed = uavs_sweeps_parse(&sweeps, swept, options->sweeps.count, request.sets,
+                                   request.nsets, &cli->err) == UAVS_OK;
+        enum cli_exit status = parsed ? validate_one(cli, request, &sweeps) : CLI_TROUBLE;
+        worst = status > worst ? status : worst;
+        uavs_sweeps_free(&sweeps);
+    }
+    return worst;
+}
+
+/* Writes the text and frees it. Nothing is written after an error, or a warning under --strict. */
+static enum cli_exit deliver(struct cli *cli, const struct options *options, struct uavs_text *text)
+{
+    bool done = cli_report(cli) && uavs_file_write(options->output, uavs_text_of(text),
+                                                   text->length, &cli->err) == UAVS_OK;
+    uavs_text_free(text);
+    return done ? CLI_DONE : CLI_TROUBLE;
+}
+
+static enum cli_exit import(struct cli *cli, const struct options *options)
+{
+    const char *path = operand(cli, "a .plan or .waypoints file");
+    struct uavs_text text = {0};
+    struct uavs_import found = {0};
+    uavs_scenario_import(path, &text, &found, &cli->err);
+    enum cli_exit status = deliver(cli, options, &text);
+    if (status == CLI_DONE) {
+        cli_remark(
+            cli, "%s: %zu waypoint%s, %.2f m as listed; %zu item%s; %.0f m to fly from home%s",
+            uavs_shown_path(path), found.listing.waypoints, found.listing.waypoints == 1 ? "" : "s",
+            found.listing.length_m, found.items, found.items == 1 ? "" : "s", found.flown_m,
+            found.endless ? ", and then it goes on for ever" : "");
+    }
+    return status;
+}
+
+static enum cli_exit expand(struct cli *cli, const struct options *options)
+{
+    struct uavs_request request = request_for(cli, options, operand(cli, "a scenario file"));
+    struct uavs_inspection inspection;
+    struct uavs_text text = {0};
+    if (uavs_inspection_open(&inspection, request, &cli->err) == UAVS_OK) {
+        uavs_scenario_expand(&inspection.spec, uavs_runner_params(inspection.runner), &text,
+                             &cli->err);
+    }
+    uavs_inspection_free(&inspection);
+    return deliver(cli, options, &text);
+}
+
+static enum cli_exit tabulate(struct cli *cli, const struct options *options)
+{
+    struct uavs_request request = request_for(cli, options, operand(cli, "a scenario file"));
+    struct uavs_table table = {.out = stdout};
+    if (uavs_format_parse(options->format, &table.format, &cli->err) != UAVS_OK) {
+        return CLI_TROUBLE;
+    }
+    struct uavs_inspection inspection;
+    bool opened = uavs_inspection_open(&inspection, request, &cli->err) == UAVS_OK;
+    opened = cli_report(cli) && opened;
+    if (opened && strcmp(cli->verb, "inputs") == 0) {
+        uavs_inputs_table(inspection.runner, &table, &cli->err);
+    } else if (opened) {
+        uavs_graph_table(&uavs_runner_model(inspection.runner)->graph, &table, &cli->err);
+    }
+    uavs_inspection_free(&inspection);
+    return opened ? CLI_DONE : CLI_TROUBLE;
+}
+
+static enum cli_exit starter(struct cli *cli, const struct options *options)
+{
+    struct uavs_text text = {0};
+    uavs_scenario_starter(operand(cli, NULL), &text, &cli->err);
+    return deliver(cli, options, &text);
+}
+
+static enum cli_exit describe(struct cli *cli, const struct options *options)
+{
+    struct uavs_text text = {0};
+    uavs_describe(&uavs_stock_registry, operand(cli, NULL), &text, &cli->err);
+    return deliver(cli, options, &text);
+}
+
+static enum cli_exit schema(struct cli *cli, const struct options *options)
+{
+    if (cli->operands.count > 0) {
+        cli_usage_error(cli, "schema takes no operand; to write a file, use -o FILE");
+    }
+    struct uavs_text text = {0};
+    uavs_schema_write(&uavs_stock_registry, &text, &cli->err);
+    return deliver(cli, options, &text);
+}
+
+int main(int argc, char **argv)
+{
+    static const char verbs[] = "validate new import expand inputs graph describe schema";
+    static enum cli_exit (*const actions[])(struct cli *, const struct options *) = {
+        validate, starter, import, expand, tabulate, tabulate, describe, schema,
+    };
+    struct options options = {.output = "-"};
+    const struct cli_option table[] = {
+        {"set", 0, "NAME=VALUE", "set a parameter or ID.ATTRIBUTE; may be repeated",
+         .list = &options.sets, .verbs = "validate expand inputs graph"},
+        {"sweep", 0, "NAME=VALUES",
+         "validate each of A,B,C or FROM:TO:STEP; several sweeps multiply", .list = &options.sweeps,
+         .verbs = "validate"},
+        {"output", 'o', "FILE", "write to FILE, replacing it when the work is done",
+         .text = &options.output, .verbs = "new import expand describe schema"},
+        {"format", 0, "FORMAT", "for inputs and graph: table, csv, tsv, json, md or latex",
+         .text = &options.format, .verbs = "inputs graph"},
+    };
+    struct cli cli = {
+        .name = "uavs-scenario",
+        .usage = usage,
+        .examples = examples,
+        .verbs = verbs,
+        .options = table,
+        .noptions = UAVS_COUNT(table),
+    };
+    cli_parse(&cli, argc, argv);
+    return cli_finish(&cli, actions[uavs_words_find(verbs, cli.verb)](&cli, &options));
+}
