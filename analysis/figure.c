@@ -97,8 +97,8 @@ static void add_line_style(struct uavs_text *out, struct uavs_pen pen)
 
 static void add_point_style(struct uavs_text *out, struct uavs_pen pen)
 {
-    /* gnuplot's filled circle, square, triangles and diamond; a cross, a star; and a ring. */
-    static const int points[UAVS_POINT_RING] = {7, 5, 9, 11, 13, 2, 3, 6};
+    /* gnuplot's filled circle, square, triangles and diamond; a cross; and a star. */
+    static const int points[] = {7, 5, 9, 11, 13, 2, 3};
     uavs_text_printf(out, " pt %d ps %.2g*marker", points[(pen.point - 1) % UAVS_COUNT(points)],
                      pen.thickness);
 }

@@ -45,7 +45,7 @@ struct uavs_legend_entry {
     struct uavs_pen pen;
 };
 
-enum { UAVS_DISTINCT_COLOURS = 7, UAVS_LEGEND_ROOM = 24, UAVS_POINT_RING = 8 };
+enum { UAVS_DISTINCT_COLOURS = 7, UAVS_LEGEND_ROOM = 24 };
 
 /* Colour `index` of `count`, all of which readers with a colour-vision deficiency can tell apart
  * or, past UAVS_DISTINCT_COLOURS, put in order. */

@@ -170,7 +170,7 @@ enum uavs_status uavs_plot_tracks(const struct uavs_plot *plot, struct uavs_samp
         entries[i] = (struct uavs_legend_entry){colouring.labels.items[i], pen};
     }
     entries[nseries] =
-        (struct uavs_legend_entry){"start", {.point = UAVS_POINT_RING, .thickness = thickness}};
+        (struct uavs_legend_entry){"start", {.point = 1, .thickness = thickness}};
     add_blocks(figure, &tracks, &colouring);
     draw(plot, figure, &tracks, entries, nseries);
     return UAVS_OK;
