@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/units.h"
 #include "scenarios/attach.h"
 #include "scenarios/load.h"
 #include "scenarios/write.h"
@@ -13,11 +14,16 @@ static const double usual_mps[UAVS_PACES] = {5, 3, 1.5};
 #define STOP_S 4.0
 
 #define SPARE_TIMES 5.0 /* lets a sweep of the speed go well below the mission's own */
-#define LONGEST_RUN_S 86400.0
+#define LONGEST_RUN_S 8.64e6
+#define USABLE_CHARGE 0.9
+#define SPARE_ENDURANCE 2.0
 #define ENDLESS_HOLD_S 60.0
 #define SPARE_RANGE_M 200.0
 #define RANGE_STEP_M 100.0
 #define MINUTE_S 60.0
+
+#define AIRFRAME "x500"
+#define STRETCHED_AIRFRAME "long-range"
 
 enum { LONGEST_NAME = 48, STEP_DEPTH = 3 };
 
@@ -91,6 +97,11 @@ static void name_after(const char *path, char name[LONGEST_NAME])
     }
 }
 
+static double whole_minutes(double time_s)
+{
+    return ceil(uavs_min(time_s, LONGEST_RUN_S) / MINUTE_S);
+}
+
 static void write_settings(struct uavs_text *out, const struct uavs_mission *mission,
                            struct measures measures)
 {
@@ -105,7 +116,7 @@ static void write_settings(struct uavs_text *out, const struct uavs_mission *mis
     double duration_s = measures.time_s * (measures.endless ? 1 : SPARE_TIMES);
     uavs_text_printf(out,
                      "  <!-- %s -->\n"
-                     "  <clock step=\"10ms\" duration=\"%.0fs\" until=\"done\"/>\n"
+                     "  <clock step=\"10ms\" duration=\"%.0fmin\" until=\"done\"/>\n"
                      "  <!-- The mission's home. The ground is flat, at its level. -->\n"
                      "  <origin lat=\"%.12g\" lon=\"%.12g\" alt=\"%.7gm\"/>\n"
                      "  <wind speed=\"${breeze}\" from=\"270\" turbulence=\"light\"/>\n"
@@ -113,8 +124,8 @@ static void write_settings(struct uavs_text *out, const struct uavs_mission *mis
                      measures.endless
                          ? "The mission never ends, so each run lasts the whole duration."
                          : "A run ends with the mission, or else at the duration.",
-                     uavs_min(ceil(duration_s / MINUTE_S) * MINUTE_S, LONGEST_RUN_S),
-                     mission->home.lat_deg, mission->home.lon_deg, mission->home.alt_m);
+                     whole_minutes(duration_s), mission->home.lat_deg, mission->home.lon_deg,
+                     mission->home.alt_m);
     uavs_text_printf(
         out,
         "  <!-- A mission says nothing of the radio: put your own figures here and in the flow.\n"
@@ -128,14 +139,44 @@ static void write_settings(struct uavs_text *out, const struct uavs_mission *mis
         measures.reach_m, ceil((measures.reach_m + SPARE_RANGE_M) / RANGE_STEP_M) * RANGE_STEP_M);
 }
 
-static void write_swarm(struct uavs_text *out, const struct uavs_node *plan)
+/* Gives the id of an airframe that lasts the mission, defining one if the usual one does not. */
+static const char *write_airframe(struct uavs_text *out, const struct uavs_spec *spec,
+                                  const char *file, double time_s, struct uavs_error *err)
 {
-    uavs_text_add(
-        out, "  <!-- Several drones fly the mission side by side. `uavs-scenario describe` lists\n"
-             "       the other airframes. Heights are above home. -->\n"
-             "  <swarm id=\"fleet\" count=\"${drones}\" model=\"x500\" radio=\"link\">\n"
-             "    <start at=\"0 0 0\" spacing=\"8m\"/>\n"
-             "    <plan speed=\"${speed}\">\n");
+    const struct uavs_node *usual = uavs_spec_find(spec, "airframe", AIRFRAME);
+    const char *endurance = usual ? uavs_node_text(usual, "endurance") : NULL;
+    struct uavs_quantity quantity;
+    if (!endurance || !uavs_quantity_parse(endurance, &quantity) ||
+        time_s <= USABLE_CHARGE * uavs_quantity_base(quantity)) {
+        return AIRFRAME;
+    }
+    uavs_warn(err, UAVS_IN_FILE(file),
+              "the flight takes about %.0f min, and an " AIRFRAME " hovers for %s; the scenario "
+              "makes up an airframe that lasts, so give it your own vehicle's endurance",
+              whole_minutes(time_s), endurance);
+    uavs_text_printf(out,
+                     "  <!-- The mission is too long for an " AIRFRAME
+                     ". Put your own vehicle's endurance here. -->\n"
+                     "  <airframe id=\"" STRETCHED_AIRFRAME "\" base=\"" AIRFRAME
+                     "\" endurance=\"%.0fmin\">\n"
+                     "    <source for=\"endurance\" status=\"estimate\" text=\"made up to outlast "
+                     "the mission\"/>\n"
+                     "  </airframe>\n"
+                     "\n",
+                     whole_minutes(SPARE_ENDURANCE * time_s));
+    return STRETCHED_AIRFRAME;
+}
+
+static void write_swarm(struct uavs_text *out, const char *airframe, const struct uavs_node *plan)
+{
+    uavs_text_printf(
+        out,
+        "  <!-- Several drones fly the mission side by side. `uavs-scenario describe` lists\n"
+        "       the other airframes. Heights are above home. -->\n"
+        "  <swarm id=\"fleet\" count=\"${drones}\" model=\"%s\" radio=\"link\">\n"
+        "    <start at=\"0 0 0\" spacing=\"8m\"/>\n"
+        "    <plan speed=\"${speed}\">\n",
+        airframe);
     UAVS_EACH_CHILD (step, plan) {
         uavs_xml_write(out, step, STEP_DEPTH);
     }
@@ -171,7 +212,8 @@ static enum uavs_status write_scenario(struct uavs_mission *mission, const char 
 
     struct uavs_spec spec = {0};
     struct uavs_node *plan = uavs_node_add(&spec, NULL, "plan", UAVS_NOWHERE);
-    bool hung = plan && uavs_route_hang(&route, &spec, plan);
+    bool hung =
+        plan && uavs_route_hang(&route, &spec, plan) && uavs_library_load(&spec, err) == UAVS_OK;
     if (hung) {
         char name[LONGEST_NAME];
         name_after(path, name);
@@ -183,7 +225,7 @@ static enum uavs_status write_scenario(struct uavs_mission *mission, const char 
                          import->listing.waypoints, import->listing.waypoints == 1 ? "" : "s",
                          import->listing.length_m, name);
         write_settings(out, mission, measures);
-        write_swarm(out, plan);
+        write_swarm(out, write_airframe(out, &spec, mission->file, measures.time_s, err), plan);
         write_success(out, measures);
         uavs_text_add(out, "</scenario>\n");
     }

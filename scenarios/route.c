@@ -100,15 +100,15 @@ static enum uavs_status take_off(struct pilot *pilot, double height_m)
 
 static enum uavs_status fly_to(struct pilot *pilot, struct uavs_geodetic point, double height_m)
 {
-    if (!pilot->flight.airborne) {
+    bool takes_off = !pilot->flight.airborne;
+    if (takes_off) {
         UAVS_TRY(take_off(pilot, height_m));
-        height_m = NAN;
     }
     struct uavs_geodetic to = {NAN, NAN, height_m};
     if (uavs_point_is_given(point)) {
         to.lat_deg = pilot->flight.at.lat_deg = point.lat_deg;
         to.lon_deg = pilot->flight.at.lon_deg = point.lon_deg;
-    } else if (isnan(height_m)) {
+    } else if (takes_off || isnan(height_m)) {
         return UAVS_OK;
     }
     return add_step(pilot, UAVS_DO_GOTO, to, NAN);

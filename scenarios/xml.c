@@ -136,7 +136,7 @@ static void on_text(void *context, const xmlChar *text, int length)
     while (first < length && strchr(space, text[first])) {
         first++;
     }
-    if (first == length || reader->in_stray_text || !reader->open) {
+    if (first == length || reader->in_stray_text || reader->stopped || !reader->open) {
         return;
     }
     struct uavs_where where = here(reader);

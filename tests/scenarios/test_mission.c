@@ -113,13 +113,13 @@ TEST(ardupilots_zero_is_the_current_value_and_a_takeoff_is_implied)
                      "5 0 3 21 0 0 0 0 0 0 0 1\n"
                      "6 0 3 16 0 0 0 0 0.003 10 15 1\n"
                      "7 0 3 21 0 0 0 0 0.004 10 0 1\n",
-                 "takeoff^20 goto1 goto2 goto^35 land takeoff^15 goto6 goto7 land", NULL);
+                 "takeoff^20 goto1^20 goto2 goto^35 land takeoff^15 goto6^15 goto7 land", NULL);
 }
 
 TEST(px4_flies_to_its_takeoff_and_arducopter_does_not)
 {
     assert_steps(PLAN("{'command': 22, 'frame': 3, 'params': [0, 0, 0, null, 0.001, 10, 8]}"),
-                 "takeoff^8 goto1", NULL);
+                 "takeoff^8 goto1^8", NULL);
     assert_steps(WPL "1 0 3 22 0 0 0 0 0.001 10 8 1\n", "takeoff^8", NULL);
 }
 
@@ -153,7 +153,7 @@ TEST(loiters_and_delays_hold)
                      "4 0 3 18 2 0 0 0 0 0 0 1\n"
                      "5 0 3 17 0 0 0 0 0.002 10 0 1\n"
                      "6 0 3 16 0 0 0 0 0.003 10 0 1\n",
-                 "hold:7 takeoff^10 goto2 hold:2 hold:30 hold:36 goto5 hold",
+                 "hold:7 takeoff^10 goto2^10 hold:2 hold:30 hold:36 goto5 hold",
                  "1 waypoint, from item 6 on, is never reached");
 }
 
@@ -181,15 +181,15 @@ TEST(turns_circle_clockwise_from_the_nearest_point)
 TEST(counted_jumps_are_unrolled)
 {
     assert_steps(THREE_POINTS "4 0 3 177 2 2 0 0 0 0 0 1\n",
-                 "takeoff^9 goto1 goto2 goto3 goto2 goto3 goto2 goto3", NULL);
+                 "takeoff^9 goto1^9 goto2 goto3 goto2 goto3 goto2 goto3", NULL);
     assert_steps(THREE_POINTS "4 0 3 177 3 1 0 0 0 0 0 1\n"
                               "5 0 3 177 2 1 0 0 0 0 0 1\n",
-                 "takeoff^9 goto1 goto2 goto3 goto3 goto2 goto3", "item 4 is reached again");
+                 "takeoff^9 goto1^9 goto2 goto3 goto3 goto2 goto3", "item 4 is reached again");
     assert_steps(WPL "1 0 3 601 77 1 0 0 0 0 0 1\n"
                      "2 0 3 16 0 0 0 0 0.001 10 9 1\n"
                      "3 0 3 600 77 0 0 0 0 0 0 1\n"
                      "4 0 3 16 0 0 0 0 0.002 10 9 1\n",
-                 "takeoff^9 goto4", "never reached");
+                 "takeoff^9 goto4^9", "never reached");
     assert_refused(THREE_POINTS "4 0 3 177 9 1 0 0 0 0 0 1\n", 6, "jumps to item 9");
     assert_refused(THREE_POINTS "4 0 3 177 3 1e9 0 0 0 0 0 1\n", 5, "longer than");
     assert_refused(THREE_POINTS "4 0 3 177 4 1e18 0 0 0 0 0 1\n", 6, "longer than");
@@ -197,12 +197,12 @@ TEST(counted_jumps_are_unrolled)
 
 TEST(endless_jumps_repeat)
 {
-    assert_steps(THREE_POINTS "4 0 3 177 2 -1 0 0 0 0 0 1\n", "takeoff^9 goto1 [goto2 goto3]",
+    assert_steps(THREE_POINTS "4 0 3 177 2 -1 0 0 0 0 0 1\n", "takeoff^9 goto1^9 [goto2 goto3]",
                  NULL);
     assert_steps(THREE_POINTS "4 0 3 178 1 7 0 0 0 0 0 1\n"
                               "5 0 3 177 3 -1 0 0 0 0 0 1\n",
-                 "takeoff^9 goto1 goto2 goto3 [goto3,speed=7]", NULL);
-    assert_steps(THREE_POINTS "4 0 3 177 4 -1 0 0 0 0 0 1\n", "takeoff^9 goto1 goto2 goto3 hold",
+                 "takeoff^9 goto1^9 goto2 goto3 [goto3,speed=7]", NULL);
+    assert_steps(THREE_POINTS "4 0 3 177 4 -1 0 0 0 0 0 1\n", "takeoff^9 goto1^9 goto2 goto3 hold",
                  NULL);
 }
 
@@ -210,7 +210,8 @@ TEST(each_unmodelled_command_gets_one_warning)
 {
     assert_steps(THREE_POINTS "4 0 2 206 9 0 0 0 0 0 0 1\n"
                               "5 0 2 206 0 0 0 0 0 0 0 1\n",
-                 "takeoff^9 goto1 goto2 goto3", "items 4, 5: DO_SET_CAM_TRIGG_DIST (command 206)");
+                 "takeoff^9 goto1^9 goto2 goto3",
+                 "items 4, 5: DO_SET_CAM_TRIGG_DIST (command 206)");
     assert_steps("{'geoFence': {'circles': [{}]}, 'mission': {'items': [{'command': 22, 'frame': 3,"
                  "'params': [0, 0, 0, 0, 0, 0, 5]}]}}",
                  "takeoff^5", "the geofence is not modelled");
@@ -251,7 +252,7 @@ TEST(the_older_layouts_are_read)
 {
     assert_steps(PLAN("{'command': 16, 'frame': 3, 'params': [4, 0, 0, 0],"
                       " 'coordinate': [0.001, 10, 20]}"),
-                 "takeoff^20 goto1 hold:4", NULL);
+                 "takeoff^20 goto1^20 hold:4", NULL);
     assert_steps("{'MAV_AUTOPILOT': 3, 'version': '1.0',"
                  " 'plannedHomePosition': {'coordinate': [0, 10, 100]},"
                  " 'complexItems': [{'id': 2, 'type': 'survey', " SQUARE ", 'grid':"
@@ -270,7 +271,7 @@ TEST(a_structure_scan_circles_its_outline_in_layers)
              " 'CameraCalc': {'DistanceToSurface': 5, 'AdjustedFootprintFrontal': 10}}");
     assert_listing(scan, 12, 2 * 2 * (EAST_SIDE_M + 10 + NORTH_SIDE_M + 10));
     assert_steps(scan,
-                 "takeoff^50 goto1 goto1^35 goto1^35 goto1^35 goto1^35 goto1^35 "
+                 "takeoff^50 goto1^50 goto1^35 goto1^35 goto1^35 goto1^35 goto1^35 "
                  "goto1^25 goto1^25 goto1^25 goto1^25 goto1^25 goto1^50",
                  "structure scan");
 }
