@@ -1,5 +1,6 @@
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "api/inspect.h"
 #include "api/registry.h"
@@ -51,6 +52,20 @@ static const char *operand(struct cli *cli, const char *required)
         cli_usage_error(cli, "%s needs %s", cli->verb, required);
     }
     return cli->operands.count > 0 ? cli->operands.items[0] : NULL;
+}
+
+/* The only operand, which is a file that the output must not replace. */
+static const char *source(struct cli *cli, const struct options *options, const char *what)
+{
+    const char *path = operand(cli, what);
+    struct stat in;
+    struct stat out;
+    if (stat(path, &in) == 0 && stat(options->output, &out) == 0 && S_ISREG(in.st_mode) &&
+        in.st_dev == out.st_dev && in.st_ino == out.st_ino) {
+        cli_usage_error(
+            cli, "the output would replace %s, which it is made from; choose another name", path);
+    }
+    return path;
 }
 
 static struct uavs_request request_for(struct cli *cli, const struct options *options,
@@ -108,7 +123,7 @@ static enum cli_exit deliver(struct cli *cli, const struct options *options, str
 
 static enum cli_exit import(struct cli *cli, const struct options *options)
 {
-    const char *path = operand(cli, "a .plan or .waypoints file");
+    const char *path = source(cli, options, "a .plan or .waypoints file");
     struct uavs_text text = {0};
     struct uavs_import found = {0};
     uavs_scenario_import(path, &text, &found, &cli->err);
@@ -125,7 +140,8 @@ static enum cli_exit import(struct cli *cli, const struct options *options)
 
 static enum cli_exit expand(struct cli *cli, const struct options *options)
 {
-    struct uavs_request request = request_for(cli, options, operand(cli, "a scenario file"));
+    struct uavs_request request =
+        request_for(cli, options, source(cli, options, "a scenario file"));
     struct uavs_inspection inspection;
     struct uavs_text text = {0};
     if (uavs_inspection_open(&inspection, request, &cli->err) == UAVS_OK) {
@@ -138,7 +154,8 @@ static enum cli_exit expand(struct cli *cli, const struct options *options)
 
 static enum cli_exit tabulate(struct cli *cli, const struct options *options)
 {
-    struct uavs_request request = request_for(cli, options, operand(cli, "a scenario file"));
+    struct uavs_request request =
+        request_for(cli, options, source(cli, options, "a scenario file"));
     struct uavs_table table = {.out = stdout};
     if (uavs_format_parse(options->format, &table.format, &cli->err) != UAVS_OK) {
         return CLI_TROUBLE;

@@ -36,8 +36,8 @@ enum {
 };
 
 struct uavs_command {
-    int number;
     const char *name;
+    int number;
     bool placed;       /* its coordinates are somewhere to fly to */
     bool listed;       /* and count as a waypoint */
     bool exact;        /* we fly it as it is meant */

@@ -60,6 +60,12 @@ flown() {
     [ ! -e m.xml ]
 }
 
+@test "import does not replace its mission" {
+    write_plan m.plan
+    run -2 uavs-scenario import m.plan -o ./m.plan
+    grep -q hoverSpeed m.plan
+}
+
 @test "a mission saved as UTF-16 imports the same" {
     write_plan m.plan
     iconv -f UTF-8 -t UTF-16 m.plan | uavs-scenario import -q - >wide.xml
