@@ -16,6 +16,23 @@ struct load {
     vec speed_sum; /* rad/s */
 };
 
+struct motion {
+    vec position[3], velocity[3], attitude[4], rate[3];
+    vec grounded;
+};
+
+/* What one vector of vehicles carries from one part of a step to the next. */
+struct work {
+    struct view view;
+    struct load loads[INSTANTS];
+    struct motion probe, sum;
+};
+
+INLINE size_t instant_of(size_t stage)
+{
+    return (stage + 1) / 2;
+}
+
 /* The command is constant over a step, so a rotor's first-order lag is solved exactly. */
 INLINE void spin_rotors(struct view v, const struct uavs_flight *flight, size_t nrotors,
                         struct load loads[INSTANTS])
@@ -47,8 +64,8 @@ INLINE void spin_rotors(struct view v, const struct uavs_flight *flight, size_t 
     }
 }
 
-/* The classical tableau: stage s is evaluated at instant (s + 1) / 2, and its slope has this weight
- * in the sum, and leads to the next stage by this share of the step. */
+/* Takes one stage of the classical tableau for one number: adds the slope to the weighted sum, and
+ * moves the probe to where the next stage is evaluated or, after the last, to the step's end. */
 INLINE void add_stage(size_t stage, double dt_s, vec start, vec slope, vec *sum, vec *probe)
 {
     bool middle = stage == 1 || stage == 2;
@@ -57,79 +74,66 @@ INLINE void add_stage(size_t stage, double dt_s, vec start, vec slope, vec *sum,
         start + (stage == 3 ? all(dt_s / 6) * *sum : all(stage == 2 ? dt_s : dt_s / 2) * slope);
 }
 
-/* Euler's equations and the quaternion's. They don't depend on the translation, so all their stages
- * are taken first, which keeps fewer values alive at once. Gives the up axis at each stage. */
-INLINE void rotate(struct view v, double dt_s, const struct load loads[INSTANTS], vec q[4],
-                   vec rate[3], vec up[STAGES][3])
+/* Euler's equations and the quaternion's. */
+INLINE void rotate(struct work *work, size_t stage, double dt_s, const vec q[4], const vec rate[3])
 {
-    vec q_sum[4], rate_sum[3];
+    struct view v = work->view;
+    /* Twice the quaternion's slope, which is why it takes half the step. */
+    const vec turn[4] = {
+        -(q[QX] * rate[0] + q[QY] * rate[1] + q[QZ] * rate[2]),
+        q[QW] * rate[0] + q[QY] * rate[2] - q[QZ] * rate[1],
+        q[QW] * rate[1] + q[QZ] * rate[0] - q[QX] * rate[2],
+        q[QW] * rate[2] + q[QX] * rate[1] - q[QY] * rate[0],
+    };
     EACH (i, 4) {
-        q[i] = get(v, DYN_ATTITUDE, i);
+        add_stage(stage, dt_s / 2, get(v, DYN_ATTITUDE, i), turn[i], &work->sum.attitude[i],
+                  &work->probe.attitude[i]);
     }
     EACH (i, 3) {
-        rate[i] = get(v, DYN_RATE, i);
-    }
-    EACH (stage, STAGES) {
-        up_axis(q, up[stage]);
-        /* Twice the quaternion's slope, which is why it takes half the step. */
-        const vec turn[4] = {
-            -(q[QX] * rate[0] + q[QY] * rate[1] + q[QZ] * rate[2]),
-            q[QW] * rate[0] + q[QY] * rate[2] - q[QZ] * rate[1],
-            q[QW] * rate[1] + q[QZ] * rate[0] - q[QX] * rate[2],
-            q[QW] * rate[2] + q[QX] * rate[1] - q[QY] * rate[0],
-        };
-        vec angular[3];
-        EACH (i, 3) {
-            angular[i] = loads[(stage + 1) / 2].angular[i] +
-                         get(v, DYN_GYRO_GAINS, i) * rate[(i + 1) % 3] * rate[(i + 2) % 3];
-        }
-        EACH (i, 4) {
-            add_stage(stage, dt_s / 2, get(v, DYN_ATTITUDE, i), turn[i], &q_sum[i], &q[i]);
-        }
-        EACH (i, 3) {
-            add_stage(stage, dt_s, get(v, DYN_RATE, i), angular[i], &rate_sum[i], &rate[i]);
-        }
-    }
-    /* The length is within rounding of 1, so one Newton step normalises it. */
-    vec scale = all(1.5) - all(0.5) * (q[QW] * q[QW] + dot(&q[QX], &q[QX]));
-    EACH (i, 4) {
-        q[i] *= scale;
+        vec angular = work->loads[instant_of(stage)].angular[i] +
+                      get(v, DYN_GYRO_GAINS, i) * rate[(i + 1) % 3] * rate[(i + 2) % 3];
+        add_stage(stage, dt_s, get(v, DYN_RATE, i), angular, &work->sum.rate[i],
+                  &work->probe.rate[i]);
     }
 }
 
-INLINE void translate(struct view v, double dt_s, const struct load loads[INSTANTS],
-                      vec up[STAGES][3], vec position[3], vec velocity[3])
+INLINE void translate(struct work *work, size_t stage, double dt_s, const vec q[4],
+                      const vec velocity[3])
 {
-    vec position_sum[3], velocity_sum[3];
+    struct view v = work->view;
+    const struct load *load = &work->loads[instant_of(stage)];
+    vec up[3], air[3];
+    up_axis(q, up);
     EACH (i, 3) {
-        velocity[i] = get(v, DYN_VELOCITY, i);
+        air[i] = velocity[i] - get(v, DYN_WIND, i);
     }
-    EACH (stage, STAGES) {
-        const struct load *load = &loads[(stage + 1) / 2];
-        vec air[3];
-        EACH (i, 3) {
-            air[i] = velocity[i] - get(v, DYN_WIND, i);
-        }
-        /* Drag acts against the whole airspeed, and the axial gain mends its part along `up`. */
-        vec drag = get(v, DYN_DRAG_GAINS, 0) * load->speed_sum +
-                   get(v, DYN_DRAG_GAINS, 2) * root(dot(air, air));
-        vec axial = load->lift - get(v, DYN_DRAG_GAINS, 1) * load->speed_sum * dot(air, up[stage]);
-        EACH (i, 3) {
-            vec acceleration = axial * up[stage][i] - drag * air[i];
-            acceleration -= all(i == 2 ? UAVS_GRAVITY_MPS2 : 0);
-            add_stage(stage, dt_s, get(v, DYN_POSITION, i), velocity[i], &position_sum[i],
-                      &position[i]);
-            add_stage(stage, dt_s, get(v, DYN_VELOCITY, i), acceleration, &velocity_sum[i],
-                      &velocity[i]);
-        }
+    /* Drag acts against the whole airspeed, and the axial gain mends its part along `up`. */
+    vec drag = get(v, DYN_DRAG_GAINS, 0) * load->speed_sum +
+               get(v, DYN_DRAG_GAINS, 2) * root(dot(air, air));
+    vec axial = load->lift - get(v, DYN_DRAG_GAINS, 1) * load->speed_sum * dot(air, up);
+    EACH (i, 3) {
+        vec acceleration = axial * up[i] - drag * air[i] - all(i == 2 ? UAVS_GRAVITY_MPS2 : 0);
+        vec position; /* No force depends on it, so only the last stage's is needed. */
+        add_stage(stage, dt_s, get(v, DYN_POSITION, i), velocity[i], &work->sum.position[i],
+                  stage == STAGES - 1 ? &work->probe.position[i] : &position);
+        add_stage(stage, dt_s, get(v, DYN_VELOCITY, i), acceleration, &work->sum.velocity[i],
+                  &work->probe.velocity[i]);
     }
 }
 
-/* The state at the end of a step. */
-struct motion {
-    vec position[3], velocity[3], attitude[4], rate[3];
-    vec grounded;
-};
+INLINE void take_stage(struct work *work, size_t stage, double dt_s)
+{
+    vec q[4], rate[3], velocity[3];
+    EACH (i, 4) {
+        q[i] = stage == 0 ? get(work->view, DYN_ATTITUDE, i) : work->probe.attitude[i];
+    }
+    EACH (i, 3) {
+        rate[i] = stage == 0 ? get(work->view, DYN_RATE, i) : work->probe.rate[i];
+        velocity[i] = stage == 0 ? get(work->view, DYN_VELOCITY, i) : work->probe.velocity[i];
+    }
+    translate(work, stage, dt_s, q, velocity);
+    rotate(work, stage, dt_s, q, rate);
+}
 
 /* A vehicle that meets the ground stops dead and stands level, until its thrust lifts it. */
 INLINE void meet_ground(struct view v, mask contact, struct motion *m)
@@ -170,14 +174,14 @@ INLINE void put_motion(struct view v, const struct motion *m)
     put(v, DYN_GROUNDED, 0, m->grounded);
 }
 
-INLINE void move(struct view v, const struct uavs_flight *flight, size_t nrotors, double dt_s,
-                 struct motion *m)
+INLINE void finish(struct view v, struct motion *m)
 {
-    struct load loads[INSTANTS];
-    vec up[STAGES][3];
-    spin_rotors(v, flight, nrotors, loads);
-    rotate(v, dt_s, loads, m->attitude, m->rate, up);
-    translate(v, dt_s, loads, up, m->position, m->velocity);
+    /* The quaternion's length is within rounding of 1, so one Newton step normalises it. */
+    vec *q = m->attitude;
+    vec scale = all(1.5) - all(0.5) * (q[QW] * q[QW] + dot(&q[QX], &q[QX]));
+    EACH (i, 4) {
+        q[i] *= scale;
+    }
     m->grounded = all(0);
     /* A fall to minus infinity is no landing: it must stay for the check on finite numbers. */
     mask contact = m->position[2] <= all(0);

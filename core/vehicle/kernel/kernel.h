@@ -16,24 +16,42 @@
         function(batch, 8, __VA_ARGS__);                \
     }
 
-/* With `navigation`, the result goes to that module's outputs as well. */
-INLINE void move_all(const struct uavs_batch *batch, size_t nrotors,
-                     const struct uavs_batch *navigation)
+enum { RUN = 8 }; /* vectors that go through one part of the step before the next part */
+
+INLINE void spin_all(const struct uavs_batch *batch, size_t nrotors, struct work *work,
+                     size_t count)
 {
     const struct uavs_flight *flight = uavs_flight_of(batch->module);
-    double dt_s = batch->dt_s;
-    EACH_VECTOR (lane, batch) {
-        struct motion motion;
-        move(view_of(batch, lane), flight, nrotors, dt_s, &motion);
-        if (navigation) {
-            put_motion(view_of(navigation, lane), &motion);
-        }
+    for (size_t i = 0; i < count; i++) {
+        spin_rotors(work[i].view, flight, nrotors, work[i].loads);
     }
 }
 
+/* A step is one long chain of dependent operations. Taking it in parts, over several vectors, puts
+ * independent chains within the CPU's reach. With `navigation`, the result goes to that module's
+ * outputs as well. */
 static void move_and_tell(const struct uavs_batch *batch, const struct uavs_batch *navigation)
 {
-    WITH_ROTORS(move_all, batch, navigation)
+    double dt_s = batch->dt_s;
+    for (size_t first = 0; first < batch->count; first += (size_t)RUN * WIDTH) {
+        struct work work[RUN];
+        size_t count = 0;
+        for (; count < RUN && first + count * WIDTH < batch->count; count++) {
+            work[count].view = view_of(batch, first + count * WIDTH);
+        }
+        WITH_ROTORS(spin_all, batch, work, count)
+        EACH (stage, STAGES) {
+            for (size_t i = 0; i < count; i++) {
+                take_stage(&work[i], stage, dt_s);
+            }
+        }
+        for (size_t i = 0; i < count; i++) {
+            finish(work[i].view, &work[i].probe);
+            if (navigation) {
+                put_motion(view_of(navigation, first + i * WIDTH), &work[i].probe);
+            }
+        }
+    }
 }
 
 static void update_dynamics(const struct uavs_batch *batch)
