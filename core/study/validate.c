@@ -18,7 +18,6 @@ struct survey {
     const struct uavs_registry *registry;
     struct uavs_luck luck;
     bool has_layout;
-    uint64_t seed; /* of the cell that gave the layout */
 };
 
 static bool keep_text(struct uavs_arena *arena, const char **text)
@@ -109,12 +108,54 @@ static enum uavs_status check_names(const struct uavs_sweeps *sweeps, struct uav
     return UAVS_OK;
 }
 
+static size_t count_overridden(const struct uavs_spec *spec)
+{
+    size_t count = 0;
+    for (const struct uavs_node *node = spec->root; node;
+         node = uavs_node_following(node, spec->root)) {
+        for (const struct uavs_attribute *given = node->attributes; given; given = given->next) {
+            count += given->overridden;
+        }
+    }
+    return count;
+}
+
+/* ID.ATTRIBUTE and ELEMENT.ATTRIBUTE may be one thing. The later would win, and the table would
+ * show values that were never flown. */
+static enum uavs_status check_targets(const struct survey *survey, const struct uavs_spec *patched,
+                                      struct uavs_error *err)
+{
+    if (count_overridden(patched) < count_overridden(survey->spec) + survey->sweeps->nswept) {
+        return uavs_fail(err, UAVS_EINPUT, UAVS_NOWHERE,
+                         "a sweep changes the same attribute as another --sweep or --set, under "
+                         "another name; leave out one of the two");
+    }
+    return UAVS_OK;
+}
+
+static enum uavs_status check_seed(const struct uavs_spec *spec, const struct uavs_spec *patched,
+                                   struct uavs_error *err)
+{
+    uint64_t shared;
+    uint64_t own;
+    UAVS_TRY(uavs_spec_seed(spec, &shared, err));
+    UAVS_TRY(uavs_spec_seed(patched, &own, err));
+    if (own != shared) {
+        return uavs_fail(err, UAVS_EINPUT, UAVS_NOWHERE,
+                         "cannot sweep the seed, which the cells share; use more replications, or "
+                         "a batch for each --seed");
+    }
+    return UAVS_OK;
+}
+
 static enum uavs_status admit(struct survey *survey, const struct uavs_spec *patched,
                               const struct uavs_layout *layout, struct uavs_error *err)
 {
     struct uavs_sweeps *sweeps = survey->sweeps;
-    uint64_t seed;
-    UAVS_TRY(uavs_spec_seed(patched, &seed, err));
+    if (sweeps->nswept > 0) {
+        UAVS_TRY(check_targets(survey, patched, err));
+        UAVS_TRY(check_seed(survey->spec, patched, err));
+    }
     if (!survey->has_layout) {
         sweeps->layout = *layout;
         if (!keep_layout(&sweeps->arena, &sweeps->layout)) {
@@ -122,12 +163,6 @@ static enum uavs_status admit(struct survey *survey, const struct uavs_spec *pat
             return uavs_no_memory(err);
         }
         survey->has_layout = true;
-        survey->seed = seed;
-    }
-    if (seed != survey->seed) {
-        return uavs_fail(err, UAVS_EINPUT, UAVS_NOWHERE,
-                         "cannot sweep the seed, which the cells share; use more replications, or "
-                         "a batch for each --seed");
     }
     UAVS_TRY(check_names(sweeps, err));
     return join_layout(sweeps, layout, err);

@@ -43,6 +43,16 @@ finish() {
     batch=
 }
 
+# Kills the only worker of $batch in the middle of a run.
+kill_busy_worker() {
+    worker=$(workers_of "$batch" 1)
+    # Once it has used the CPU, it has taken its run.
+    while ticks=$(cut -d' ' -f14 "/proc/$worker/stat") && [[ $ticks -lt 3 ]]; do
+        sleep 0.02
+    done
+    kill -KILL "$worker"
+}
+
 teardown() {
     [[ -z ${batch:-} ]] || kill "$batch"
 }
@@ -149,7 +159,25 @@ PYTHON
     [[ $output == "out: error: cannot write it: Is a directory" ]]
     run -2 uavs-batch "${ENDLESS[@]}" --sweep clock.duration=1s,2s
     contains "$output" "--set also gives clock.duration"
+    for option in --set --sweep; do
+        run -2 uavs-batch "${ENDLESS[@]}" "$option" radio.delay=1ms --sweep air.delay=2ms,3ms
+        contains "$output" "under another name"
+    done
     only_outputs
+}
+
+@test "cells with different columns are refused" {
+    sed -i 's|<clock|<param name="free" value="1"/><clock|' link.xml
+    run -2 uavs-batch link.xml --sweep "free=1s,\${2m}"
+    contains "$output" "the columns of the results differ between cells, from free on"
+}
+
+@test "a batch in which every run fails still writes its file" {
+    start link.xml -n 1 --set clock.duration=2000h -o out/a.h5
+    kill_busy_worker
+    finish
+    [[ $status -eq 3 ]]
+    run -3 uavs-stats runs out/a.h5
 }
 
 @test "bad usage exits with 2" {
@@ -184,12 +212,7 @@ PYTHON
 @test "a worker that dies costs one run, and is replaced" {
     need_h5py
     start link.xml -n 1 -j1 --sweep clock.duration=2000h,1s,2s -o out/a.h5
-    worker=$(workers_of "$batch" 1)
-    # Once it has used the CPU, it has taken its run.
-    while ticks=$(cut -d' ' -f14 "/proc/$worker/stat") && [[ $ticks -lt 3 ]]; do
-        sleep 0.02
-    done
-    kill -KILL "$worker"
+    kill_busy_worker
     finish
     [[ $status -eq 3 ]]
     contains "$(<said)" "run 0 failed: its worker died of signal 9"

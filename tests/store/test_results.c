@@ -317,6 +317,15 @@ TEST(a_file_cut_short_or_foreign_gets_one_message)
     close_bench(&bench);
 }
 
+/* HDF5 1.10 does not free an object's header that fails its checksum. */
+// NOLINTBEGIN(bugprone-reserved-identifier)
+const char *__lsan_default_suppressions(void);
+const char *__lsan_default_suppressions(void)
+{
+    return "leak:libhdf5";
+}
+// NOLINTEND(bugprone-reserved-identifier)
+
 /* False if the file is refused. */
 static bool hash_contents(const char *path, uint64_t *hash)
 {
