@@ -62,6 +62,10 @@ double uavs_figure_panel_width_mm(const struct uavs_figure *figure);
 void uavs_figure_panel(struct uavs_figure *figure, const struct uavs_axis *x,
                        const struct uavs_axis *y, double height_mm);
 
+/* Begins a figure's only panel, with a height and a margin that suit it. */
+void uavs_figure_only_panel(struct uavs_figure *figure, const struct uavs_axis *x,
+                            const struct uavs_axis *y);
+
 /* Begins a block of data, and gives its number. */
 size_t uavs_figure_block(struct uavs_figure *figure, const char *label, const char *columns);
 void uavs_figure_row(struct uavs_figure *figure, const double *values, size_t count);

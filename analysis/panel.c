@@ -5,6 +5,7 @@
 #include "analysis/figure.h"
 #include "analysis/lettering.h"
 
+static const double usual_aspect = 0.56; /* of a lone panel's height to the figure's width */
 static const double top_mm = 3;
 static const double right_mm = 5.5; /* for half of the last tick's label */
 static const double tick_room_mm = 3;
@@ -145,4 +146,13 @@ void uavs_figure_panel(struct uavs_figure *figure, const struct uavs_axis *x,
                          (from_mm + to_mm) / 2, "center rotate by 90");
     figure->height_mm = label_mm + 0.7 * UAVS_LINE_MM;
     figure->ncurves = 0;
+}
+
+void uavs_figure_only_panel(struct uavs_figure *figure, const struct uavs_axis *x,
+                            const struct uavs_axis *y)
+{
+    double for_label_mm = fmin(ceil(uavs_lettering_mm(y->label) - 2 * top_mm), figure->width_mm);
+    double height_mm = fmax(usual_aspect * figure->width_mm, for_label_mm);
+    uavs_figure_make_room(figure, y, height_mm);
+    uavs_figure_panel(figure, x, y, height_mm);
 }

@@ -5,9 +5,6 @@
 #include "analysis/figure.h"
 #include "analysis/plot.h"
 
-/* A single panel's height, as a share of the figure's width. */
-#define UAVS_PANEL_ASPECT 0.56
-
 typedef enum uavs_status uavs_plot_kind(const struct uavs_plot *plot, struct uavs_sample *sample,
                                         struct uavs_figure *figure, struct uavs_error *err);
 

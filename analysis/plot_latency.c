@@ -19,13 +19,7 @@ static enum uavs_status find_subjects(struct uavs_chart *chart,
             silent += latencies[i].present;
             continue;
         }
-        struct uavs_subject *subject =
-            UAVS_APPEND(&chart->sample->arena, chart->subjects, chart->nsubjects);
-        if (!subject) {
-            return uavs_no_memory(err);
-        }
-        subject->group = i / chart->members.count;
-        subject->member = i % chart->members.count;
+        UAVS_TRY(uavs_chart_add(chart, i, err));
     }
     if (chart->nsubjects == 0) {
         return uavs_fail(err, UAVS_EINPUT, UAVS_NOWHERE,
@@ -107,12 +101,10 @@ enum uavs_status uavs_plot_latency(const struct uavs_plot *plot, struct uavs_sam
         return uavs_no_memory(err);
     }
     if (!y.label) {
-        y.label = plot->logy ? "Share of deliveries slower" : "Share of deliveries";
+        y.label = plot->logy ? "Share of deliveries (1 − CDF)" : "Share of deliveries (CDF)";
     }
     fit_axes(&chart, latencies, &x, &y);
-    double height_mm = UAVS_PANEL_ASPECT * figure->width_mm;
-    uavs_figure_make_room(figure, &y, height_mm);
-    uavs_figure_panel(figure, &x, &y, height_mm);
+    uavs_figure_only_panel(figure, &x, &y);
     for (size_t i = 0; i < chart.nsubjects; i++) {
         const struct uavs_legend_entry *series = &chart.series[chart.subjects[i].series];
         size_t block = add_block(figure, series->label, latency_of(&chart, latencies, i), y.log);

@@ -29,13 +29,7 @@ static enum uavs_status find_subjects(struct rates *rates, struct uavs_error *er
         if (rates->criteria.of[i].valued == 0) {
             continue;
         }
-        struct uavs_subject *subject =
-            UAVS_APPEND(&chart->sample->arena, chart->subjects, chart->nsubjects);
-        if (!subject) {
-            return uavs_no_memory(err);
-        }
-        subject->group = i / chart->members.count;
-        subject->member = i % chart->members.count;
+        UAVS_TRY(uavs_chart_add(chart, i, err));
     }
     if (chart->nsubjects == 0) {
         return uavs_fail(err, UAVS_EINPUT, UAVS_NOWHERE,
@@ -248,9 +242,7 @@ enum uavs_status uavs_plot_success(const struct uavs_plot *plot, struct uavs_sam
     UAVS_TRY(place_points(&rates, err));
     UAVS_TRY(label_axes(&rates, plot, err));
 
-    double height_mm = UAVS_PANEL_ASPECT * figure->width_mm;
-    uavs_figure_make_room(figure, &rates.y, height_mm);
-    uavs_figure_panel(figure, &rates.x, &rates.y, height_mm);
+    uavs_figure_only_panel(figure, &rates.x, &rates.y);
     draw(&rates, figure);
     uavs_chart_legend(chart, figure);
     return UAVS_OK;

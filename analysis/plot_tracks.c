@@ -169,8 +169,7 @@ enum uavs_status uavs_plot_tracks(const struct uavs_plot *plot, struct uavs_samp
         struct uavs_pen pen = {uavs_colour(i, nseries), .dash = 1, .thickness = thickness};
         entries[i] = (struct uavs_legend_entry){colouring.labels.items[i], pen};
     }
-    entries[nseries] =
-        (struct uavs_legend_entry){"start", {.point = 1, .thickness = thickness}};
+    entries[nseries] = (struct uavs_legend_entry){"start", {.point = 1, .thickness = thickness}};
     add_blocks(figure, &tracks, &colouring);
     draw(plot, figure, &tracks, entries, nseries);
     return UAVS_OK;

@@ -4,6 +4,18 @@
 
 #include "base/nearest.h"
 
+enum uavs_status uavs_chart_add(struct uavs_chart *chart, size_t place, struct uavs_error *err)
+{
+    struct uavs_subject *subject =
+        UAVS_APPEND(&chart->sample->arena, chart->subjects, chart->nsubjects);
+    if (!subject) {
+        return uavs_no_memory(err);
+    }
+    subject->group = place / chart->members.count;
+    subject->member = place % chart->members.count;
+    return UAVS_OK;
+}
+
 static const char *value_text(const struct uavs_chart *chart, size_t facet,
                               const struct uavs_subject *subject)
 {

@@ -28,7 +28,7 @@ struct uavs_chart {
     struct uavs_sample *sample;
     const char *member_name; /* "flow" or "criterion" */
     struct uavs_names members;
-    struct uavs_subject *subjects; /* added with UAVS_APPEND */
+    struct uavs_subject *subjects;
     size_t nsubjects;
     bool lines, markers; /* what the series are drawn with */
 
@@ -39,6 +39,9 @@ struct uavs_chart {
     struct uavs_legend_entry *key; /* the colours and then the dashes, if that is shorter */
     size_t nkey, ncolours;
 };
+
+/* `place` counts by group, and then by member. */
+enum uavs_status uavs_chart_add(struct uavs_chart *chart, size_t place, struct uavs_error *err);
 
 enum uavs_status uavs_chart_find_facets(struct uavs_chart *chart, struct uavs_error *err);
 
