@@ -89,8 +89,8 @@ void uavs_figure_row(struct uavs_figure *figure, const double *values, size_t co
 
 static void add_line_style(struct uavs_text *out, struct uavs_pen pen)
 {
-    static const char *const dashes[] = {"solid", "(7,4)",         "(2,3)", "(9,3,2,3)",
-                                         "(4,6)", "(9,3,2,3,2,3)", "(14,4)"};
+    static const char *const dashes[] = {"solid", "(6,5)",         "(1,4)", "(8,4,1,4)",
+                                         "(3,7)", "(8,4,1,4,1,4)", "(13,5)"};
     uavs_text_printf(out, " lc rgb \"#%06x\" lw %.2g*stroke dt %s", pen.rgb, pen.thickness,
                      dashes[(pen.dash - 1) % UAVS_COUNT(dashes)]);
 }

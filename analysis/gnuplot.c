@@ -68,7 +68,7 @@ static void add_terminal(struct uavs_text *script, const struct uavs_figure *fig
                          terminal->per_inch, terminal->per_inch);
     }
     uavs_text_printf(script,
-                     " \\\n    noenhanced font \"sans-serif,%g\" fontscale %g dashlength %g"
+                     " \\\n    noenhanced rounded font \"sans-serif,%g\" fontscale %g dashlength %g"
                      " background \"white\"\n",
                      UAVS_FONT_PT, terminal->font, terminal->dash);
 }

@@ -7,7 +7,7 @@ enum {
     MARGIN_DIGITS = 2,
     MOST_DIGITS = 7,    /* of a value, however narrow its interval */
     MOST_DECIMALS = 9,  /* beyond which a number takes an exponent */
-    SHARED_DECIMALS = 2 /* that a number may gain, to match its column */
+    SHARED_DECIMALS = 2 /* that a number may gain, to match its column; an interval gains 1 */
 };
 
 static const double largest_plain = 1e15;
@@ -23,6 +23,12 @@ static double longer_side(struct uavs_estimate number)
     return fmax(number.hi - number.value, number.value - number.lo);
 }
 
+static bool is_exact(double number, int decimals)
+{
+    double scale = pow(10, decimals);
+    return decimals <= MOST_DECIMALS && rint(number * scale) / scale == number;
+}
+
 /* -1 for a number that any rounding suits. */
 static int decimals_needed(struct uavs_estimate number)
 {
@@ -31,7 +37,14 @@ static int decimals_needed(struct uavs_estimate number)
         double size = fmax(fabs(number.value), margin);
         return (int)fmin(decimals_for(margin, MARGIN_DIGITS), decimals_for(size, MOST_DIGITS));
     }
-    return number.value == rint(number.value) ? -1 : decimals_for(number.value, VALUE_DIGITS);
+    if (number.value == rint(number.value)) {
+        return -1;
+    }
+    int decimals = decimals_for(number.value, VALUE_DIGITS);
+    while (decimals > 1 && is_exact(number.value, decimals - 1)) {
+        decimals--;
+    }
+    return decimals;
 }
 
 void uavs_survey_add(struct uavs_survey *survey, const struct uavs_heading *heading,
@@ -99,6 +112,8 @@ struct uavs_rounded uavs_round(const struct uavs_survey *survey, const struct ua
     } else if (heading->mixed ||
                survey->most_decimals - survey->fewest_decimals > SHARED_DECIMALS) {
         decimals = (int)fmax(0, decimals_needed(number));
+    } else if (longer_side(number) > 0) {
+        decimals = (int)fmin(decimals, decimals_needed(number) + 1);
     }
     rounded.value = with_decimals(number.value, decimals, round);
     if (number.lo == number.hi) {

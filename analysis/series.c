@@ -81,8 +81,12 @@ enum uavs_status uavs_chart_facet(const struct uavs_chart *chart, const char *op
 
 const char *uavs_chart_only_member(const struct uavs_chart *chart)
 {
-    const struct uavs_names *members = &chart->facets[chart->nfacets - 1].values;
-    return members->count == 1 ? members->items[0] : NULL;
+    for (size_t i = 1; i < chart->nsubjects; i++) {
+        if (chart->subjects[i].member != chart->subjects[0].member) {
+            return NULL;
+        }
+    }
+    return chart->members.items[chart->subjects[0].member];
 }
 
 /* Adds to `names` a subject's values of all but two facets. Gives the place, or SIZE_MAX. */

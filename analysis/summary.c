@@ -210,19 +210,20 @@ static enum uavs_status write_for_people(const struct summary *summary, struct u
                                          struct uavs_error *err)
 {
     struct uavs_sample *sample = summary->sample;
+    const char *gap = summary->format == UAVS_FORMAT_LATEX ? "\n\\medskip\n" : "\n";
     UAVS_TRY(write_heading(summary, err));
     if (sample->criteria.count > 0) {
-        fputs("\n", summary->out);
+        fputs(gap, summary->out);
         UAVS_TRY(uavs_tabulate_success(sample, table, err));
         UAVS_TRY(uavs_table_finish(table, err));
     }
     if (sample->flows.count > 0) {
-        fputs("\n", summary->out);
+        fputs(gap, summary->out);
         tabulate_flows(summary, table);
         UAVS_TRY(uavs_table_finish(table, err));
     }
     if (summary->metrics.names.count > 0) {
-        fputs("\n", summary->out);
+        fputs(gap, summary->out);
         (sample->ngroups == 1 ? tabulate_one_group : tabulate_groups)(summary, table);
         UAVS_TRY(uavs_table_finish(table, err));
     }
