@@ -81,7 +81,7 @@ $(BUILD)/man/%: man/%.md
 	    -M section=$(subst .,,$(suffix $*)) $< >$@
 
 demo: all
-	PATH="$(abspath $(BUILD)/bin):$$PATH" $(MAKE) --no-print-directory -C examples/relay
+	UAVS_BUILD="$(abspath $(BUILD))" $(MAKE) --no-print-directory -C examples/relay
 
 test: programs man
 	UAVS_BUILD="$(abspath $(BUILD))" UAVS_SHARED="$(abspath $(or $(UAVS_SHARED),../shared))" \

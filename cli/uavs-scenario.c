@@ -1,6 +1,5 @@
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "api/inspect.h"
 #include "api/registry.h"
@@ -58,10 +57,7 @@ static const char *operand(struct cli *cli, const char *required)
 static const char *source(struct cli *cli, const struct options *options, const char *what)
 {
     const char *path = operand(cli, what);
-    struct stat in;
-    struct stat out;
-    if (stat(path, &in) == 0 && stat(options->output, &out) == 0 && S_ISREG(in.st_mode) &&
-        in.st_dev == out.st_dev && in.st_ino == out.st_ino) {
+    if (uavs_would_replace(path, options->output)) {
         cli_usage_error(
             cli, "the output would replace %s, which it is made from; choose another name", path);
     }

@@ -23,6 +23,7 @@ enum {
     SAVED_HOLD_LEFT,
     ENDED,
     END_TIME,
+    TOUCHED,
     POSITION,
     GROUNDED,
     HOME,
@@ -48,6 +49,7 @@ static const struct uavs_field fields[] = {
     [SAVED_HOLD_LEFT] = {"saved-hold-left", "as it was then", UAVS_STATE, .unit = "s"},
     [ENDED] = {"ended", "the plan is complete", UAVS_OUTPUT, UAVS_FLAG},
     [END_TIME] = {"end-time", "since when", UAVS_STATE, .unit = "s"},
+    [TOUCHED] = {"touched", "it was on the ground at the update before", UAVS_STATE, UAVS_FLAG},
     [POSITION] = {"position", "the vehicle's", UAVS_INPUT, .unit = "m", .width = 3,
                   .required = true},
     [GROUNDED] = {"grounded", "it stands on the ground", UAVS_INPUT, UAVS_FLAG, .required = true},
@@ -105,12 +107,12 @@ static struct uavs_vec3 goal_of(const struct uavs_self *self, const struct uavs_
         goal.z = uavs_max(here.z, step->sets_height ? goal.z : SAFE_HEIGHT_M);
         break;
     case UAVS_GOTO:
-        goal.z = goal.z > 0 ? goal.z : SAFE_HEIGHT_M;
-        break;
     case UAVS_GO_HOME:
-        if (is_parked(self) && uavs_level_length(uavs_sub(goal, here)) <= step->pace.radius_m) {
-            goal = here;
+        if (step->action == UAVS_GO_HOME && is_parked(self) &&
+            uavs_level_length(uavs_sub(goal, here)) <= step->pace.radius_m) {
+            return here;
         }
+        goal.z = goal.z > 0 ? goal.z : SAFE_HEIGHT_M;
         break;
     case UAVS_LAND:
         goal.z = 0;
@@ -249,7 +251,10 @@ static void fly(const struct uavs_self *self, double dt_s)
         uavs_note(self, "resume", "the override is over");
         uavs_put(self, MODE, uavs_min((double)present_step(self)->action, UAVS_END));
     }
-    if (uavs_is(self, LEG_END_SPEED) && uavs_is(self, GROUNDED)) {
+    /* One touch is no landing: it may be a bounce, or a crash that has yet to be reported. */
+    bool settled = uavs_is(self, GROUNDED) && uavs_is(self, TOUCHED);
+    uavs_put(self, TOUCHED, uavs_get(self, GROUNDED));
+    if (uavs_is(self, LEG_END_SPEED) && settled) {
         /* Wherever the landing has put it down is where the step was leading. */
         stay_put(self);
         uavs_put3(self, GOAL, uavs_get3(self, LEG_POSITION));

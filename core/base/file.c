@@ -52,6 +52,14 @@ enum uavs_status uavs_file_read(const char *path, size_t most_bytes, struct uavs
     return contents->failed ? uavs_no_memory(err) : UAVS_OK;
 }
 
+bool uavs_would_replace(const char *input, const char *output)
+{
+    struct stat in, out;
+    return output && !is_standard(output) && stat(output, &out) == 0 && S_ISREG(out.st_mode) &&
+           (is_standard(input) ? fstat(STDIN_FILENO, &in) : stat(input, &in)) == 0 &&
+           in.st_dev == out.st_dev && in.st_ino == out.st_ino;
+}
+
 const char *uavs_temp_folder(void)
 {
     const char *folder = getenv("TMPDIR");

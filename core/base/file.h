@@ -9,6 +9,9 @@
 enum uavs_status uavs_file_read(const char *path, size_t most_bytes, struct uavs_where named_at,
                                 struct uavs_text *contents, struct uavs_error *err);
 
+/* Whether writing `output`, which may be NULL, would replace the regular file `input`. */
+bool uavs_would_replace(const char *input, const char *output);
+
 /* $TMPDIR, or /tmp. */
 const char *uavs_temp_folder(void);
 

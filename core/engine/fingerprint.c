@@ -1,11 +1,11 @@
 #include "base/hash.h"
 #include "engine/state.h"
 
-static uint64_t hash_bits(uint64_t hash, const void *word)
+static uint64_t bits_at(const void *word)
 {
     uint64_t bits;
     memcpy(&bits, word, sizeof bits);
-    return uavs_hash_word(hash, bits);
+    return bits;
 }
 
 static uint64_t hash_group(uint64_t hash, const struct uavs_group *group,
@@ -16,18 +16,20 @@ static uint64_t hash_group(uint64_t hash, const struct uavs_group *group,
         const double *lane = group->blocks + slot / UAVS_LANES * system->stride + slot % UAVS_LANES;
         size_t end = lane[UAVS_HEADER_SERIAL] != 0 ? system->stride : 0;
         for (size_t at = 0; at < end; at += UAVS_LANES) {
-            hash = hash_bits(hash, &lane[at]);
+            hash = uavs_hash_word(hash, bits_at(&lane[at]));
         }
     }
     return hash;
 }
 
+/* Pools are mostly zeros, such as empty bins and free records, so only the rest is hashed. */
 static uint64_t hash_pool(uint64_t hash, const struct uavs_pool *pool)
 {
     const unsigned char *bytes = uavs_pool_records(pool);
     hash = uavs_hash_word(hash, pool->count);
     for (size_t at = 0; at < pool->count * pool->type->size; at += sizeof(uint64_t)) {
-        hash = hash_bits(hash, bytes + at);
+        uint64_t word = bits_at(bytes + at);
+ hash = word ? uavs_hash_word(hash + at, word) : hash;
     }
     return hash;
 }

@@ -103,8 +103,8 @@ static bool has_lost_owner(const struct uavs_builder *builder, const char *metri
 {
     for (size_t i = 0; i < builder->nfailed; i++) {
         const char *id = uavs_node_text(builder->failed[i], "id");
-        if (id ? !strncmp(metric, id, strlen(id)) && metric[strlen(id)] == '.'
-               : !strchr(metric, '.')) {
+        bool world = uavs_registry_element(builder->registry, builder->failed[i]->name)->phase == UAVS_WORLDS;
+ if (id ? !strncmp(metric, id, strlen(id)) && metric[strlen(id)] == '.' : world && !strchr(metric, '.')) {
             return true;
         }
     }

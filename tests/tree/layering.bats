@@ -1,0 +1,74 @@
+#!/usr/bin/env bats
+# The design's rules on who may use what, held against the includes and the objects' symbols.
+
+load ../support/common
+
+LAYERS='base engine model vehicle worlds autonomy store study scenarios analysis api cli'
+
+# Reads "FILE:#include ..." lines, and prints those that reach a later or unknown folder.
+upward_includes() {
+    awk -F'[:"]' -v layers="$LAYERS" '
+        BEGIN { for (i = split(layers, name, " "); i > 0; i--) rank[name[i]] = i }
+        {
+            sub(/^core\//, "")
+            split($1, from, "/")
+            split($3, to, "/")
+            if (!(from[1] in rank) || !(to[1] in rank) || rank[to[1]] > rank[from[1]]) print
+        }'
+}
+
+# users_of PATTERN: the sources whose objects need a symbol that matches.
+users_of() {
+    cd "$ROOT" || return
+    find core scenarios analysis -name '*.c' | sort | while read -r source; do
+        nm -u "$BUILD/obj/${source%.c}.o" | awk -v pattern="^($1)\$" -v source="$source" \
+            '$2 ~ pattern { print source, $2 }'
+    done
+}
+
+# only_in PATTERN PLACE: something in PLACE needs such a symbol, and nothing elsewhere does.
+only_in() {
+    local users
+    users=$(users_of "$1")
+    contains "$users" "$2"
+    ! grep -v "^$2" <<<"$users"
+}
+
+@test "a folder includes only folders before it" {
+    cd "$ROOT"
+    includes=$(grep -rE '^#include "' --include='*.[ch]' core scenarios analysis cli)
+    contains "$includes" 'core/model/spec.h:#include "base/error.h"'
+    run upward_includes <<<"$includes"
+    [ "$output" = "" ]
+}
+
+@test "that check sees an include the wrong way" {
+    run upward_includes <<<'core/engine/step.c:#include "vehicle/flight.h"'
+    contains "$output" engine/step.c
+}
+
+@test "the engine and the model know no kind" {
+    kinds=$(nm "$BUILD/libuavs.a" | awk '$2 ~ /[DR]/ && $3 ~ /^uavs_.*_kind$/ { print $3 }' | paste -sd'|')
+    users=$(users_of "$kinds")
+    contains "$users" core/api/registry.c
+    run ! grep -E '^core/(engine|model)/' <<<"$users"
+}
+
+@test "libxml2, HDF5, SLEEF and GSL each stay in their place" {
+    only_in 'xml[A-Z].*' scenarios/
+    only_in 'H5.*' core/store/
+    only_in 'Sleef_.*' core/base/maths.c
+    only_in 'gsl_.*' analysis/
+}
+
+@test "what feeds a run uses no function whose bits depend on the CPU" {
+    users=$(users_of '(a?(sin|cos|tan)h?|atan2|sincos|exp(2|10|m1)?|log(2|10|1p)?|pow|cbrt|hypot|erfc?|[lt]gamma|fma)[fl]?|Sleef_.*')
+    contains "$users" Sleef_cinz_sind1
+    run ! grep -vE '^analysis/| Sleef_cinz_' <<<"$users"
+}
+
+@test "the library neither prints to the terminal, exits, nor draws unseeded numbers" {
+    contains "$(users_of malloc)" core/base/memory.c
+    run users_of 'stdout|stderr|(__)?printf(_chk)?|puts|perror|exit|rand|random|drand48|sprintf|strcpy|strcat|system|popen'
+    [ "$output" = "" ]
+}
