@@ -2,21 +2,12 @@
 
 #include <inttypes.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
+
+#include "base/file.h"
 
 static bool is_standard(const char *path)
 {
     return strcmp(path, "-") == 0;
-}
-
-static bool is_same_file(const char *input, const char *output)
-{
-    struct stat a;
-    struct stat b;
-    return output && !is_standard(output) && stat(output, &b) == 0 && S_ISREG(b.st_mode) &&
-           (is_standard(input) ? fstat(STDIN_FILENO, &a) : stat(input, &a)) == 0 &&
-           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
 /* Gives the path, and the label or NULL if memory ran out. */
@@ -35,7 +26,7 @@ static const char *split(struct uavs_sample *sample, const char *operand, const 
 static enum uavs_status check_source(const struct uavs_sample *sample, const char *label,
                                      const char *path, const char *output, struct uavs_error *err)
 {
-    if (is_same_file(path, output)) {
+    if (uavs_would_replace(path, output)) {
         return uavs_fail(err, UAVS_EINPUT, UAVS_IN_FILE(output),
                          "the output would replace these results; give -o another name");
     }

@@ -1,4 +1,5 @@
 #include "cli/flight.h"
+#include "base/file.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -26,15 +27,14 @@ struct job {
     struct uavs_results results;
 };
 
-/* Whether two paths lead to one file. `standard` is the stream that "-" stands for in the second.
- */
-static bool same_file(const char *path, const char *other, int standard)
+/* Whether writing there writes to standard output, as /dev/stdout does. */
+static bool is_standard_output(const char *path)
 {
-    struct stat first;
-    struct stat second;
-    return strcmp(path, "-") != 0 && stat(path, &first) == 0 &&
-           (strcmp(other, "-") == 0 ? fstat(standard, &second) : stat(other, &second)) == 0 &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+    struct stat named, standard;
+    return strcmp(path, "-") == 0 ||
+           (strcmp(path, "/dev/null") != 0 && stat(path, &named) == 0 &&
+            fstat(STDOUT_FILENO, &standard) == 0 && named.st_dev == standard.st_dev &&
+            named.st_ino == standard.st_ino);
 }
 
 static void read_options(struct job *job)
@@ -51,9 +51,7 @@ static void read_options(struct job *job)
         .has_events = (flight->trace || flight->events) && flight->output,
     };
     const char *output = flight->output;
-    job->streams =
-        output && (strcmp(output, "-") == 0 || (same_file(output, "-", STDOUT_FILENO) &&
-                                                !same_file(output, "/dev/null", STDOUT_FILENO)));
+    job->streams = output && is_standard_output(output);
     if (job->streams && isatty(STDOUT_FILENO)) {
         cli_usage_error(cli,
                         "HDF5 is not for a terminal; give -o a file, or pipe it to uavs-stats");
@@ -71,13 +69,13 @@ static bool overwrites_input(const struct job *job)
 {
     const char *output = job->flight->output;
     const char *checked = job->flight->scenario;
-    bool same = same_file(output, checked, STDIN_FILENO);
+    bool same = uavs_would_replace(checked, output);
     const struct uavs_node *root = job->spec.root;
     for (const struct uavs_node *node = root; node && !same;
          node = uavs_node_following(node, root)) {
         if (node->where.file && node->where.file != checked) {
             checked = node->where.file;
-            same = same_file(output, checked, STDIN_FILENO);
+            same = uavs_would_replace(checked, output);
         }
     }
     return same;

@@ -119,12 +119,14 @@ bool uavs_spawn(struct uavs_state *state, const struct uavs_system *system,
     double *lane = lane_at(group, system, handle->slot);
     lane[UAVS_HEADER_SERIAL] = group->spawned;
 
+    const struct uavs_self entity = {state, .lane = lane, .slot = handle->slot,
+                                     .now_ns = state->now_ns};
     for (size_t i = 0; i < system->nmodules; i++) {
-        struct uavs_self self = uavs_self_of(state, system->modules[i], *handle);
+        struct uavs_self self = uavs_sibling(&entity, system->modules[i]);
         fill_fields(&self);
     }
     for (size_t i = 0; i < system->nmodules; i++) {
-        struct uavs_self self = uavs_self_of(state, system->modules[i], *handle);
+        struct uavs_self self = uavs_sibling(&entity, system->modules[i]);
         copy_shadows(lane, system->delays, system->ndelays);
         if (self.module->kind->tune) {
             self.module->kind->tune(&self);

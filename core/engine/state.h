@@ -118,7 +118,8 @@ uavs_self_of(struct uavs_state *state, const struct uavs_module *module, struct 
 static inline struct uavs_self uavs_world_self(struct uavs_state *state,
                                                const struct uavs_module *world)
 {
-    return uavs_self_of(state, world, (struct uavs_handle){0, 0});
+    return (struct uavs_self){
+        state, world, world->offset, state->groups[world->system->index].blocks, 0, state->now_ns};
 }
 
 #endif

@@ -68,8 +68,12 @@ static enum uavs_status check_value(struct uavs_builder *builder, const struct u
 static const struct uavs_field *find_attribute(const struct uavs_field *fields, size_t nfields,
                                                const char *name)
 {
-    int f = uavs_field_find(fields, nfields, name);
-    return f >= 0 && uavs_field_is_attribute(&fields[f]) ? &fields[f] : NULL;
+    for (size_t f = 0; f < nfields; f++) {
+        if (uavs_field_is_attribute(&fields[f]) && strcmp(fields[f].name, name) == 0) {
+            return &fields[f];
+        }
+    }
+    return NULL;
 }
 
 static void offer_attributes(struct uavs_nearest *nearest, const struct uavs_field *fields,
@@ -98,7 +102,9 @@ enum uavs_status uavs_check_attributes(struct uavs_builder *builder, const struc
         } else if (kind || !element->takes_kind) {
             struct uavs_nearest nearest = {.wanted = given->name};
             offer_attributes(&nearest, element->fields, element->nfields);
-            offer_attributes(&nearest, kind ? kind->fields : NULL, kind ? kind->nfields : 0);
+            if (kind) {
+                offer_attributes(&nearest, kind->fields, kind->nfields);
+            }
             status = uavs_fail(builder->err, UAVS_EINPUT, node->where,
                                "<%s> has no attribute \"%s\"; %s", node->name, given->name,
                                uavs_nearest_hint(&nearest));

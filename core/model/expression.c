@@ -242,7 +242,7 @@ static enum uavs_status parse_factor(struct parser *parser, struct value *value)
     } else {
         UAVS_TRY(parse_operand(parser, value));
         if (peek(parser) == '^') {
-            struct value exponent;
+            struct value exponent = {0};
             parser->next++;
             UAVS_TRY(parse_factor(parser, &exponent));
             UAVS_TRY(take_power(parser, value, exponent));
@@ -257,7 +257,7 @@ static enum uavs_status parse_product(struct parser *parser, struct value *value
     UAVS_TRY(parse_factor(parser, value));
     while (peek(parser) == '*' || peek(parser) == '/') {
         bool divides = *parser->next++ == '/';
-        struct value factor;
+        struct value factor = {0};
         UAVS_TRY(parse_factor(parser, &factor));
         value->number = divides ? value->number / factor.number : value->number * factor.number;
         for (int d = 0; d < UAVS_DIMENSIONS; d++) {
@@ -273,7 +273,7 @@ static enum uavs_status parse_sum(struct parser *parser, struct value *value)
     UAVS_TRY(parse_product(parser, value));
     while (peek(parser) == '+' || peek(parser) == '-') {
         bool subtracts = *parser->next++ == '-';
-        struct value term;
+        struct value term = {0};
         UAVS_TRY(parse_product(parser, &term));
         UAVS_TRY(match(parser, value, &term));
         value->number += subtracts ? -term.number : term.number;
@@ -286,7 +286,7 @@ enum uavs_status uavs_evaluate(const char *expression, struct uavs_scope scope,
                                struct uavs_error *err)
 {
     struct parser parser = {expression, expression, scope, where, err, 0};
-    struct value value;
+    struct value value = {0};
     UAVS_TRY(parse_sum(&parser, &value));
     if (peek(&parser) != '\0') {
         return unexpected(&parser, "an operator");

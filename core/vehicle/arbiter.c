@@ -19,12 +19,15 @@ enum {
 };
 
 /* clang-format off */
-#define SETPOINT(first, prefix, role, help) \
-    [(first) + CONTROL] = {prefix "control", help, role, UAVS_CHOICE, \
+#define SETPOINT(first, prefix, direction, help) \
+    [(first) + CONTROL] = {prefix "control", help, .role = (direction), .type = UAVS_CHOICE, \
                            .choices = UAVS_CONTROL_CHOICES}, \
-    [(first) + POSITION] = {prefix "position", help, role, .unit = "m", .width = 3}, \
-    [(first) + VELOCITY] = {prefix "velocity", help, role, .unit = "m/s", .width = 3}, \
-    [(first) + ACCELERATION] = {prefix "acceleration", help, role, .unit = "m/s^2", .width = 3}
+    [(first) + POSITION] = {prefix "position", help, .role = (direction), \
+                            .unit = "m", .width = 3}, \
+    [(first) + VELOCITY] = {prefix "velocity", help, .role = (direction), \
+                            .unit = "m/s", .width = 3}, \
+    [(first) + ACCELERATION] = {prefix "acceleration", help, .role = (direction), \
+                                .unit = "m/s^2", .width = 3}
 /* clang-format on */
 
 static const struct uavs_field fields[] = {
@@ -32,11 +35,14 @@ static const struct uavs_field fields[] = {
     SETPOINT(PLANNED, "plan-", UAVS_INPUT, "of the plan's setpoint"),
     SETPOINT(OVERRIDE, "override-", UAVS_INPUT,
              "of a setpoint that wins unless its control is off"),
-    [OVERRIDDEN] = {"overridden", "the override is being followed", UAVS_OUTPUT, UAVS_FLAG},
-    [LOST] = {"lost", "the motors have stopped for good", UAVS_OUTPUT, UAVS_FLAG},
-    [STRUCK] = {"struck", "a collision has wrecked the vehicle", UAVS_INPUT, UAVS_FLAG},
-    [CRASHED] = {"crashed", "it has met the ground too fast", UAVS_INPUT, UAVS_FLAG},
-    [EMPTY] = {"empty", "its battery is empty", UAVS_INPUT, UAVS_FLAG},
+    [OVERRIDDEN] = {"overridden", "the override is being followed", .role = UAVS_OUTPUT,
+                    .type = UAVS_FLAG},
+    [LOST] = {"lost", "the motors have stopped for good", .role = UAVS_OUTPUT, .type = UAVS_FLAG},
+    [STRUCK] = {"struck", "a collision has wrecked the vehicle", .role = UAVS_INPUT,
+                .type = UAVS_FLAG},
+    [CRASHED] = {"crashed", "it has met the ground too fast", .role = UAVS_INPUT,
+                 .type = UAVS_FLAG},
+    [EMPTY] = {"empty", "its battery is empty", .role = UAVS_INPUT, .type = UAVS_FLAG},
 };
 
 static inline void choose(const struct uavs_self *self)

@@ -6,13 +6,16 @@
 enum { LEVEL, POWER, EMPTY, CAPACITY, COEFFICIENT, CHARGE, ROTOR_SPEED };
 
 static const struct uavs_field fields[] = {
-    [LEVEL] = {"level", "the share of a full charge that is left", UAVS_OUTPUT, .trace = "battery"},
-    [POWER] = {"power", "being drawn", UAVS_OUTPUT, .unit = "W"},
-    [EMPTY] = {"empty", "the rotors have drawn the last of it", UAVS_OUTPUT, UAVS_FLAG},
+    [LEVEL] = {"level", "the share of a full charge that is left", .role = UAVS_OUTPUT,
+               .trace = "battery"},
+    [POWER] = {"power", "being drawn", .role = UAVS_OUTPUT, .unit = "W"},
+    [EMPTY] = {"empty", "the rotors have drawn the last of it", .role = UAVS_OUTPUT,
+               .type = UAVS_FLAG},
     [CAPACITY] = {UAVS_BATTERY_ROW, UAVS_NEEDED_PARAMETER},
     [COEFFICIENT] = {UAVS_POWER_COEFFICIENT_ROW, UAVS_NEEDED_PARAMETER},
-    [CHARGE] = {"charge", "the level at the start", UAVS_PARAMETER, .fallback = "100%", .max = 1},
-    [ROTOR_SPEED] = {"rotor-speed", "of each rotor", UAVS_INPUT, .unit = "rad/s",
+    [CHARGE] = {"charge", "the level at the start", .role = UAVS_PARAMETER, .fallback = "100%",
+                .max = 1},
+    [ROTOR_SPEED] = {"rotor-speed", "of each rotor", .role = UAVS_INPUT, .unit = "rad/s",
                      .width = UAVS_MOST_ROTORS},
 };
 

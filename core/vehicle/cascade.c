@@ -3,35 +3,37 @@
 #include "vehicle/vocabulary.h"
 
 #define NEEDED_INPUT .role = UAVS_INPUT, .required = true
-#define CONTROL_ROW                                                             \
-    "control", "what to follow; off stops the motors", UAVS_INPUT, UAVS_CHOICE, \
-        .choices = UAVS_CONTROL_CHOICES
-#define GROUNDED_ROW "grounded", "the vehicle stands on the ground", UAVS_INPUT, UAVS_FLAG
+#define CONTROL_ROW                                                                             \
+    "control", "what to follow; off stops the motors", .role = UAVS_INPUT, .type = UAVS_CHOICE, \
+                                                       .choices = UAVS_CONTROL_CHOICES
+#define GROUNDED_ROW \
+    "grounded", "the vehicle stands on the ground", .role = UAVS_INPUT, .type = UAVS_FLAG
 
 static const struct uavs_field position_fields[] = {
-    [POS_THRUST] = {"thrust", "the thrust wanted over the mass, in the world's axes", UAVS_OUTPUT,
-                    .unit = "m/s^2", .width = 3},
-    [POS_INTEGRAL] = {"integral", "the velocity loop's", UAVS_STATE, .unit = "m/s^2", .width = 3},
-    [POS_LAST_VELOCITY] = {"last-velocity", "at the update before", UAVS_STATE, .unit = "m/s",
-                           .width = 3},
-    [POS_TILT_TANGENT] = {"tilt-tangent", "of max-tilt", UAVS_STATE},
+    [POS_THRUST] = {"thrust", "the thrust wanted over the mass, in the world's axes",
+                    .role = UAVS_OUTPUT, .unit = "m/s^2", .width = 3},
+    [POS_INTEGRAL] = {"integral", "the velocity loop's", .role = UAVS_STATE, .unit = "m/s^2",
+                      .width = 3},
+    [POS_LAST_VELOCITY] = {"last-velocity", "at the update before", .role = UAVS_STATE,
+                           .unit = "m/s", .width = 3},
+    [POS_TILT_TANGENT] = {"tilt-tangent", "of max-tilt", .role = UAVS_STATE},
     [POS_POSITION_GAIN] = {UAVS_POSITION_GAIN_ROW, UAVS_NEEDED_PARAMETER},
     [POS_VELOCITY_GAINS] = {UAVS_VELOCITY_GAINS_ROW, UAVS_NEEDED_PARAMETER},
     [POS_DRAG_GAINS] = {UAVS_DRAG_GAINS_ROW, .role = UAVS_PARAMETER},
     [POS_MAX_LIFT] = {UAVS_MAX_LIFT_ROW, UAVS_NEEDED_PARAMETER},
     [POS_MAX_CORRECTION] = {"max-correction", "the most speed on each axis for a position error",
-                            UAVS_PARAMETER, .unit = "m/s", .fallback = "3", .max = 1e3},
+                            .role = UAVS_PARAMETER, .unit = "m/s", .fallback = "3", .max = 1e3},
     [POS_MAX_TILT] = {UAVS_MAX_TILT_ROW, .role = UAVS_PARAMETER},
     [POS_POSITION] = {"position", "the vehicle's", NEEDED_INPUT, .unit = "m", .width = 3},
     [POS_VELOCITY] = {"velocity", "the vehicle's", NEEDED_INPUT, .unit = "m/s", .width = 3},
     [POS_GROUNDED] = {GROUNDED_ROW},
     [POS_CONTROL] = {CONTROL_ROW},
-    [POS_TARGET_POSITION] = {"target-position", "used under position control", UAVS_INPUT,
+    [POS_TARGET_POSITION] = {"target-position", "used under position control", .role = UAVS_INPUT,
                              .unit = "m", .width = 3},
-    [POS_TARGET_VELOCITY] = {"target-velocity", "followed, or fed forward", UAVS_INPUT,
+    [POS_TARGET_VELOCITY] = {"target-velocity", "followed, or fed forward", .role = UAVS_INPUT,
                              .unit = "m/s", .width = 3},
-    [POS_TARGET_ACCELERATION] = {"target-acceleration", "fed forward", UAVS_INPUT, .unit = "m/s^2",
-                                 .width = 3},
+    [POS_TARGET_ACCELERATION] = {"target-acceleration", "fed forward", .role = UAVS_INPUT,
+                                 .unit = "m/s^2", .width = 3},
 };
 
 static void tune_position(const struct uavs_self *self)
@@ -62,19 +64,21 @@ const struct uavs_kind uavs_position_kind = {
 };
 
 static const struct uavs_field attitude_fields[] = {
-    [ATT_TARGET_RATE] = {"target-rate", "the body rates wanted", UAVS_OUTPUT, .unit = "rad/s",
-                         .width = 3},
-    [ATT_LIFT] = {"lift", "the thrust wanted along the body's up axis, over the mass", UAVS_OUTPUT,
-                  .unit = "m/s^2"},
-    [ATT_FACING] = {"facing", "the cosine and sine of half of facing-yaw", UAVS_STATE, .width = 2,
-                    .fallback = "1 0"},
-    [ATT_FACING_YAW] = {"facing-yaw", "the latest yaw asked for", UAVS_STATE, .unit = "rad"},
+    [ATT_TARGET_RATE] = {"target-rate", "the body rates wanted", .role = UAVS_OUTPUT,
+                         .unit = "rad/s", .width = 3},
+    [ATT_LIFT] = {"lift", "the thrust wanted along the body's up axis, over the mass",
+                  .role = UAVS_OUTPUT, .unit = "m/s^2"},
+    [ATT_FACING] = {"facing", "the cosine and sine of half of facing-yaw", .role = UAVS_STATE,
+                    .width = 2, .fallback = "1 0"},
+    [ATT_FACING_YAW] = {"facing-yaw", "the latest yaw asked for", .role = UAVS_STATE,
+                        .unit = "rad"},
     [ATT_GAINS] = {UAVS_ATTITUDE_GAINS_ROW, UAVS_NEEDED_PARAMETER},
     [ATT_MAX_RATE] = {UAVS_MAX_RATE_ROW, .role = UAVS_PARAMETER},
     [ATT_ATTITUDE] = {"attitude", "the vehicle's quaternion", NEEDED_INPUT, .width = 4},
     [ATT_THRUST] = {"thrust", "the thrust wanted over the mass, in the world's axes", NEEDED_INPUT,
                     .unit = "m/s^2", .width = 3},
-    [ATT_YAW] = {"yaw", "where to face, anticlockwise from east", UAVS_INPUT, .unit = "rad"},
+    [ATT_YAW] = {"yaw", "where to face, anticlockwise from east", .role = UAVS_INPUT,
+                 .unit = "rad"},
 };
 
 static void start_attitude(const struct uavs_self *self)
@@ -98,16 +102,16 @@ const struct uavs_kind uavs_attitude_kind = {
 };
 
 static const struct uavs_field rate_fields[] = {
-    [RATE_INTEGRAL] = {"integral", "the loop's", UAVS_STATE, .unit = "rad/s^2", .width = 3},
-    [RATE_LAST_RATE] = {"last-rate", "at the update before", UAVS_STATE, .unit = "rad/s",
+    [RATE_INTEGRAL] = {"integral", "the loop's", .role = UAVS_STATE, .unit = "rad/s^2", .width = 3},
+    [RATE_LAST_RATE] = {"last-rate", "at the update before", .role = UAVS_STATE, .unit = "rad/s",
                         .width = 3},
     [RATE_SCALES] = {"scales", "from lift and angular accelerations to squared rotor speeds",
-                     UAVS_STATE, .width = UAVS_AXES},
+                     .role = UAVS_STATE, .width = UAVS_AXES},
     [RATE_GAINS] = {UAVS_RATE_GAINS_ROW, UAVS_NEEDED_PARAMETER},
     [RATE_YAW_GAINS] = {UAVS_YAW_RATE_GAINS_ROW, UAVS_NEEDED_PARAMETER},
     [RATE_MAX_ROTOR_SPEED] = {UAVS_MAX_ROTOR_SPEED_ROW, UAVS_NEEDED_PARAMETER},
-    [RATE_COMMAND] = {"command", "the speed wanted of each rotor", UAVS_OUTPUT, .unit = "rad/s",
-                      .width = UAVS_MOST_ROTORS},
+    [RATE_COMMAND] = {"command", "the speed wanted of each rotor", .role = UAVS_OUTPUT,
+                      .unit = "rad/s", .width = UAVS_MOST_ROTORS},
     [RATE_RATE] = {"rate", "the vehicle's body rates", NEEDED_INPUT, .unit = "rad/s", .width = 3},
     [RATE_GROUNDED] = {GROUNDED_ROW},
     [RATE_CONTROL] = {CONTROL_ROW},

@@ -2,14 +2,18 @@
 #include "vehicle/flight.h"
 #include "vehicle/vocabulary.h"
 
-#define TRUTH "from the dynamics", UAVS_INPUT, .required = true
+#define TRUTH "from the dynamics", .role = UAVS_INPUT, .required = true
 
 static const struct uavs_field fields[] = {
-    [NAV_POSITION] = {"position", "east, north and up", UAVS_OUTPUT, .unit = "m", .width = 3},
-    [NAV_VELOCITY] = {"velocity", "over the ground", UAVS_OUTPUT, .unit = "m/s", .width = 3},
-    [NAV_ATTITUDE] = {"attitude", "the quaternion w x y z", UAVS_OUTPUT, .width = 4},
-    [NAV_RATE] = {"rate", "about the body's axes", UAVS_OUTPUT, .unit = "rad/s", .width = 3},
-    [NAV_GROUNDED] = {"grounded", "it stands on the ground", UAVS_OUTPUT, UAVS_FLAG},
+    [NAV_POSITION] = {"position", "east, north and up", .role = UAVS_OUTPUT, .unit = "m",
+                      .width = 3},
+    [NAV_VELOCITY] = {"velocity", "over the ground", .role = UAVS_OUTPUT, .unit = "m/s",
+                      .width = 3},
+    [NAV_ATTITUDE] = {"attitude", "the quaternion w x y z", .role = UAVS_OUTPUT, .width = 4},
+    [NAV_RATE] = {"rate", "about the body's axes", .role = UAVS_OUTPUT, .unit = "rad/s",
+                  .width = 3},
+    [NAV_GROUNDED] = {"grounded", "it stands on the ground", .role = UAVS_OUTPUT,
+                      .type = UAVS_FLAG},
     [NAV_TRUE_POSITION] = {"true-position", TRUTH, .unit = "m", .width = 3},
     [NAV_TRUE_VELOCITY] = {"true-velocity", TRUTH, .unit = "m/s", .width = 3},
     [NAV_TRUE_ATTITUDE] = {"true-attitude", TRUTH, .width = 4},

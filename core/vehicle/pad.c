@@ -5,14 +5,14 @@
 enum { POSITION, OFFSET, YAW, AT, SPACING, HEADING };
 
 static const struct uavs_field fields[] = {
-    [POSITION] = {"position", "this member's place, which is its home", UAVS_OUTPUT, .unit = "m",
-                  .width = 3},
-    [OFFSET] = {"offset", "of that place from the grid's centre", UAVS_OUTPUT, .unit = "m",
+    [POSITION] = {"position", "this member's place, which is its home", .role = UAVS_OUTPUT,
+                  .unit = "m", .width = 3},
+    [OFFSET] = {"offset", "of that place from the grid's centre", .role = UAVS_OUTPUT, .unit = "m",
                 .width = 3},
-    [YAW] = {"yaw", "the heading, anticlockwise from east", UAVS_OUTPUT, .unit = "rad"},
-    [AT] = {"at", "the centre of the grid", UAVS_PARAMETER, .unit = "m", .width = 3},
-    [SPACING] = {"spacing", "between neighbours", UAVS_PARAMETER, .unit = "m", .max = 1e5},
-    [HEADING] = {"heading", "clockwise from north", UAVS_PARAMETER, .unit = "deg"},
+    [YAW] = {"yaw", "the heading, anticlockwise from east", .role = UAVS_OUTPUT, .unit = "rad"},
+    [AT] = {"at", "the centre of the grid", .role = UAVS_PARAMETER, .unit = "m", .width = 3},
+    [SPACING] = {"spacing", "between neighbours", .role = UAVS_PARAMETER, .unit = "m", .max = 1e5},
+    [HEADING] = {"heading", "clockwise from north", .role = UAVS_PARAMETER, .unit = "deg"},
 };
 
 static void start(const struct uavs_self *self)

@@ -5,17 +5,19 @@
 enum { DISTANCE, LAST_POSITION, HOME_RADIUS, POSITION, HOME, GROUNDED, CRASHED, LOST };
 
 static const struct uavs_field fields[] = {
-    [DISTANCE] = {"distance", "flown horizontally so far", UAVS_OUTPUT, .unit = "m"},
-    [LAST_POSITION] = {"last-position", "at the update before", UAVS_STATE, .unit = "m",
+    [DISTANCE] = {"distance", "flown horizontally so far", .role = UAVS_OUTPUT, .unit = "m"},
+    [LAST_POSITION] = {"last-position", "at the update before", .role = UAVS_STATE, .unit = "m",
                        .width = 3},
-    [HOME_RADIUS] = {"home-radius", "how near home a landing must be to count", UAVS_SETTING,
-                     .unit = "m", .fallback = "5", .max = 1e6},
-    [POSITION] = {"position", "the true one", UAVS_INPUT, .unit = "m", .width = 3,
+    [HOME_RADIUS] = {"home-radius", "how near home a landing must be to count",
+                     .role = UAVS_SETTING, .unit = "m", .fallback = "5", .max = 1e6},
+    [POSITION] = {"position", "the true one", .role = UAVS_INPUT, .unit = "m", .width = 3,
                   .required = true},
-    [HOME] = {"home", "where the vehicle started", UAVS_INPUT, .unit = "m", .width = 3},
-    [GROUNDED] = {"grounded", "it stands on the ground", UAVS_INPUT, UAVS_FLAG, .watched = true},
-    [CRASHED] = {"crashed", "it has met the ground too fast", UAVS_INPUT, UAVS_FLAG},
-    [LOST] = {"lost", "its motors have stopped for good", UAVS_INPUT, UAVS_FLAG},
+    [HOME] = {"home", "where the vehicle started", .role = UAVS_INPUT, .unit = "m", .width = 3},
+    [GROUNDED] = {"grounded", "it stands on the ground", .role = UAVS_INPUT, .type = UAVS_FLAG,
+                  .watched = true},
+    [CRASHED] = {"crashed", "it has met the ground too fast", .role = UAVS_INPUT,
+                 .type = UAVS_FLAG},
+    [LOST] = {"lost", "its motors have stopped for good", .role = UAVS_INPUT, .type = UAVS_FLAG},
 };
 
 enum { AT_HOME, ARE_LOST, MEAN_DISTANCE };
@@ -24,7 +26,7 @@ static const struct uavs_metric metrics[] = {
     [AT_HOME] = {"home", .help = "the share that stands, unharmed, within 5 m of home"},
     [ARE_LOST] = {"lost", .help = "how many were lost to a collision, a crash or an empty battery",
                   .whole = true},
-    [MEAN_DISTANCE] = {"distance_m", "m", "the mean horizontal distance flown"},
+    [MEAN_DISTANCE] = {"distance_m", .unit = "m", .help = "the mean horizontal distance flown"},
 };
 
 static void start(const struct uavs_self *self)

@@ -8,31 +8,36 @@ enum { SPEED, FROM, TURBULENCE, SHEAR, HEIGHT, ROUGHNESS, EXPONENT, DOWNWIND };
 enum { NO_SHEAR, LOG_SHEAR, POWER_SHEAR };
 
 static const struct uavs_field air_fields[] = {
-    [SPEED] = {"speed", "of the steady wind; with shear, at the reference height", UAVS_PARAMETER,
-               .unit = "m/s", .fallback = "0", .max = 150},
-    [FROM] = {"from", "where it blows from, clockwise from north", UAVS_PARAMETER, .unit = "deg",
-              .fallback = "0", .min = -720, .max = 720},
-    [TURBULENCE] = {"turbulence", "Dryden gusts, as for 15, 30 or 45 kt at 20 ft", UAVS_PARAMETER,
-                    UAVS_CHOICE, .choices = "none light moderate severe", .fallback = "none"},
-    [SHEAR] = {"shear", "how the steady wind grows with height", UAVS_PARAMETER, UAVS_CHOICE,
-               .choices = "none log power", .fallback = "none"},
-    [HEIGHT] = {"height", "the reference height for shear", UAVS_PARAMETER, .unit = "m",
+    [SPEED] = {"speed", "of the steady wind; with shear, at the reference height",
+               .role = UAVS_PARAMETER, .unit = "m/s", .fallback = "0", .max = 150},
+    [FROM] = {"from", "where it blows from, clockwise from north", .role = UAVS_PARAMETER,
+              .unit = "deg", .fallback = "0", .min = -720, .max = 720},
+    [TURBULENCE] = {"turbulence", "Dryden gusts, as for 15, 30 or 45 kt at 20 ft",
+                    .role = UAVS_PARAMETER, .type = UAVS_CHOICE,
+                    .choices = "none light moderate severe", .fallback = "none"},
+    [SHEAR] = {"shear", "how the steady wind grows with height", .role = UAVS_PARAMETER,
+               .type = UAVS_CHOICE, .choices = "none log power", .fallback = "none"},
+    [HEIGHT] = {"height", "the reference height for shear", .role = UAVS_PARAMETER, .unit = "m",
                 .fallback = "20ft", .min = 2, .max = 1e4},
-    [ROUGHNESS] = {"roughness", "the ground's roughness length, for log shear", UAVS_PARAMETER,
-                   .unit = "m", .fallback = "0.15ft", .min = 1e-5, .max = 1.5},
-    [EXPONENT] = {"exponent", "for power shear", UAVS_PARAMETER, .fallback = "0.143", .max = 1},
-    [DOWNWIND] = {"downwind", "the direction that the wind blows to", UAVS_STATE, .width = 3},
+    [ROUGHNESS] = {"roughness", "the ground's roughness length, for log shear",
+                   .role = UAVS_PARAMETER, .unit = "m", .fallback = "0.15ft", .min = 1e-5,
+                   .max = 1.5},
+    [EXPONENT] = {"exponent", "for power shear", .role = UAVS_PARAMETER, .fallback = "0.143",
+                  .max = 1},
+    [DOWNWIND] = {"downwind", "the direction that the wind blows to", .role = UAVS_STATE,
+                  .width = 3},
 };
 
 enum { WIND, FILTERS, GUSTS, POSITION, VELOCITY };
 
 static const struct uavs_field airflow_fields[] = {
-    [WIND] = {"wind", "the air's velocity at the vehicle", UAVS_OUTPUT, .unit = "m/s", .width = 3},
-    [FILTERS] = {"filters", "the turbulence's", UAVS_STATE, .width = UAVS_DRYDEN_STATES},
-    [GUSTS] = {"gusts", "drives the turbulence", UAVS_STATE, UAVS_STREAM},
-    [POSITION] = {"position", "the true one", UAVS_INPUT, .unit = "m", .width = 3,
+    [WIND] = {"wind", "the air's velocity at the vehicle", .role = UAVS_OUTPUT, .unit = "m/s",
+              .width = 3},
+    [FILTERS] = {"filters", "the turbulence's", .role = UAVS_STATE, .width = UAVS_DRYDEN_STATES},
+    [GUSTS] = {"gusts", "drives the turbulence", .role = UAVS_STATE, .type = UAVS_STREAM},
+    [POSITION] = {"position", "the true one", .role = UAVS_INPUT, .unit = "m", .width = 3,
                   .required = true},
-    [VELOCITY] = {"velocity", "the true one", UAVS_INPUT, .unit = "m/s", .width = 3},
+    [VELOCITY] = {"velocity", "the true one", .role = UAVS_INPUT, .unit = "m/s", .width = 3},
 };
 
 static double steady_speed_mps(const struct uavs_self *air, double height_m)

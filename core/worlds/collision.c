@@ -13,24 +13,27 @@ enum { WRECKS, ONLY_COUNTS };
 
 static const struct uavs_field world_fields[] = {
     [OUTCOME] = {"outcome", "whether a collision wrecks both vehicles or is only counted",
-                 UAVS_PARAMETER, UAVS_CHOICE, .choices = "wreck count", .fallback = "wreck"},
-    [COUNT] = {"count", "collisions so far", UAVS_STATE, UAVS_WHOLE},
-    [CLOSEST] = {"closest", "the least separation so far", UAVS_STATE, .unit = "m",
+                 .role = UAVS_PARAMETER, .type = UAVS_CHOICE, .choices = "wreck count",
+                 .fallback = "wreck"},
+    [COUNT] = {"count", "collisions so far", .role = UAVS_STATE, .type = UAVS_WHOLE},
+    [CLOSEST] = {"closest", "the least separation so far", .role = UAVS_STATE, .unit = "m",
                  .fallback = "1e300"},
-    [WIDEST] = {"widest", "the largest radius of any body so far", UAVS_STATE, .unit = "m"},
+    [WIDEST] = {"widest", "the largest radius of any body so far", .role = UAVS_STATE, .unit = "m"},
     [ROSTER] = {"roster-changed", "a body has been added or resized since the last tick",
-                UAVS_STATE, UAVS_FLAG},
+                .role = UAVS_STATE, .type = UAVS_FLAG},
 };
 
 enum { LAST_POSITION, STRUCK, RADIUS, SPAWNED, POSITION };
 
 static const struct uavs_field body_fields[] = {
-    [LAST_POSITION] = {"last-position", "at the tick before", UAVS_STATE, .unit = "m", .width = 3},
-    [STRUCK] = {"struck", "a collision has wrecked the vehicle", UAVS_OUTPUT, UAVS_FLAG},
-    [RADIUS] = {"radius", "of the sphere that collides", UAVS_PARAMETER, .unit = "m",
+    [LAST_POSITION] = {"last-position", "at the tick before", .role = UAVS_STATE, .unit = "m",
+                       .width = 3},
+    [STRUCK] = {"struck", "a collision has wrecked the vehicle", .role = UAVS_OUTPUT,
+                .type = UAVS_FLAG},
+    [RADIUS] = {"radius", "of the sphere that collides", .role = UAVS_PARAMETER, .unit = "m",
                 .required = true, .min = 1e-3, .max = 1e3},
-    [SPAWNED] = {"spawned", "the tick at which it was", UAVS_STATE, UAVS_WHOLE},
-    [POSITION] = {"position", "the true one", UAVS_INPUT, .unit = "m", .width = 3,
+    [SPAWNED] = {"spawned", "the tick at which it was", .role = UAVS_STATE, .type = UAVS_WHOLE},
+    [POSITION] = {"position", "the true one", .role = UAVS_INPUT, .unit = "m", .width = 3,
                   .required = true},
 };
 
@@ -51,7 +54,8 @@ static const struct uavs_pool_type pool_types[] = {
 static const struct uavs_metric metrics[] = {
     {"collisions", .help = "how often two vehicles came into contact", .whole = true,
      .global = true},
-    {"min_separation_m", "m", "the least distance between two vehicles' centres", .global = true},
+    {"min_separation_m", .unit = "m", .help = "the least distance between two vehicles' centres",
+     .global = true},
 };
 
 static size_t count_bodies(const struct uavs_self *world)
@@ -186,6 +190,9 @@ static void update(const struct uavs_batch *batch)
         }
     }
     struct uavs_sweep *sweeps = uavs_pool_records(&pools[UAVS_SWEEP_POOL]);
+    if (!sweeps) {
+        return;
+    }
     gather_sweeps(&world, sweeps, owners);
 
     /* Only pairs that could touch or set a new record matter. Any pair bounds the record, and

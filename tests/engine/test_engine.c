@@ -11,8 +11,8 @@ enum { OUT, IN, ADD, TIME, TUNES };
 static const struct uavs_field adder_fields[] = {
     [OUT] = {"out", "in + add", .role = UAVS_OUTPUT},
     [IN] = {"in", "a number", .role = UAVS_INPUT},
-    [ADD] = {"add", "a number", UAVS_PARAMETER, .fallback = "1"},
-    [TIME] = {"time", "of the last update", UAVS_OUTPUT, .unit = "s"},
+    [ADD] = {"add", "a number", .role = UAVS_PARAMETER, .fallback = "1"},
+    [TIME] = {"time", "of the last update", .role = UAVS_OUTPUT, .unit = "s"},
     [TUNES] = {"tunes", "calls of tune", .role = UAVS_STATE},
 };
 
@@ -35,8 +35,8 @@ static const struct uavs_kind adder = {"adder", "adds", UAVS_FIELDS(adder_fields
 enum { SEEN, ALARM };
 
 static const struct uavs_field witness_fields[] = {
-    [SEEN] = {"seen", "a number", UAVS_INPUT, .watched = true},
-    [ALARM] = {"alarm", "when its timer rings", UAVS_PARAMETER, .unit = "s"},
+    [SEEN] = {"seen", "a number", .role = UAVS_INPUT, .watched = true},
+    [ALARM] = {"alarm", "when its timer rings", .role = UAVS_PARAMETER, .unit = "s"},
 };
 
 static void set_alarm(const struct uavs_self *self)
@@ -108,14 +108,16 @@ TEST(feedback_carries_the_previous_value_whichever_end_updates_first)
     trial_close(&trial);
 }
 
-#define COUNTER(id, more) \
-    "<module id='" id "' kind='adder' " more "/><connect from='" id ".out' to='" id ".in' feedback='true'/>"
+#define COUNTER(id, more)                                                           \
+    "<module id='" id "' kind='adder' " more "/><connect from='" id ".out' to='" id \
+    ".in' feedback='true'/>"
 
 TEST(each_module_keeps_its_own_rate)
 {
     struct trial trial = {0};
-    start(&trial, "<clock step='12ms' substep='2ms'/><swarm id='s' model='x500'>" COUNTER("fast", "")
-                      COUNTER("half", "period='6ms'") COUNTER("slow", "period='36ms'") "</swarm>");
+    start(&trial,
+          "<clock step='12ms' substep='2ms'/><swarm id='s' model='x500'>" COUNTER("fast", "")
+              COUNTER("half", "period='6ms'") COUNTER("slow", "period='36ms'") "</swarm>");
     trial_run_to(&trial, 0.12);
     assert_near(field_of(&trial, "fast", OUT), 60, 0);
     assert_near(field_of(&trial, "half", OUT), 20, 0);
@@ -193,8 +195,9 @@ TEST(a_number_that_is_not_finite_fails_the_run)
 {
     struct trial trial = {0};
     start(&trial, "<station id='s'>" COUNTER("n", "add='1e308'") "</station>");
-    assert_int_equal(uavs_runner_fly(trial.runner, trial.state->luck, NULL, &trial.outcome, &trial.err),
-                     UAVS_ERUN);
+    assert_int_equal(
+        uavs_runner_fly(trial.runner, trial.state->luck, NULL, &trial.outcome, &trial.err),
+        UAVS_ERUN);
     assert_message(&trial.err, "n.out of s is no longer finite");
     trial_close(&trial);
 }
@@ -222,4 +225,5 @@ TEST_MAIN(CASE(connectors_and_predecessors_give_the_order),
           CASE(each_module_keeps_its_own_rate), CASE(events_sort_by_time_class_name_and_sequence),
           CASE(events_keep_their_time_and_see_the_last_tick), CASE(a_handle_dies_with_its_entity),
           CASE(a_patch_tunes_its_members_and_reaches_later_ones),
-          CASE(a_number_that_is_not_finite_fails_the_run), CASE(a_pool_keeps_its_order_and_its_limit))
+          CASE(a_number_that_is_not_finite_fails_the_run),
+          CASE(a_pool_keeps_its_order_and_its_limit))

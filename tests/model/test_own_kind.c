@@ -5,13 +5,16 @@
 enum { THRUST, STRETCH, STIFFNESS, MASS, POSITION, VELOCITY, TARGET };
 
 static const struct uavs_field fields[] = {
-    [THRUST] = {"thrust", "wanted, over the mass", UAVS_OUTPUT, .unit = "m/s^2", .width = 3},
-    [STRETCH] = {"stretch", "the distance to the target", UAVS_OUTPUT, .unit = "m"},
-    [STIFFNESS] = {"stiffness", "of the spring", UAVS_PARAMETER, .unit = "N/m", .fallback = "1"},
-    [MASS] = {"mass", "from the airframe", UAVS_PARAMETER, .unit = "kg", .required = true},
-    [POSITION] = {"position", "the vehicle's", UAVS_INPUT, .unit = "m", .width = 3},
-    [VELOCITY] = {"velocity", "the vehicle's", UAVS_INPUT, .unit = "m/s", .width = 3},
-    [TARGET] = {"anchor", "the spring's other end", UAVS_INPUT, .unit = "m", .width = 3, .required = true},
+    [THRUST] = {"thrust", "wanted, over the mass", .role = UAVS_OUTPUT, .unit = "m/s^2",
+                .width = 3},
+    [STRETCH] = {"stretch", "the distance to the target", .role = UAVS_OUTPUT, .unit = "m"},
+    [STIFFNESS] = {"stiffness", "of the spring", .role = UAVS_PARAMETER, .unit = "N/m",
+                   .fallback = "1"},
+    [MASS] = {"mass", "from the airframe", .role = UAVS_PARAMETER, .unit = "kg", .required = true},
+    [POSITION] = {"position", "the vehicle's", .role = UAVS_INPUT, .unit = "m", .width = 3},
+    [VELOCITY] = {"velocity", "the vehicle's", .role = UAVS_INPUT, .unit = "m/s", .width = 3},
+    [TARGET] = {"anchor", "the spring's other end", .role = UAVS_INPUT, .unit = "m", .width = 3,
+                .required = true},
 };
 
 static void pull(const struct uavs_self *self)
@@ -70,7 +73,9 @@ TEST(it_flies_the_vehicle_and_is_traced)
     struct last_row row = {.stretch_column = layout->ntrace - 1};
     assert_string_equal(layout->trace[row.stretch_column].name, "position.stretch_m");
     struct uavs_observer observer = {&row, .sample = keep_row};
-    assert_ok(uavs_runner_fly(trial.runner, (struct uavs_luck){0}, &observer, &trial.outcome, &trial.err), &trial.err);
+    assert_ok(
+        uavs_runner_fly(trial.runner, (struct uavs_luck){0}, &observer, &trial.outcome, &trial.err),
+        &trial.err);
     assert_near(row.y_m, 20, 1e-3);
     assert_near(row.stretch_m, 0.02 * 5 * 5 / 2, 1e-3);
     assert_near(trial_metric(&trial, "s.completed"), 1, 0);
@@ -92,7 +97,9 @@ TEST(it_is_described_and_validated)
     trial_close(&trial);
 
     trial_add_kinds(&trial, (const struct uavs_kind *[]){&spring}, 1);
-    trial_try(&trial, "<swarm id='s' model='x500'><module id='position' kind='spring' stifness='2'/></swarm>");
+    trial_try(
+        &trial,
+        "<swarm id='s' model='x500'><module id='position' kind='spring' stifness='2'/></swarm>");
     assert_message(&trial.err, "did you mean \"stiffness\"?");
     trial_close(&trial);
 }

@@ -8,10 +8,11 @@
 #define SLUG_FT2_KG_M2 (14.59390293720636 * 0.3048 * 0.3048)
 
 static const struct uavs_field throttle_fields[] = {
-    {"command", "set by the test", UAVS_OUTPUT, .unit = "rad/s", .width = UAVS_MOST_ROTORS},
+    {"command", "set by the test", .role = UAVS_OUTPUT, .unit = "rad/s", .width = UAVS_MOST_ROTORS},
 };
 
-static const struct uavs_kind throttle = {"throttle", "no controller", UAVS_FIELDS(throttle_fields)};
+static const struct uavs_kind throttle = {"throttle", "no controller",
+                                          UAVS_FIELDS(throttle_fields)};
 
 /* A body in free fall, with its rotors stopped. */
 static struct uavs_self drop(struct trial *trial, const char *figures)
@@ -34,7 +35,8 @@ static struct uavs_self drop_brick(struct trial *trial)
 {
     char figures[256];
     snprintf(figures, sizeof figures, "body-drag='0' mass='2.267962' inertia='%.17g %.17g %.17g'",
-             0.00189422 * SLUG_FT2_KG_M2, 0.006211019 * SLUG_FT2_KG_M2, 0.007194665 * SLUG_FT2_KG_M2);
+             0.00189422 * SLUG_FT2_KG_M2, 0.006211019 * SLUG_FT2_KG_M2,
+             0.007194665 * SLUG_FT2_KG_M2);
     struct uavs_self body = drop(trial, figures);
     uavs_put3(&body, DYN_RATE, uavs_scale((struct uavs_vec3){10, 20, 30}, UAVS_DEGREE));
     return body;
@@ -60,7 +62,8 @@ static struct uavs_vec3 to_world(const struct uavs_self *body, struct uavs_vec3 
 static struct uavs_vec3 angular_momentum(const struct uavs_self *body)
 {
     struct uavs_vec3 inertia = uavs_get3(body, DYN_INERTIA), rate = uavs_get3(body, DYN_RATE);
-    return to_world(body, (struct uavs_vec3){inertia.x * rate.x, inertia.y * rate.y, inertia.z * rate.z});
+    return to_world(body,
+                    (struct uavs_vec3){inertia.x * rate.x, inertia.y * rate.y, inertia.z * rate.z});
 }
 
 TEST(the_brick_tumbles_to_nasas_rates_and_falls_freely)
@@ -70,7 +73,8 @@ TEST(the_brick_tumbles_to_nasas_rates_and_falls_freely)
     struct uavs_vec3 before = angular_momentum(&body);
     trial_run_to(&trial, 30);
     assert_rates(&body, (const double[]){12.6183907757, -17.3974747619, 31.1195888868});
-    assert_near(uavs_length(uavs_sub(angular_momentum(&body), before)), 0, 1e-9 * uavs_length(before));
+    assert_near(uavs_length(uavs_sub(angular_momentum(&body), before)), 0,
+                1e-9 * uavs_length(before));
     assert_near(uavs_get3(&body, DYN_POSITION).z, 9144 - UAVS_GRAVITY_MPS2 * 30 * 30 / 2, 1e-8);
     trial_close(&trial);
 }
@@ -114,9 +118,10 @@ TEST(a_rotor_lags_saturates_and_turns_the_body)
 {
     const double lag_s = 0.05, time_s = 0.05, thrust_n = 8.54858;
     struct trial trial = {0};
-    struct uavs_self body = drop(&trial, "motor-lag='50ms' inertia='50 50 50' arm='0.3' body-drag='0'");
+    struct uavs_self body =
+        drop(&trial, "motor-lag='50ms' inertia='50 50 50' arm='0.3' body-drag='0'");
     struct uavs_self lever = trial_self(&trial, "s", 0, "rate");
- uavs_put(&lever, 0, 5000);
+    uavs_put(&lever, 0, 5000);
     trial_run_to(&trial, time_s);
     double e = exp(-time_s / lag_s);
     double impulse_ns = thrust_n * (time_s - 2 * lag_s * (1 - e) + lag_s / 2 * (1 - e * e));
@@ -131,8 +136,10 @@ TEST(a_rotor_lags_saturates_and_turns_the_body)
 TEST(a_hover_in_wind_leans_until_thrust_balances_drag)
 {
     struct trial trial = {0};
-    trial_open(&trial, "<wind speed='10' from='270'/><airframe id='f' base='x500' mass='2' body-drag='0.02'/>"
-                       "<swarm id='s' model='f'><start at='0 0 20' heading='35'/></swarm>");
+    trial_open(
+        &trial,
+        "<wind speed='10' from='270'/><airframe id='f' base='x500' mass='2' body-drag='0.02'/>"
+        "<swarm id='s' model='f'><start at='0 0 20' heading='35'/></swarm>");
     trial_start(&trial, 0);
     trial_run_to(&trial, 40);
     struct uavs_self body = trial_self(&trial, "s", 0, "dynamics");
@@ -146,14 +153,16 @@ TEST(a_hover_in_wind_leans_until_thrust_balances_drag)
     double drag_n = 0.02 * 10 * 10 + 8.06428e-5 * speeds * 10;
     assert_near(-up.x / up.z, drag_n / (2 * UAVS_GRAVITY_MPS2), 1e-6);
     assert_near(atan2(nose.x, nose.y) / UAVS_DEGREE, 35, 1);
-    assert_near(uavs_length(uavs_sub(uavs_get3(&body, DYN_POSITION), (struct uavs_vec3){0, 0, 20})), 0, 1e-4);
+    assert_near(uavs_length(uavs_sub(uavs_get3(&body, DYN_POSITION), (struct uavs_vec3){0, 0, 20})),
+                0, 1e-4);
     trial_close(&trial);
 }
 
 TEST(the_ground_holds_a_parked_vehicle_in_a_gale)
 {
     struct trial trial = {0};
-    trial_open(&trial, "<wind speed='30' turbulence='severe'/><swarm id='s' model='crazyflie' count='3'/>");
+    trial_open(&trial,
+               "<wind speed='30' turbulence='severe'/><swarm id='s' model='crazyflie' count='3'/>");
     trial_fly(&trial, 0);
     assert_near(trial_metric(&trial, "s.distance_m"), 0, 0);
     assert_near(trial_metric(&trial, "s.reserve"), 1, 0);
@@ -174,8 +183,9 @@ TEST(a_nan_in_the_controller_passes_every_limit)
     trial_close(&trial);
 }
 
-TEST_MAIN(CASE(the_brick_tumbles_to_nasas_rates_and_falls_freely), CASE(the_brick_matches_every_row),
-          CASE(a_fall_with_drag_follows_the_hyperbolic_tangent),
+TEST_MAIN(CASE(the_brick_tumbles_to_nasas_rates_and_falls_freely),
+          CASE(the_brick_matches_every_row), CASE(a_fall_with_drag_follows_the_hyperbolic_tangent),
           CASE(a_rotor_lags_saturates_and_turns_the_body),
           CASE(a_hover_in_wind_leans_until_thrust_balances_drag),
-          CASE(the_ground_holds_a_parked_vehicle_in_a_gale), CASE(a_nan_in_the_controller_passes_every_limit))
+          CASE(the_ground_holds_a_parked_vehicle_in_a_gale),
+          CASE(a_nan_in_the_controller_passes_every_limit))

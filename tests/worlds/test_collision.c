@@ -2,9 +2,11 @@
 #include "engine/entity.h"
 #include "tests/support/trial.h"
 
-#define HEAD_ON \
-    "<swarm id='a' model='x500'><start at='-200 0 30'/><plan speed='20'><goto at='200 0 30'/></plan></swarm>" \
-    "<swarm id='b' model='x500'><start at='201 %g 30'/><plan speed='20'><goto at='-200 %g 30'/></plan></swarm>"
+#define HEAD_ON                                                                             \
+    "<swarm id='a' model='x500'><start at='-200 0 30'/><plan speed='20'><goto at='200 0 "   \
+    "30'/></plan></swarm>"                                                                  \
+    "<swarm id='b' model='x500'><start at='201 %g 30'/><plan speed='20'><goto at='-200 %g " \
+    "30'/></plan></swarm>"
 
 TEST(a_head_on_meeting_wrecks_both_at_any_step)
 {
@@ -35,7 +37,9 @@ TEST(a_near_miss_is_measured_between_ticks)
 TEST(starting_in_one_place_is_a_collision_and_one_vehicle_has_no_separation)
 {
     struct trial trial = {0};
-    trial_open(&trial, "<collisions outcome='count'/><swarm id='a' model='x500'/><swarm id='b' model='iris'/>");
+    trial_open(
+        &trial,
+        "<collisions outcome='count'/><swarm id='a' model='x500'/><swarm id='b' model='iris'/>");
     trial_fly(&trial, 0);
     assert_near(trial_metric(&trial, "collisions"), 1, 0);
     assert_near(trial_metric(&trial, "a.lost"), 0, 0);
@@ -51,10 +55,10 @@ TEST(starting_in_one_place_is_a_collision_and_one_vehicle_has_no_separation)
 enum { POSITION, SPEED, BOX, LUCK };
 
 static const struct uavs_field flea_fields[] = {
-    [POSITION] = {"position", "where it is", UAVS_OUTPUT, .unit = "m", .width = 3},
+    [POSITION] = {"position", "where it is", .role = UAVS_OUTPUT, .unit = "m", .width = 3},
     [SPEED] = {"jump", "the most that it moves on each axis", .role = UAVS_PARAMETER},
     [BOX] = {"box", "the side of the cube that it starts in", .role = UAVS_PARAMETER},
-    [LUCK] = {"luck", "draws the jumps", UAVS_STATE, .type = UAVS_STREAM},
+    [LUCK] = {"luck", "draws the jumps", .role = UAVS_STATE, .type = UAVS_STREAM},
 };
 
 static void jump(const struct uavs_self *self, double most_m)
@@ -78,8 +82,8 @@ static void update_fleas(const struct uavs_batch *batch)
     }
 }
 
-static const struct uavs_kind flea = {"flea", "jumps", UAVS_FIELDS(flea_fields), .start = start_flea,
-                                      .update = update_fleas};
+static const struct uavs_kind flea = {"flea", "jumps", UAVS_FIELDS(flea_fields),
+                                      .start = start_flea, .update = update_fleas};
 
 /* By the height of a triangle, which is not how the product finds it. */
 static double closest_m(struct uavs_vec3 a, struct uavs_vec3 b)
@@ -98,9 +102,11 @@ static double compare_with_brute_force(double box_m, double jump_m, double radiu
     enum { MOST = 120, TICKS = 150 };
     struct trial trial = {0};
     trial_add_kinds(&trial, (const struct uavs_kind *[]){&flea}, 1);
-    trial_open(&trial, "<collisions outcome='count'/><station id='s'><module id='f' kind='flea' box='%g' "
-                       "jump='%g'/><module id='b' kind='body' radius='%g'/>"
-                       "<connect from='f.position' to='b.position'/></station>", box_m, jump_m, radius_m);
+    trial_open(&trial,
+               "<collisions outcome='count'/><station id='s'><module id='f' kind='flea' box='%g' "
+               "jump='%g'/><module id='b' kind='body' radius='%g'/>"
+               "<connect from='f.position' to='b.position'/></station>",
+               box_m, jump_m, radius_m);
     trial_start(&trial, 0);
     const struct uavs_module *module = trial_self(&trial, "s", 0, "f").module;
     struct uavs_vec3 before[MOST], after[MOST];
@@ -112,7 +118,8 @@ static double compare_with_brute_force(double box_m, double jump_m, double radiu
         for (int end = 0; end <= 1; end++) {
             trial_run_to(&trial, (tick + (uint32_t)end) * 0.01);
             for (uint32_t i = 0; i < count; i++) {
-                struct uavs_self self = uavs_self_of(trial.state, module, (struct uavs_handle){i, i});
+                struct uavs_self self =
+                    uavs_self_of(trial.state, module, (struct uavs_handle){i, i});
                 (end ? after : before)[i] = uavs_get3(&self, POSITION);
             }
         }
@@ -121,7 +128,8 @@ static double compare_with_brute_force(double box_m, double jump_m, double radiu
                 struct uavs_vec3 start = uavs_sub(before[i], before[j]);
                 double apart_m = closest_m(start, uavs_sub(after[i], after[j]));
                 least_m = uavs_min(least_m, apart_m);
-                collisions += apart_m < 2 * radius_m && (i >= known || uavs_length(start) >= 2 * radius_m);
+                collisions +=
+                    apart_m < 2 * radius_m && (i >= known || uavs_length(start) >= 2 * radius_m);
             }
         }
         trial_measure(&trial);
@@ -140,6 +148,7 @@ TEST(the_neighbour_list_misses_nothing)
     assert_true(compare_with_brute_force(3000, 5, 0.01) == 0);
 }
 
-TEST_MAIN(CASE(a_head_on_meeting_wrecks_both_at_any_step), CASE(a_near_miss_is_measured_between_ticks),
+TEST_MAIN(CASE(a_head_on_meeting_wrecks_both_at_any_step),
+          CASE(a_near_miss_is_measured_between_ticks),
           CASE(starting_in_one_place_is_a_collision_and_one_vehicle_has_no_separation),
           CASE(the_neighbour_list_misses_nothing))

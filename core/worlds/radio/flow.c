@@ -7,7 +7,7 @@
 
 enum { PERIODIC, POISSON };
 
-#define COUNTER UAVS_STATE, UAVS_WHOLE
+#define COUNTER .role = UAVS_STATE, .type = UAVS_WHOLE
 
 static const struct uavs_field flow_fields[] = {
     [FLOW_ID] = {"id", "its name in tables and metrics", .type = UAVS_ID, .required = true},
@@ -16,25 +16,26 @@ static const struct uavs_field flow_fields[] = {
     [FLOW_TO] = {"to", "those whose members each get a copy", .type = UAVS_REFERENCES,
                  .choices = "swarm station", .required = true},
     [FLOW_EVERY] = {"every", "the time, or mean time, between one sender's messages",
-                    UAVS_PARAMETER, .unit = "s", .required = true, .min = 1e-6,
+                    .role = UAVS_PARAMETER, .unit = "s", .required = true, .min = 1e-6,
                     .max = UAVS_LONGEST_TIME_S},
-    [FLOW_ARRIVALS] = {"arrivals", "evenly from a random phase, or at random", UAVS_PARAMETER,
-                       UAVS_CHOICE, .choices = "periodic poisson", .fallback = "periodic"},
-    [FLOW_SIZE] = {"size", "of a message on the air", UAVS_PARAMETER, UAVS_WHOLE, .unit = "B",
-                   .required = true, .min = 1, .max = 1e8},
-    [FLOW_DEADLINE] = {"deadline", "the longest latency that is on time", UAVS_PARAMETER,
+    [FLOW_ARRIVALS] = {"arrivals", "evenly from a random phase, or at random",
+                       .role = UAVS_PARAMETER, .type = UAVS_CHOICE, .choices = "periodic poisson",
+                       .fallback = "periodic"},
+    [FLOW_SIZE] = {"size", "of a message on the air", .role = UAVS_PARAMETER, .type = UAVS_WHOLE,
+                   .unit = "B", .required = true, .min = 1, .max = 1e8},
+    [FLOW_DEADLINE] = {"deadline", "the longest latency that is on time", .role = UAVS_PARAMETER,
                        .unit = "s", .min = 1e-9, .max = UAVS_LONGEST_TIME_S},
-    [FLOW_BROADCAST] = {"broadcast", "one transmission serves all receivers", UAVS_PARAMETER,
-                        UAVS_FLAG, .fallback = "false"},
+    [FLOW_BROADCAST] = {"broadcast", "one transmission serves all receivers",
+                        .role = UAVS_PARAMETER, .type = UAVS_FLAG, .fallback = "false"},
     [FLOW_SENT] = {"sent", "copies so far", COUNTER},
     [FLOW_DELIVERED] = {"delivered", "copies so far", COUNTER},
     [FLOW_LOST] = {"lost", "copies so far", COUNTER},
     [FLOW_RETIRED] = {"retired", "messages that are no longer among the recent", COUNTER},
     [FLOW_DUE] = {"due", "their copies that had a deadline", COUNTER},
     [FLOW_ON_TIME] = {"on-time", "those that met it", COUNTER},
-    [FLOW_SUM] = {"sum", "of the latencies", UAVS_STATE, .unit = "ns"},
-    [FLOW_MIN] = {"min", "the least latency", UAVS_STATE, .unit = "ns"},
-    [FLOW_MAX] = {"max", "the greatest latency", UAVS_STATE, .unit = "ns"},
+    [FLOW_SUM] = {"sum", "of the latencies", .role = UAVS_STATE, .unit = "ns"},
+    [FLOW_MIN] = {"min", "the least latency", .role = UAVS_STATE, .unit = "ns"},
+    [FLOW_MAX] = {"max", "the greatest latency", .role = UAVS_STATE, .unit = "ns"},
 };
 
 /* A message whose deadline may be still to come. It counts towards on_time only once that has
@@ -63,26 +64,30 @@ static const struct uavs_metric metrics[METRICS] = {
                    .whole = true},
     [DUE] = {"due", .help = "those whose deadline fell inside the run", .whole = true},
     [ON_TIME] = {"on_time", .help = "the share of the due that arrived by their deadline"},
-    [MIN] = {"min_ms", "ms", "the least latency"},
-    [MEAN] = {"mean_ms", "ms", "the mean latency of the delivered"},
-    [P50] = {"p50_ms", "ms", "its median, within 0.4%"},
-    [P95] = {"p95_ms", "ms", "its 95th percentile, within 0.4%"},
-    [P99] = {"p99_ms", "ms", "its 99th percentile, within 0.4%"},
-    [MAX] = {"max_ms", "ms", "the greatest latency"},
+    [MIN] = {"min_ms", .unit = "ms", .help = "the least latency"},
+    [MEAN] = {"mean_ms", .unit = "ms", .help = "the mean latency of the delivered"},
+    [P50] = {"p50_ms", .unit = "ms", .help = "its median, within 0.4%"},
+    [P95] = {"p95_ms", .unit = "ms", .help = "its 95th percentile, within 0.4%"},
+    [P99] = {"p99_ms", .unit = "ms", .help = "its 99th percentile, within 0.4%"},
+    [MAX] = {"max_ms", .unit = "ms", .help = "the greatest latency"},
 };
 
 static const struct uavs_field sender_fields[] = {
-    [SENDER_TIMES] = {"times", "draws the phase, or the gaps", UAVS_STATE, UAVS_STREAM},
-    [SENDER_LUCK] = {"luck", "draws each message's order of copies, losses and jitter", UAVS_STATE,
-                     UAVS_STREAM},
-    [SENDER_PAYLOAD] = {"payload", "what each message carries", UAVS_INPUT, .width = 3},
+    [SENDER_TIMES] = {"times", "draws the phase, or the gaps", .role = UAVS_STATE,
+                      .type = UAVS_STREAM},
+    [SENDER_LUCK] = {"luck", "draws each message's order of copies, losses and jitter",
+                     .role = UAVS_STATE, .type = UAVS_STREAM},
+    [SENDER_PAYLOAD] = {"payload", "what each message carries", .role = UAVS_INPUT, .width = 3},
 };
 
 static const struct uavs_field inbox_fields[] = {
-    [INBOX_PAYLOAD] = {"payload", "of the latest message to arrive", UAVS_OUTPUT, .width = 3},
-    [INBOX_SENDER] = {"sender", "its sender's member number", UAVS_OUTPUT, UAVS_WHOLE},
-    [INBOX_SENT] = {"sent", "when it was sent", UAVS_OUTPUT, .unit = "s"},
-    [INBOX_RECEIVED] = {"received", "how many have arrived", UAVS_OUTPUT, UAVS_WHOLE},
+    [INBOX_PAYLOAD] = {"payload", "of the latest message to arrive", .role = UAVS_OUTPUT,
+                       .width = 3},
+    [INBOX_SENDER] = {"sender", "its sender's member number", .role = UAVS_OUTPUT,
+                      .type = UAVS_WHOLE},
+    [INBOX_SENT] = {"sent", "when it was sent", .role = UAVS_OUTPUT, .unit = "s"},
+    [INBOX_RECEIVED] = {"received", "how many have arrived", .role = UAVS_OUTPUT,
+                        .type = UAVS_WHOLE},
     [INBOX_OPENED] = {"opened", "the number of the flow's first message for it", COUNTER},
 };
 

@@ -5,20 +5,21 @@
 
 static const struct uavs_field radio_fields[] = {
     [RADIO_ID] = {"id", "what swarms and stations call it", .type = UAVS_ID, .required = true},
-    [RADIO_RANGE] = {"range", "beyond which nothing is heard", UAVS_PARAMETER, .unit = "m",
+    [RADIO_RANGE] = {"range", "beyond which nothing is heard", .role = UAVS_PARAMETER, .unit = "m",
                      .fallback = "1km", .max = 1e9},
-    [RADIO_RATE] = {"rate", "at which each antenna transmits", UAVS_PARAMETER, .unit = "bit/s",
-                    .fallback = "1Mbps", .min = 1, .max = 1e12},
-    [RADIO_DELAY] = {"delay", "added to every packet", UAVS_PARAMETER, .unit = "s", .fallback = "0",
-                     .max = 86400},
-    [RADIO_JITTER] = {"jitter", "the most of a further, uniform delay", UAVS_PARAMETER, .unit = "s",
-                      .fallback = "0", .max = 86400},
-    [RADIO_LOSS] = {"loss", "the chance that a receiver in range misses a packet", UAVS_PARAMETER,
-                    .fallback = "0", .max = 1},
+    [RADIO_RATE] = {"rate", "at which each antenna transmits", .role = UAVS_PARAMETER,
+                    .unit = "bit/s", .fallback = "1Mbps", .min = 1, .max = 1e12},
+    [RADIO_DELAY] = {"delay", "added to every packet", .role = UAVS_PARAMETER, .unit = "s",
+                     .fallback = "0", .max = 86400},
+    [RADIO_JITTER] = {"jitter", "the most of a further, uniform delay", .role = UAVS_PARAMETER,
+                      .unit = "s", .fallback = "0", .max = 86400},
+    [RADIO_LOSS] = {"loss", "the chance that a receiver in range misses a packet",
+                    .role = UAVS_PARAMETER, .fallback = "0", .max = 1},
     [RADIO_QUEUE] = {"queue", "the packets that an antenna holds, with the one on the air",
-                     UAVS_PARAMETER, UAVS_WHOLE, .fallback = "1000", .min = 1, .max = 1e7},
-    [RADIO_FREE] = {"free", "the first unused packet record", UAVS_STATE, UAVS_WHOLE,
-                    .fallback = "-1"},
+                     .role = UAVS_PARAMETER, .type = UAVS_WHOLE, .fallback = "1000", .min = 1,
+                     .max = 1e7},
+    [RADIO_FREE] = {"free", "the first unused packet record", .role = UAVS_STATE,
+                    .type = UAVS_WHOLE, .fallback = "-1"},
 };
 
 static const struct uavs_pool_type pool_types[] = {
@@ -30,11 +31,13 @@ static const struct uavs_pool_type pool_types[] = {
 };
 
 static const struct uavs_field antenna_fields[] = {
-    [ANTENNA_QUEUED] = {"queued", "packets waiting or on the air", UAVS_OUTPUT, UAVS_WHOLE},
-    [ANTENNA_TAIL] = {"tail", "the last of them", UAVS_STATE, UAVS_WHOLE},
-    [ANTENNA_POSITION] = {"position", "the true one", UAVS_INPUT, .unit = "m", .width = 3,
+    [ANTENNA_QUEUED] = {"queued", "packets waiting or on the air", .role = UAVS_OUTPUT,
+                        .type = UAVS_WHOLE},
+    [ANTENNA_TAIL] = {"tail", "the last of them", .role = UAVS_STATE, .type = UAVS_WHOLE},
+    [ANTENNA_POSITION] = {"position", "the true one", .role = UAVS_INPUT, .unit = "m", .width = 3,
                           .required = true},
-    [ANTENNA_DOWN] = {"down", "it neither sends nor receives", UAVS_INPUT, UAVS_FLAG},
+    [ANTENNA_DOWN] = {"down", "it neither sends nor receives", .role = UAVS_INPUT,
+                      .type = UAVS_FLAG},
 };
 
 static void handle(const struct uavs_self *radio, const struct uavs_event *event)
