@@ -1,4 +1,4 @@
 SCENARIO = relay.xml
-SWEEP = range=280m:440m:40m
+SWEEP = link=75kbps:175kbps:25kbps
 
 include ../study.mk
