@@ -48,7 +48,13 @@ libraries:
 
 $(BUILD)/obj/%_avx2.o $(BUILD)/tidy/%_avx2.ok: ARCH := $(AVX2)
 
-$(BUILD)/obj/%.o: %.c Makefile | libraries
+# Changes with the compiler or its flags, so that objects made with others are made again.
+$(BUILD)/flags: ARCH :=
+$(BUILD)/flags: libraries
+	@mkdir -p $(@D)
+	@echo '$(COMPILE)' | cmp -s - $@ || echo '$(COMPILE)' >$@
+
+$(BUILD)/obj/%.o: %.c Makefile $(BUILD)/flags
 	@mkdir -p $(@D)
 	$(COMPILE) -c $< -o $@
 
@@ -85,7 +91,7 @@ demo: all
 
 test: programs man
 	UAVS_BUILD="$(abspath $(BUILD))" UAVS_SHARED="$(abspath $(or $(UAVS_SHARED),../shared))" \
-	    CMOCKA_MESSAGE_OUTPUT=TAP prove -j2 --exec '' $(or $(ONLY),$(TESTS) $(BATS))
+	    prove -j2 --exec scripts/tap $(or $(ONLY),$(TESTS) $(BATS))
 
 check-reproducible: all
 	scripts/check-reproducible $(BUILD)

@@ -115,8 +115,14 @@ static void read_arguments(struct cli *cli, struct table *table, int argc, char 
         }
     }
 
-    for (int code; (code = getopt_long(argc, argv, letters, longs, NULL)) != -1;) {
-        if (code == '?') {
+    for (int code, at = optind; (code = getopt_long(argc, argv, letters, longs, NULL)) != -1;
+         at = optind) {
+        /* An abbreviation could come to mean another option in a later release. */
+        if (code >= FIRST_CODE &&
+            strcspn(argv[at] + 2, "=") != strlen(longs[code - FIRST_CODE].name)) {
+            optopt = 0;
+            refuse_option(cli, table, argv[at]);
+        } else if (code == '?') {
             refuse_option(cli, table, argv[optind - 1]);
         } else if (code == ':') {
             cli_usage_error(cli, "%s needs a value", argv[optind - 1]);

@@ -6,8 +6,19 @@ void uavs_leg_rest(const struct uavs_self *self, struct uavs_vec3 at)
     uavs_put3(self, LEG_VELOCITY, (struct uavs_vec3){0});
     uavs_put3(self, LEG_ACCELERATION, (struct uavs_vec3){0});
     uavs_put(self, LEG_SPEED, 0);
+    uavs_put(self, LEG_BRAKING, false);
     uavs_put(self, LEG_TOP_SPEED, 0);
     uavs_put(self, LEG_END_SPEED, 0);
+}
+
+/* A descent that the motors could not stop in time would end in the ground. */
+static void limit_acceleration(const struct uavs_self *self, struct uavs_pace pace)
+{
+    const double usable = 0.6; /* of the spare lift; the rest is for corrections */
+    double spare_mps2 =
+        uavs_min(uavs_get(self, LEG_MAX_LIFT) - UAVS_GRAVITY_MPS2, UAVS_GRAVITY_MPS2);
+    double upright = fabs(uavs_get3(self, LEG_DIRECTION).z);
+    uavs_put(self, LEG_LIMIT, uavs_min(usable * spare_mps2 / upright, pace.acceleration_mps2));
 }
 
 void uavs_leg_begin(const struct uavs_self *self, struct uavs_vec3 end, struct uavs_pace pace)
@@ -25,7 +36,7 @@ void uavs_leg_begin(const struct uavs_self *self, struct uavs_vec3 end, struct u
     uavs_put3(self, LEG_DIRECTION, uavs_scale(way, 1 / length_m));
     uavs_put(self, LEG_LEFT, length_m);
     uavs_put(self, LEG_TOP_SPEED, length_m / uavs_max(level_s, vertical_s));
-    uavs_put(self, LEG_LIMIT, pace.acceleration_mps2);
+    limit_acceleration(self, pace);
 }
 
 void uavs_leg_descend(const struct uavs_self *self, struct uavs_pace pace)
@@ -38,7 +49,7 @@ void uavs_leg_descend(const struct uavs_self *self, struct uavs_pace pace)
     uavs_put3(self, LEG_DIRECTION, (struct uavs_vec3){0, 0, -1});
     uavs_put(self, LEG_TOP_SPEED, pace.descent_mps);
     uavs_put(self, LEG_END_SPEED, uavs_min(touchdown_mps, pace.descent_mps));
-    uavs_put(self, LEG_LIMIT, pace.acceleration_mps2);
+    limit_acceleration(self, pace);
 }
 
 void uavs_leg_brake(const struct uavs_self *self)
@@ -50,6 +61,8 @@ void uavs_leg_brake(const struct uavs_self *self)
         uavs_put3(self, LEG_END, uavs_add(uavs_get3(self, LEG_POSITION), way));
         uavs_put(self, LEG_LEFT, stopping_m);
         uavs_put(self, LEG_END_SPEED, 0);
+        uavs_put(self, LEG_TOP_SPEED, speed_mps);
+        uavs_put(self, LEG_BRAKING, true);
     }
 }
 
@@ -65,18 +78,20 @@ void uavs_leg_advance(const struct uavs_self *self, struct uavs_vec3 vehicle_m, 
     double left_m = uavs_get(self, LEG_LEFT);
     double change = limit * dt_s;
 
-    double lead_m = uavs_dot(uavs_sub(uavs_get3(self, LEG_POSITION), vehicle_m), direction);
+    double lead_m = uavs_is(self, LEG_BRAKING)
+                        ? 0
+                        : uavs_dot(uavs_sub(uavs_get3(self, LEG_POSITION), vehicle_m), direction);
     double wanted = uavs_get(self, LEG_TOP_SPEED) * uavs_clamp(2 - lead_m * (1 / slack_m), 0, 1);
     double gain = uavs_clamp((wanted - speed) * (1 / easing_s), least_gain * limit, limit) * dt_s;
     double next = uavs_clamp(wanted, speed - change, speed + gain);
     /* The most speed after this update from which the rest of the leg is enough to slow down:
      * (speed + next) dt / 2 + (next^2 - end_speed^2) / (2 limit) = left. */
     double room = 2 * limit * left_m - speed * change + end_speed * end_speed;
+    if (room <= 0 && end_speed == 0) {
+        uavs_leg_rest(self, uavs_get3(self, LEG_END));
+        return;
+    }
     if (next * (next + change) > room) {
-        if (room <= 0 && end_speed == 0) {
-            uavs_leg_rest(self, uavs_get3(self, LEG_END));
-            return;
-        }
         double most = sqrt(change * change / 4 + uavs_max(room, 0)) - change / 2;
         next = uavs_min(next, uavs_max(most, end_speed));
     }

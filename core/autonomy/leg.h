@@ -4,6 +4,7 @@
 #define UAVS_AUTONOMY_LEG_H
 
 #include "autonomy/plan.h"
+#include "vehicle/figures.h"
 
 enum {
     LEG_POSITION,
@@ -16,6 +17,8 @@ enum {
     LEG_TOP_SPEED, /* 0 while the target is at rest */
     LEG_END_SPEED,
     LEG_LIMIT,
+    LEG_BRAKING,
+    LEG_MAX_LIFT,
     LEG_FIELDS,
 };
 
@@ -32,12 +35,20 @@ enum {
     [LEG_SPEED] = {"leg-speed", "along the leg", UAVS_STATE, .unit = "m/s"}, \
     [LEG_TOP_SPEED] = {"leg-top-speed", "its limit; 0 at rest", UAVS_STATE, .unit = "m/s"}, \
     [LEG_END_SPEED] = {"leg-end-speed", "kept past the end, to land", UAVS_STATE, .unit = "m/s"}, \
-    [LEG_LIMIT] = {"leg-acceleration", "its limit", UAVS_STATE, .unit = "m/s^2"}
+    [LEG_LIMIT] = {"leg-acceleration", "its limit", UAVS_STATE, .unit = "m/s^2"}, \
+    [LEG_BRAKING] = {"leg-braking", "it stops without waiting for the vehicle", \
+                     .role = UAVS_STATE, .type = UAVS_FLAG}, \
+    [LEG_MAX_LIFT] = {UAVS_MAX_LIFT_ROW, .role = UAVS_PARAMETER, .fallback = "15"}
 /* clang-format on */
 
 static inline bool uavs_leg_moves(const struct uavs_self *self)
 {
     return uavs_is(self, LEG_TOP_SPEED);
+}
+
+static inline bool uavs_leg_lands(const struct uavs_self *self)
+{
+    return uavs_is(self, LEG_END_SPEED);
 }
 
 /* Puts the target at rest at a place. */

@@ -7,6 +7,9 @@
 
 #define SAFE_HEIGHT_M 2.5 /* for leaving the ground where a step gives no height */
 
+#define SKIMMING_M 0.5 /* below this a vehicle climbs before it moves on the level */
+#define ASTRAY_M 6     /* a vehicle this far from its target starts a new step from where it is */
+
 /* The actions are modes too, up to UAVS_END. */
 enum { MODE_PAUSED = UAVS_END + 1, MODE_LOST };
 
@@ -74,7 +77,7 @@ static const struct uavs_pool_type pool_types[] = {
 enum { COMPLETED, TIME };
 
 static const struct uavs_metric metrics[] = {
-    [COMPLETED] = {"completed", .help = "the share whose plan ended"},
+    [COMPLETED] = {"completed", .help = "the share whose plan ended", .share = true},
     [TIME] = {"time_s", .unit = "s", .help = "when the last plan ended; empty if one did not"},
 };
 
@@ -117,7 +120,7 @@ static struct uavs_vec3 goal_of(const struct uavs_self *self, const struct uavs_
             uavs_level_length(uavs_sub(goal, here)) <= step->pace.radius_m) {
             return here;
         }
-        goal.z = goal.z > 0 ? goal.z : SAFE_HEIGHT_M;
+        goal.z = step->sets_height || goal.z >= SKIMMING_M ? goal.z : SAFE_HEIGHT_M;
         break;
     case UAVS_LAND:
         goal.z = 0;
@@ -137,6 +140,9 @@ static void announce(const struct uavs_self *self, const struct uavs_plan_step *
               step->action == UAVS_HOLD || step->action == UAVS_END ? "at" : "to",
               uavs_tenths(goal.x), uavs_tenths(goal.y), uavs_tenths(goal.z));
 }
+
+_Static_assert(SAVED_HOLD_LEFT - SAVED_STEP == HOLD_LEFT - STEP,
+               "the saved fields mirror the rest");
 
 /* Copies the place in the plan, from the present fields to the saved ones or back. */
 static void copy_place(const struct uavs_self *self, int to, int from)
@@ -180,6 +186,10 @@ static void begin(const struct uavs_self *self, const struct uavs_plan_step *ste
         uavs_put(self, END_TIME, uavs_seconds(self->now_ns));
         uavs_put(self, SAVED_STEP, -1);
     }
+    if (uavs_length(uavs_sub(uavs_get3(self, POSITION), uavs_get3(self, LEG_POSITION))) >
+        uavs_max(ASTRAY_M, step->pace.radius_m)) {
+        stay_put(self);
+    }
     uavs_put3(self, GOAL, goal_of(self, step));
     uavs_put(self, HOLD_LEFT, step->action == UAVS_END ? UAVS_FOREVER : step->duration_s);
     uavs_put(self, BEGUN, true);
@@ -203,8 +213,10 @@ static bool pursue(const struct uavs_self *self, const struct uavs_plan_step *st
         uavs_leg_descend(self, step->pace);
         return false;
     } else if (goal.z <= 0) {
-        next.z = here.z;
-    } else if (step->action == UAVS_GO_HOME && here.z != goal.z) {
+        next = here.z < SKIMMING_M ? (struct uavs_vec3){here.x, here.y, SAFE_HEIGHT_M}
+                                   : (struct uavs_vec3){goal.x, goal.y, here.z};
+    } else if (step->action == UAVS_GO_HOME ? here.z != goal.z
+                                            : here.z < uavs_min(goal.z, SKIMMING_M)) {
         next = (struct uavs_vec3){here.x, here.y, goal.z};
     } else if (across_m == 0 && here.z == goal.z) {
         /* A hold's time runs from when the target is there, even if gusts move the vehicle. */
@@ -259,7 +271,7 @@ static void fly(const struct uavs_self *self, double dt_s)
     /* One touch is no landing: it may be a bounce, or a crash that has yet to be reported. */
     bool settled = uavs_is(self, GROUNDED) && uavs_is(self, TOUCHED);
     uavs_put(self, TOUCHED, uavs_get(self, GROUNDED));
-    if (uavs_is(self, LEG_END_SPEED) && settled) {
+    if (uavs_leg_lands(self) && settled) {
         /* Wherever the landing has put it down is where the step was leading. */
         stay_put(self);
         uavs_put3(self, GOAL, uavs_get3(self, LEG_POSITION));
@@ -302,10 +314,16 @@ void uavs_plan_interrupt(const struct uavs_self *self, int64_t step)
     go_to_step(self, (double)step);
 }
 
+void uavs_plan_replace(const struct uavs_self *self, int64_t step)
+{
+    uavs_plan_interrupt(self, step);
+    uavs_put(self, SAVED_STEP, -1);
+}
+
 static void on_timer(const struct uavs_self *self, const struct uavs_event *event)
 {
     if (!uavs_is(self, ENDED) && !uavs_is(self, LOST)) {
-        uavs_plan_interrupt(self, event->data);
+        (event->what ? uavs_plan_interrupt : uavs_plan_replace)(self, event->data);
     }
 }
 
@@ -322,7 +340,7 @@ static void start(const struct uavs_self *self)
     for (size_t i = 0; plan && i < plan->ninterrupts; i++) {
         const struct uavs_interrupt *interrupt = &plan->interrupts[i];
         if (interrupt->time_ns >= self->now_ns) {
-            uavs_post(self, self, UAVS_TIMER, interrupt->time_ns, 0,
+            uavs_post(self, self, UAVS_TIMER, interrupt->time_ns, interrupt->resumes,
                       (int64_t)interrupt->first_step);
         }
     }

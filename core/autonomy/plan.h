@@ -38,6 +38,7 @@ struct uavs_plan_step {
 struct uavs_interrupt {
     int64_t time_ns;
     size_t first_step;
+    bool resumes;
 };
 
 /* A plan module's setup, if it has a <plan>. Its own steps come first, and end with UAVS_END. */
@@ -59,6 +60,9 @@ int64_t uavs_plan_add(struct uavs_state *state, const struct uavs_module *module
  * steps, those are abandoned, and UAVS_RESUME still leads back to the first that was interrupted.
  */
 void uavs_plan_interrupt(const struct uavs_self *self, int64_t step);
+
+/* The same, for steps that take the place of the plan for good. */
+void uavs_plan_replace(const struct uavs_self *self, int64_t step);
 
 extern const struct uavs_kind uavs_plan_kind;
 

@@ -206,8 +206,17 @@ static enum uavs_status add_children(struct writer *writer, const struct uavs_no
                                      struct uavs_pace pace)
 {
     enum uavs_status status = UAVS_OK;
+    bool endless = false;
     UAVS_EACH_CHILD (child, node) {
         if (uavs_words_find(STEPS, child->name) >= 0) {
+            if (endless) {
+                uavs_warn(writer->builder->err, child->where,
+                          "<%s> is never reached, as the step before it goes on for ever; give "
+                          "that a time or a count",
+                          child->name);
+            }
+            endless = (!strcmp(child->name, "hold") && !uavs_node_text(child, "for")) ||
+                      (!strcmp(child->name, "repeat") && !uavs_node_text(child, "times"));
             status = uavs_first_failure(status, add_step(writer, child, pace));
         }
     }
@@ -225,7 +234,13 @@ static enum uavs_status add_interrupt(struct writer *writer, const struct uavs_n
     if (!interrupt) {
         return uavs_no_memory(writer->builder->err);
     }
-    *interrupt = (struct uavs_interrupt){uavs_ns(values[WHEN].number[0]), plan->nsteps};
+    *interrupt = (struct uavs_interrupt){uavs_ns(values[WHEN].number[0]), plan->nsteps,
+                                         values[RESUMES].number[0] != 0};
+    if (interrupt->time_ns >= writer->builder->model->duration_ns) {
+        uavs_warn(writer->builder->err, node->where,
+                  "<interrupt> at=\"%s\" comes after the run's end; lengthen the clock's duration",
+                  values[WHEN].text);
+    }
     UAVS_TRY(add_children(writer, node, pace));
     int64_t last = values[RESUMES].number[0] != 0 ? UAVS_RESUME : UAVS_END;
     return add(writer, node, (struct uavs_plan_step){last, .pace = pace});
@@ -245,6 +260,7 @@ static enum uavs_status build_plan(struct uavs_builder *builder, const struct ua
         return uavs_no_memory(builder->err);
     }
     module->setup = writer.plan;
+    builder->has_work = true;
     struct uavs_value values[MOST_FIELDS];
     struct uavs_pace pace = {0};
     UAVS_TRY(read_step(&writer, node, &uavs_plan_element, values, &pace));

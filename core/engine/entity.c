@@ -25,7 +25,7 @@ static void put_numbers(const struct uavs_self *self, int field, const double *n
 static double *lane_at(const struct uavs_group *group, const struct uavs_system *system,
                        size_t slot)
 {
-    return group->blocks + slot / UAVS_LANES * system->stride + slot % UAVS_LANES;
+    return uavs_lane_at(group->blocks, system->stride, slot);
 }
 
 static void clear_lane(double *lane, const struct uavs_system *system)

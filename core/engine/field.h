@@ -38,10 +38,10 @@ struct uavs_field {
     const char *unit;     /* what a bare number means; NULL for a pure number */
     size_t width;         /* 0 means 1 */
     const char *fallback; /* the default, as a user would write it; NULL for none */
-    double min, max; /* inclusive, in `unit`; both 0 for any number */
+    double min, max;      /* inclusive, in `unit`; both 0 for any number */
     const char *choices;
     const char *trace; /* for an output, the trace columns that it always fills, as words */
-    bool required; /* an attribute that must be given, or an input that must be connected */
+    bool required;     /* an attribute that must be given, or an input that must be connected */
     bool watched;      /* for an input: a change of it calls the kind's event handler */
 };
 

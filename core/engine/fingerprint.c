@@ -13,7 +13,7 @@ static uint64_t hash_group(uint64_t hash, const struct uavs_group *group,
 {
     hash = uavs_hash_word(uavs_hash_word(hash, system->key), group->spawned);
     for (size_t slot = 0; slot < group->count; slot++) {
-        const double *lane = group->blocks + slot / UAVS_LANES * system->stride + slot % UAVS_LANES;
+        const double *lane = uavs_lane_at(group->blocks, system->stride, slot);
         size_t end = lane[UAVS_HEADER_SERIAL] != 0 ? system->stride : 0;
         for (size_t at = 0; at < end; at += UAVS_LANES) {
             hash = uavs_hash_word(hash, bits_at(&lane[at]));
@@ -29,7 +29,7 @@ static uint64_t hash_pool(uint64_t hash, const struct uavs_pool *pool)
     hash = uavs_hash_word(hash, pool->count);
     for (size_t at = 0; at < pool->count * pool->type->size; at += sizeof(uint64_t)) {
         uint64_t word = bits_at(bytes + at);
- hash = word ? uavs_hash_word(hash + at, word) : hash;
+        hash = word ? uavs_hash_word(hash + at, word) : hash;
     }
     return hash;
 }

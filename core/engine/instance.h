@@ -44,13 +44,19 @@ struct uavs_self {
     int64_t now_ns;
 };
 
+/* Where the lane with this index begins, among blocks that are `stride` doubles apart. */
+static inline double *uavs_lane_at(double *blocks, size_t stride, size_t index)
+{
+    return blocks + index / UAVS_LANES * stride + index % UAVS_LANES;
+}
+
 /* The first instance in the batch at or after `slot`. */
 static inline struct uavs_self uavs_self_from(const struct uavs_batch *batch, size_t slot)
 {
     struct uavs_self self = {batch->state, batch->module, batch->module->offset,
                              NULL,         slot,          batch->now_ns};
     for (size_t i = slot - batch->first; i < batch->count; i++, self.slot++) {
-        double *lane = batch->blocks + i / UAVS_LANES * batch->stride + i % UAVS_LANES;
+        double *lane = uavs_lane_at(batch->blocks, batch->stride, i);
         if (lane[UAVS_HEADER_SERIAL] != 0) {
             self.lane = lane;
             break;

@@ -28,6 +28,7 @@ struct uavs_metric {
     const char *unit;
     const char *help;
     bool whole;
+    bool share;  /* from 0 to 1 */
     bool global; /* the column is the name alone */
 };
 

@@ -107,8 +107,7 @@ uavs_self_of(struct uavs_state *state, const struct uavs_module *module, struct 
     const struct uavs_group *group = &state->groups[module->system->index];
     struct uavs_self self = {state, module, module->offset, NULL, handle.slot, state->now_ns};
     if (handle.slot < group->count) {
-        double *lane = group->blocks + handle.slot / UAVS_LANES * module->system->stride +
-                       handle.slot % UAVS_LANES;
+        double *lane = uavs_lane_at(group->blocks, module->system->stride, handle.slot);
         self.lane = lane[UAVS_HEADER_SERIAL] == handle.member + 1.0 ? lane : NULL;
     }
     return self;

@@ -27,6 +27,7 @@ struct uavs_builder {
     size_t nwires;
     const struct uavs_node **failed; /* top-level elements that could not be built */
     size_t nfailed;
+    bool has_work; /* something can be busy, so a run can last until it is done */
     struct uavs_text scratch;
 };
 

@@ -1,4 +1,5 @@
 /* The columns of a run's result, and <success> and <require>, which add one from the others. */
+#include <stdio.h>
 #include <string.h>
 
 #include "model/elements.h"
@@ -67,6 +68,18 @@ static enum uavs_status add_param(struct uavs_builder *builder, const struct uav
     return add_column(builder, column, param->node->where);
 }
 
+/* A further module of a kind that its system has under the kind's own name adds its id. */
+static const char *metric_name(struct uavs_arena *arena, const struct uavs_module *module,
+                               const struct uavs_metric *metric)
+{
+    const struct uavs_module *stock = uavs_system_module(module->system, module->kind->name);
+    if (stock && stock != module && stock->kind == module->kind) {
+        return uavs_arena_printf(arena, "%s.%s.%s", module->system->name, module->id, metric->name);
+    }
+    return metric->global ? metric->name
+                          : uavs_arena_printf(arena, "%s.%s", module->system->name, metric->name);
+}
+
 static enum uavs_status add_metrics(struct uavs_builder *builder, const struct uavs_module *module)
 {
     struct uavs_layout *layout = &builder->model->layout;
@@ -74,12 +87,11 @@ static enum uavs_status add_metrics(struct uavs_builder *builder, const struct u
     for (size_t i = 0; i < kind->nmetrics; i++) {
         const struct uavs_metric *metric = &kind->metrics[i];
         struct uavs_column column = {
-            .name = metric->global ? metric->name
-                                   : uavs_arena_printf(builder->arena, "%s.%s",
-                                                       module->system->name, metric->name),
+            .name = metric_name(builder->arena, module, metric),
             .unit = metric->unit ? metric->unit : "",
             .role = UAVS_COLUMN_METRIC,
             .whole = metric->whole,
+            .share = metric->share,
         };
         const struct uavs_param *params = builder->params->list;
         struct uavs_where where = module->where;
@@ -103,9 +115,30 @@ static bool has_lost_owner(const struct uavs_builder *builder, const char *metri
 {
     for (size_t i = 0; i < builder->nfailed; i++) {
         const char *id = uavs_node_text(builder->failed[i], "id");
-        bool world = uavs_registry_element(builder->registry, builder->failed[i]->name)->phase == UAVS_WORLDS;
- if (id ? !strncmp(metric, id, strlen(id)) && metric[strlen(id)] == '.' : world && !strchr(metric, '.')) {
+        bool world = uavs_registry_element(builder->registry, builder->failed[i]->name)->phase ==
+                     UAVS_WORLDS;
+        if (id ? !strncmp(metric, id, strlen(id)) && metric[strlen(id)] == '.'
+               : world && !strchr(metric, '.')) {
             return true;
+        }
+    }
+    return false;
+}
+
+/* Offers every kind's metrics under the wanted name's owner, and tells if one is that name. */
+static bool offer_any_metric(const struct uavs_registry *registry, struct uavs_nearest *nearest)
+{
+    const char *dot = strrchr(nearest->wanted, '.');
+    int owner = dot ? (int)(dot - nearest->wanted) + 1 : 0;
+    for (size_t k = 0; k < registry->nkinds; k++) {
+        for (size_t m = 0; m < registry->kinds[k]->nmetrics; m++) {
+            char name[sizeof nearest->best];
+            snprintf(name, sizeof name, "%.*s%s", owner, nearest->wanted,
+                     registry->kinds[k]->metrics[m].name);
+            if (strcmp(name, nearest->wanted) == 0) {
+                return true;
+            }
+            uavs_nearest_offer(nearest, name);
         }
     }
     return false;
@@ -121,10 +154,10 @@ static enum uavs_status find_metric(struct uavs_builder *builder, const struct u
             return UAVS_OK;
         }
     }
-    if (has_lost_owner(builder, name)) {
+    struct uavs_nearest nearest = {.wanted = name};
+    if (has_lost_owner(builder, name) && offer_any_metric(builder->registry, &nearest)) {
         return UAVS_EINPUT;
     }
-    struct uavs_nearest nearest = {.wanted = name};
     for (size_t i = 0; i < layout->ncolumns; i++) {
         if (layout->columns[i].role == UAVS_COLUMN_METRIC) {
             uavs_nearest_offer(&nearest, layout->columns[i].name);
@@ -135,11 +168,23 @@ static enum uavs_status find_metric(struct uavs_builder *builder, const struct u
 }
 
 static enum uavs_status read_limit(struct uavs_builder *builder, const struct uavs_node *node,
-                                   const char *name, const char *unit, double *limit)
+                                   const char *name, const struct uavs_column *metric,
+                                   double *limit)
 {
-    struct uavs_field field = {.name = name, .unit = *unit ? unit : NULL};
+    struct uavs_field field = {.name = name, .unit = *metric->unit ? metric->unit : NULL};
     struct uavs_value value;
     UAVS_TRY(uavs_read(builder, node, &field, 1, &value));
+    if (value.given && metric->share && value.number[0] > 1) {
+        return uavs_fail(builder->err, UAVS_EINPUT, node->where,
+                         "%s is a share from 0 to 1, so %s=\"%s\" is no limit on it; write a "
+                         "percentage with its sign, as in 95%%",
+                         metric->name, name, value.text);
+    }
+    if (value.given && metric->whole && strchr(value.text, '%')) {
+        return uavs_fail(builder->err, UAVS_EINPUT, node->where,
+                         "%s is a count, so %s=\"%s\" is no limit on it; give a plain number",
+                         metric->name, name, value.text);
+    }
     *limit = value.given ? value.number[0] : *limit;
     return UAVS_OK;
 }
@@ -152,9 +197,9 @@ static enum uavs_status add_requirement(struct uavs_builder *builder, const stru
     struct uavs_requirement requirement = {criterion, 0, -INFINITY, INFINITY};
     UAVS_TRY(UAVS_READ(builder, node, require_fields, values));
     UAVS_TRY(find_metric(builder, node, values[METRIC].text, &requirement.metric));
-    const char *unit = model->layout.columns[requirement.metric].unit;
-    UAVS_TRY(read_limit(builder, node, "min", unit, &requirement.min));
-    UAVS_TRY(read_limit(builder, node, "max", unit, &requirement.max));
+    const struct uavs_column *metric = &model->layout.columns[requirement.metric];
+    UAVS_TRY(read_limit(builder, node, "min", metric, &requirement.min));
+    UAVS_TRY(read_limit(builder, node, "max", metric, &requirement.max));
     if (!values[MIN].given && !values[MAX].given) {
         return uavs_fail(builder->err, UAVS_EINPUT, node->where,
                          "<require> sets no limit on %s; give min, max or both",

@@ -55,11 +55,8 @@ static enum uavs_status build_phase(struct uavs_builder *builder, enum uavs_phas
 
 static enum uavs_status check_ending(struct uavs_builder *builder)
 {
-    const struct uavs_graph *graph = &builder->model->graph;
-    for (size_t i = 0; i < graph->nmodules; i++) {
-        if (graph->modules[i]->kind->busy) {
-            return UAVS_OK;
-        }
+    if (!builder->model->until_done || builder->has_work) {
+        return UAVS_OK;
     }
     return uavs_fail(builder->err, UAVS_EINPUT,
                      uavs_node_child(builder->spec->root, "clock")->where,
@@ -73,6 +70,7 @@ static enum uavs_status compile(struct uavs_builder *builder)
     const struct uavs_registry *registry = builder->registry;
     struct uavs_model *model = builder->model;
     model->graph.tick_ns = stand_in_tick_ns;
+    model->duration_ns = uavs_ns(UAVS_LONGEST_TIME_S);
 
     enum uavs_status status = uavs_check_spec(builder);
     status = uavs_first_failure(status, uavs_scenario_element.build(builder, builder->spec->root));
@@ -85,7 +83,7 @@ static enum uavs_status compile(struct uavs_builder *builder)
     status = uavs_first_failure(uavs_first_failure(status, linked), uavs_list_columns(builder));
     if (linked == UAVS_OK && builder->nfailed == 0) {
         status = uavs_first_failure(status, uavs_list_probes(builder));
-        status = uavs_first_failure(status, model->until_done ? check_ending(builder) : UAVS_OK);
+        status = uavs_first_failure(status, check_ending(builder));
     }
     return status;
 }

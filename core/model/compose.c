@@ -95,6 +95,7 @@ static enum uavs_status build_module(struct uavs_builder *builder, const struct 
     UAVS_TRY(UAVS_READ(builder, node, module_fields, values));
     UAVS_TRY(place_module(builder, node, values[MODULE_ID].text, &module));
     UAVS_TRY(uavs_check_attributes(builder, node, &uavs_module_element, module->kind));
+    builder->has_work |= module->kind->busy && !is_stock(builder, node);
     if (values[MODULE_PERIOD].given) {
         module->period_ns = uavs_ns(values[MODULE_PERIOD].number[0]);
     }

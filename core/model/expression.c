@@ -53,12 +53,14 @@ static struct uavs_unit_name unit_of(struct value value)
 }
 
 /* Makes two values comparable. A pure number beside a quantity is taken in SI, as a bare attribute
- * is; beside data it could be bits or bytes, so that is refused. */
+ * is; beside data it could be bits or bytes, and beside an angle degrees or radians, so those are
+ * refused. */
 static enum uavs_status match(struct parser *parser, struct value *a, struct value *b)
 {
     struct value *known = is_pure(*a) ? b : a;
     struct value *other = is_pure(*a) ? a : b;
-    if (is_pure(*other) && known->dimension.power[UAVS_DATA] == 0) {
+    if (is_pure(*other) && known->dimension.power[UAVS_DATA] == 0 &&
+        known->dimension.power[UAVS_ANGLE] == 0) {
         other->dimension = known->dimension;
     }
     if (!uavs_dimension_equal(a->dimension, b->dimension)) {
@@ -101,7 +103,7 @@ static double modulo(double x, double y)
     return x - y * floor(x / y);
 }
 
-enum rule { PURE, OF_ANGLE, TO_ANGLE, KEEPS_UNIT, SQUARE_ROOT, POWER };
+enum rule { PURE, OF_ANGLE, KEEPS_UNIT, SQUARE_ROOT, POWER };
 
 static const struct function {
     const char *name;
@@ -110,9 +112,9 @@ static const struct function {
     double (*two)(double, double);
 } functions[] = {
     {"sin", OF_ANGLE, .one = uavs_sin},       {"cos", OF_ANGLE, .one = uavs_cos},
-    {"tan", OF_ANGLE, .one = uavs_tan},       {"asin", TO_ANGLE, .one = uavs_asin},
-    {"acos", TO_ANGLE, .one = uavs_acos},     {"atan", TO_ANGLE, .one = uavs_atan},
-    {"atan2", TO_ANGLE, .two = uavs_atan2},   {"exp", PURE, .one = uavs_exp},
+    {"tan", OF_ANGLE, .one = uavs_tan},       {"asin", PURE, .one = uavs_asin},
+    {"acos", PURE, .one = uavs_acos},         {"atan", PURE, .one = uavs_atan},
+    {"atan2", PURE, .two = uavs_atan2},       {"exp", PURE, .one = uavs_exp},
     {"log", PURE, .one = uavs_log},           {"log2", PURE, .one = uavs_log2},
     {"log10", PURE, .one = uavs_log10},       {"sqrt", SQUARE_ROOT, .one = sqrt},
     {"pow", POWER, .two = uavs_pow},          {"abs", KEEPS_UNIT, .one = fabs},
@@ -137,7 +139,7 @@ static enum uavs_status apply(struct parser *parser, const struct function *func
     }
     x->number = function->two ? function->two(x->number, y.number) : function->one(x->number);
     if (function->rule != KEEPS_UNIT) {
-        x->dimension = function->rule == TO_ANGLE ? angle : pure;
+        x->dimension = pure;
     }
     return UAVS_OK;
 }

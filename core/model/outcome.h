@@ -14,6 +14,7 @@ struct uavs_column {
     const char *unit; /* "" for a pure number */
     enum uavs_column_role role;
     bool whole;          /* always a whole number, and never empty */
+    bool share;          /* from 0 to 1 */
     const char *choices; /* in a trace: the words that 0, 1, 2... stand for; else NULL */
 };
 

@@ -189,6 +189,22 @@ static enum uavs_status add_result(struct use *use, const char *expression, stru
     return UAVS_OK;
 }
 
+/* "${d}m" with d = 250m would otherwise be read as 250 mm. */
+static enum uavs_status check_suffix(const char *result, const char *rest, struct uavs_where where,
+                                     struct uavs_error *err)
+{
+    struct uavs_quantity quantity;
+    struct uavs_unit unit;
+    const char *end = uavs_unit_scan(rest, &unit);
+    if (end && uavs_quantity_parse(result, &quantity) && !quantity.bare) {
+        return uavs_fail(
+            err, UAVS_EINPUT, where,
+            "the unit \"%.*s\" follows \"%s\", which has one already; remove one of them",
+            (int)(end - rest), rest, result);
+    }
+    return UAVS_OK;
+}
+
 enum uavs_status uavs_substitute(struct uavs_params *params, const char *text,
                                  struct uavs_where where, struct uavs_text *out, bool *drawn,
                                  struct uavs_error *err)
@@ -211,10 +227,12 @@ enum uavs_status uavs_substitute(struct uavs_params *params, const char *text,
             close--;
         }
         char *expression = strndup(first, (size_t)(close - first));
+        size_t before = out->length;
         enum uavs_status status =
             expression ? add_result(&use, expression, where, out, err) : uavs_no_memory(err);
         free(expression);
         UAVS_TRY(status);
+        UAVS_TRY(check_suffix(uavs_text_of(out) + before, text, where, err));
         if (out->length - start > LONGEST_VALUE) {
             return uavs_fail(err, UAVS_EINPUT, where, "a value grows past the limit of %d bytes",
                              LONGEST_VALUE);

@@ -86,6 +86,15 @@ static size_t find_nodes(const struct uavs_spec *spec, const char *label, struct
     return count;
 }
 
+static bool is_stock_module(const struct uavs_spec *spec, const char *id)
+{
+    const struct uavs_node *node = spec->library;
+    while (node && !(strcmp(node->name, "module") == 0 && has_label(node, id))) {
+        node = uavs_node_following(node, spec->library);
+    }
+    return node != NULL;
+}
+
 static enum uavs_status refuse_label(const struct uavs_spec *spec,
                                      const struct uavs_registry *registry, const char *label,
                                      struct uavs_override override, struct uavs_error *err)
@@ -96,6 +105,14 @@ static enum uavs_status refuse_label(const struct uavs_spec *spec,
                          "cannot set \"%s\": %s is built in; define an <%s> of your own, and set "
                          "that",
                          override.name, label, built_in->name);
+    }
+    if (uavs_registry_element(registry, label) || is_stock_module(spec, label)) {
+        return uavs_fail(err, UAVS_EINPUT, spec->root->where,
+                         uavs_registry_element(registry, label)
+                             ? "cannot set \"%s\": the scenario has no <%s>; add one"
+                             : "cannot set \"%s\": the scenario does not mention that module; add "
+                               "<module id=\"%s\"/> to a swarm",
+                         override.name, label);
     }
     struct uavs_nearest nearest = {.wanted = label};
     for (const struct uavs_node *node = spec->root->children; node;

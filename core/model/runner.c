@@ -81,9 +81,19 @@ static enum uavs_status recompile(struct uavs_runner *runner, struct uavs_luck l
     return UAVS_OK;
 }
 
-static enum uavs_status try_ends(struct uavs_runner *runner, struct uavs_luck luck,
-                                 struct uavs_error *err)
+static enum uavs_status read_binding(struct uavs_runner *runner, const struct uavs_binding *binding,
+                                     struct uavs_value *value, struct uavs_error *err)
 {
+    bool drawn = false;
+    return uavs_value_read(&runner->params, binding->node,
+                           &binding->module->kind->fields[binding->field], value, &runner->scratch,
+                           &drawn, err);
+}
+
+static enum uavs_status try_other_draws(struct uavs_runner *runner, struct uavs_luck luck,
+                                        struct uavs_error *err)
+{
+    enum { SAMPLED_DRAWS = 128 };
     if (!runner->model->draws_structure && runner->model->nbindings == 0) {
         return UAVS_OK;
     }
@@ -93,6 +103,15 @@ static enum uavs_status try_ends(struct uavs_runner *runner, struct uavs_luck lu
         drop_model(model);
         UAVS_TRY(status);
     }
+    /* An expression may have its extreme between the ends. These draws cost no compiling. */
+    for (struct uavs_luck other = luck; other.replication - luck.replication < SAMPLED_DRAWS;
+         other.replication++) {
+        UAVS_TRY(uavs_params_draw(&runner->params, other, UAVS_DRAW_LUCK, err));
+        for (size_t i = 0; i < runner->model->nbindings; i++) {
+            struct uavs_value value;
+            UAVS_TRY(read_binding(runner, &runner->model->bindings[i], &value, err));
+        }
+    }
     return uavs_params_draw(&runner->params, luck, UAVS_DRAW_LUCK, err);
 }
 
@@ -101,7 +120,7 @@ static enum uavs_status prepare(struct uavs_runner *runner, struct uavs_luck luc
 {
     UAVS_TRY(uavs_params_open(&runner->params, runner->spec, err));
     UAVS_TRY(compile(runner, luck, UAVS_DRAW_LUCK, &runner->model, err));
-    return try_ends(runner, luck, err);
+    return try_other_draws(runner, luck, err);
 }
 
 enum uavs_status uavs_runner_open(struct uavs_runner **runner, const struct uavs_spec *spec,
@@ -162,11 +181,8 @@ static enum uavs_status reset(struct uavs_runner *runner, struct uavs_luck luck,
     uavs_state_reset(runner->state, luck);
     for (size_t i = 0; i < model->nbindings; i++) {
         const struct uavs_binding *binding = &model->bindings[i];
-        const struct uavs_field *field = &binding->module->kind->fields[binding->field];
         struct uavs_value value;
-        bool drawn = false;
-        UAVS_TRY(uavs_value_read(&runner->params, binding->node, field, &value, &runner->scratch,
-                                 &drawn, err));
+        UAVS_TRY(read_binding(runner, binding, &value, err));
         uavs_patch(runner->state, binding->module, binding->field, UAVS_ALL_MEMBERS, value.number);
     }
     return UAVS_OK;

@@ -90,6 +90,11 @@ static enum uavs_status build_clock(struct uavs_builder *builder, const struct u
     struct uavs_model *model = builder->model;
     int64_t tick_ns = uavs_ns(values[STEP].number[0]);
     int64_t substep_ns = uavs_ns(values[SUBSTEP].number[0]);
+    /* 1/60 s is four times 1/240 s, though not once each is rounded to nanoseconds. */
+    double parts = substep_ns > 0 ? values[STEP].number[0] / values[SUBSTEP].number[0] : 0;
+    if (parts > 0 && fabs(parts - rint(parts)) < 1e-9 * parts) {
+        tick_ns = substep_ns * (int64_t)rint(parts);
+    }
     model->graph.tick_ns = tick_ns;
     model->until_done = values[UNTIL].number[0] != 0;
     model->duration_ns = uavs_ns(values[DURATION].given ? values[DURATION].number[0]

@@ -157,6 +157,20 @@ static enum uavs_status check_complete(struct uavs_builder *builder, const struc
     return status;
 }
 
+/* For other propellers. By momentum theory, power goes as thrust^1.5 over the rotor's radius. */
+static void rescale_power(struct uavs_airframe *base, const struct uavs_value *own)
+{
+    double *coefficient = base->values[FRAME_POWER_COEFFICIENT].number;
+    if (own[FRAME_THRUST_COEFFICIENT].given) {
+        double ratio =
+            own[FRAME_THRUST_COEFFICIENT].number[0] / uavs_figure(base, FRAME_THRUST_COEFFICIENT);
+        *coefficient *= ratio * sqrt(ratio);
+    }
+    if (own[FRAME_ROTOR_RADIUS].number[0] > 0 && uavs_figure(base, FRAME_ROTOR_RADIUS) > 0) {
+        *coefficient *= uavs_figure(base, FRAME_ROTOR_RADIUS) / own[FRAME_ROTOR_RADIUS].number[0];
+    }
+}
+
 /* An airframe may take the id of the library's one that it is based on. */
 static const struct uavs_node *find_base(const struct uavs_spec *spec, const struct uavs_node *node,
                                          const char *id)
@@ -184,6 +198,9 @@ static enum uavs_status inherit(struct uavs_builder *builder, const struct uavs_
                 uavs_node_text(first, "id"));
         }
         UAVS_TRY(base ? inherit(builder, base, first, frame, depth + 1) : UAVS_EINPUT);
+    }
+    if (has_base) {
+        rescale_power(frame, own);
     }
     for (size_t f = 0; f < FRAME_FIGURES; f++) {
         if (own[f].given || !has_base) {

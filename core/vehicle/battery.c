@@ -20,7 +20,7 @@ static const struct uavs_field fields[] = {
 };
 
 static const struct uavs_metric metrics[] = {
-    {"reserve", .help = "the lowest battery share of any member"},
+    {"reserve", .help = "the lowest battery share of any member", .share = true},
 };
 
 static void start(const struct uavs_self *self)

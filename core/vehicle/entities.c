@@ -99,13 +99,13 @@ static enum uavs_status build_station(struct uavs_builder *builder, const struct
     return UAVS_OK;
 }
 
-/* The longest sub-step that divides the tick and is no longer than the motors' lag. */
-static enum uavs_status choose_substep(struct uavs_builder *builder, double lag_s)
+/* The longest sub-step that divides the tick and is no longer than the airframe allows. */
+static enum uavs_status choose_substep(struct uavs_builder *builder, double allowed_s)
 {
     const double longest_s = 0.01; /* keeps the rate loop at 100 Hz or more */
     struct uavs_system *system = builder->system;
     int64_t tick_ns = builder->model->graph.tick_ns;
-    int64_t limit_ns = uavs_ns(uavs_min(lag_s, longest_s));
+    int64_t limit_ns = uavs_ns(uavs_clamp(allowed_s, 1e-9, longest_s));
     system->substep_ns = builder->model->substep_ns;
     for (int64_t parts = (tick_ns + limit_ns - 1) / limit_ns;
          system->substep_ns == 0 && parts <= UAVS_MOST_SUBSTEPS; parts++) {
@@ -116,6 +116,13 @@ static enum uavs_status choose_substep(struct uavs_builder *builder, double lag_
                          "the clock's step cannot be cut into at most %d equal sub-steps of %g ms "
                          "or less, which %s needs; use a shorter, rounder step",
                          UAVS_MOST_SUBSTEPS, uavs_seconds(limit_ns) * 1e3, system->name);
+    }
+    if (builder->model->substep_ns == 0 && 4 * system->substep_ns < limit_ns &&
+        system->substep_ns < tick_ns) {
+        uavs_warn(builder->err, system->where,
+                  "the clock's step divides only into sub-steps of %g ms, so %s will be slow to "
+                  "fly; use a rounder step, or give a substep",
+                  uavs_seconds(system->substep_ns) * 1e3, system->name);
     }
     return UAVS_OK;
 }
@@ -131,20 +138,29 @@ static double period_of(const struct uavs_builder *builder, const char *id)
         uavs_fit_period(asked_ns, system->substep_ns, builder->model->graph.tick_ns));
 }
 
+static void offer_figures(struct uavs_system *system, const struct uavs_airframe *frame)
+{
+    for (size_t f = FRAME_MASS; f < FRAME_FIGURES; f++) {
+        if (frame->values[f].count > 0) {
+            uavs_offer_value(system, &uavs_airframe_element.fields[f], frame->values[f]);
+        }
+    }
+}
+
 static enum uavs_status fit_airframe(struct uavs_builder *builder, const char *id,
                                      struct uavs_airframe *frame)
 {
     const struct uavs_node *node = uavs_spec_find(builder->spec, "airframe", id);
     UAVS_TRY(node ? uavs_airframe_read(builder, node, frame) : UAVS_EINPUT);
-    UAVS_TRY(choose_substep(builder, uavs_figure(frame, FRAME_MOTOR_LAG)));
+    offer_figures(builder->system, frame);
+    const struct uavs_module *dynamics = uavs_system_module(builder->system, "dynamics");
+    bool stock = dynamics && dynamics->kind == &uavs_dynamics_kind;
+    UAVS_TRY(choose_substep(builder, stock ? uavs_longest_step_s(dynamics)
+                                           : uavs_figure(frame, FRAME_MOTOR_LAG)));
     uavs_airframe_tune(frame, (struct uavs_periods){period_of(builder, "position"),
                                                     period_of(builder, "attitude"),
                                                     period_of(builder, "rate")});
-    for (size_t f = FRAME_MASS; f < FRAME_FIGURES; f++) {
-        if (frame->values[f].count > 0) {
-            uavs_offer_value(builder->system, &uavs_airframe_element.fields[f], frame->values[f]);
-        }
-    }
+    offer_figures(builder->system, frame);
     return UAVS_OK;
 }
 
@@ -170,6 +186,25 @@ static enum uavs_status place_swarm(struct uavs_builder *builder, const struct u
     return UAVS_OK;
 }
 
+static void warn_of_doubts(struct uavs_builder *builder, const struct uavs_node *node)
+{
+    const int64_t coarse_ns = UAVS_NS_PER_S; /* a turn then strays by about a vehicle's radius */
+    const struct uavs_graph *graph = &builder->model->graph;
+    if (graph->tick_ns > coarse_ns && uavs_node_child(node, "plan")) {
+        uavs_warn(builder->err, uavs_node_child(builder->spec->root, "clock")->where,
+                  "with a step over 1 s, gusts are coarse and a collision in a turn can be missed; "
+                  "shorten it");
+    }
+    for (size_t i = 0; i + 1 < graph->nsystems; i++) {
+        if (uavs_pads_overlap(builder->system, graph->systems[i])) {
+            uavs_warn(builder->err, node->where,
+                      "%s starts in collision with %s; move one with <start at>",
+                      builder->system->name, graph->systems[i]->name);
+            return;
+        }
+    }
+}
+
 static enum uavs_status build_swarm(struct uavs_builder *builder, const struct uavs_node *node)
 {
     struct uavs_value values[SWARM_FIELDS];
@@ -181,6 +216,9 @@ static enum uavs_status build_swarm(struct uavs_builder *builder, const struct u
     enum uavs_status status = fit_airframe(builder, values[MODEL].text, &frame);
     status =
         uavs_first_failure(status, place_swarm(builder, node, uavs_figure(&frame, FRAME_RADIUS)));
+    if (status == UAVS_OK) {
+        warn_of_doubts(builder, node);
+    }
     return uavs_first_failure(status, uavs_build_children(builder, node, "plan"));
 }
 

@@ -56,6 +56,11 @@ enum {
     NAV_SIGNALS = NAV_TRUE_POSITION,
 };
 
+_Static_assert((int)NAV_POSITION == DYN_POSITION && (int)NAV_VELOCITY == DYN_VELOCITY &&
+                   (int)NAV_ATTITUDE == DYN_ATTITUDE && (int)NAV_RATE == DYN_RATE &&
+                   (int)NAV_GROUNDED == DYN_GROUNDED,
+               "the kernel writes both modules' motion with one function");
+
 enum {
     POS_THRUST,
     POS_INTEGRAL,

@@ -15,19 +15,81 @@ static const struct uavs_field fields[] = {
     [HEADING] = {"heading", "clockwise from north", .role = UAVS_PARAMETER, .unit = "deg"},
 };
 
+struct grid {
+    double count, columns, rows;
+    double spacing_m;
+};
+
+static struct grid grid_of(const struct uavs_system *system, double spacing_m)
+{
+    double count = (double)system->count;
+    double columns = ceil(sqrt(count));
+    return (struct grid){count, columns, ceil(count / columns), spacing_m};
+}
+
+static struct uavs_vec3 offset_of(struct grid grid, double member)
+{
+    double row = floor(member / grid.columns);
+    double column = member - row * grid.columns;
+    struct uavs_vec3 cells = {column - (grid.columns - 1) / 2, row - (grid.rows - 1) / 2, 0};
+    return uavs_scale(cells, grid.spacing_m);
+}
+
+/* The member whose cell is nearest, or the last one where that cell is empty. */
+static double member_near(struct grid grid, struct uavs_vec3 offset_m)
+{
+    double column = rint(offset_m.x / grid.spacing_m + (grid.columns - 1) / 2);
+    double row = rint(offset_m.y / grid.spacing_m + (grid.rows - 1) / 2);
+    return uavs_min(uavs_clamp(row, 0, grid.rows - 1) * grid.columns +
+                        uavs_clamp(column, 0, grid.columns - 1),
+                    grid.count - 1);
+}
+
 static void start(const struct uavs_self *self)
 {
     const double east_deg = 90;
-    double count = (double)self->module->system->count;
-    double columns = ceil(sqrt(count));
-    double rows = ceil(count / columns);
-    double row = floor(uavs_member(self) / columns);
-    double column = uavs_member(self) - row * columns;
-    struct uavs_vec3 cells = {column - (columns - 1) / 2, row - (rows - 1) / 2, 0};
-    struct uavs_vec3 offset_m = uavs_scale(cells, uavs_get(self, SPACING));
+    struct grid grid = grid_of(self->module->system, uavs_get(self, SPACING));
+    struct uavs_vec3 offset_m = offset_of(grid, uavs_member(self));
     uavs_put3(self, OFFSET, offset_m);
     uavs_put3(self, POSITION, uavs_add(uavs_get3(self, AT), offset_m));
     uavs_put(self, YAW, (east_deg - uavs_get(self, HEADING)) * UAVS_DEGREE);
+}
+
+/* Reads a system's stock pad and body, if it has them. */
+static bool read_footprint(const struct uavs_system *system, struct grid *grid,
+                           struct uavs_vec3 *centre_m, double *radius_m)
+{
+    const struct uavs_module *pad = uavs_system_module(system, "pad");
+    const struct uavs_module *body = uavs_system_module(system, "body");
+    int radius = body ? uavs_field_find(body->kind->fields, body->kind->nfields, "radius") : -1;
+    if (!pad || pad->kind != &uavs_pad_kind || radius < 0) {
+        return false;
+    }
+    const double *at = pad->values[AT].number;
+    *grid = grid_of(system, uavs_setting(pad, SPACING));
+    *centre_m = (struct uavs_vec3){at[0], at[1], at[2]};
+    *radius_m = uavs_setting(body, radius);
+    return true;
+}
+
+bool uavs_pads_overlap(const struct uavs_system *a, const struct uavs_system *b)
+{
+    struct grid few, many;
+    struct uavs_vec3 few_at, many_at;
+    double few_radius_m, many_radius_m;
+    if (!read_footprint(a->count < b->count ? a : b, &few, &few_at, &few_radius_m) ||
+        !read_footprint(a->count < b->count ? b : a, &many, &many_at, &many_radius_m)) {
+        return false;
+    }
+    for (size_t member = 0; member < (size_t)few.count; member++) {
+        struct uavs_vec3 place =
+            uavs_sub(uavs_add(few_at, offset_of(few, (double)member)), many_at);
+        struct uavs_vec3 nearest = offset_of(many, member_near(many, place));
+        if (uavs_length(uavs_sub(place, nearest)) < few_radius_m + many_radius_m) {
+            return true;
+        }
+    }
+    return false;
 }
 
 const struct uavs_kind uavs_pad_kind = {

@@ -2,7 +2,7 @@
 #include "engine/event.h"
 #include "vehicle/vocabulary.h"
 
-enum { DISTANCE, LAST_POSITION, HOME_RADIUS, POSITION, HOME, GROUNDED, CRASHED, LOST };
+enum { DISTANCE, LAST_POSITION, HOME_RADIUS, POSITION, HOME, GROUNDED, CRASHED, STRUCK, LOST };
 
 static const struct uavs_field fields[] = {
     [DISTANCE] = {"distance", "flown horizontally so far", .role = UAVS_OUTPUT, .unit = "m"},
@@ -17,13 +17,15 @@ static const struct uavs_field fields[] = {
                   .watched = true},
     [CRASHED] = {"crashed", "it has met the ground too fast", .role = UAVS_INPUT,
                  .type = UAVS_FLAG},
+    [STRUCK] = {"struck", "a collision has wrecked it", .role = UAVS_INPUT, .type = UAVS_FLAG},
     [LOST] = {"lost", "its motors have stopped for good", .role = UAVS_INPUT, .type = UAVS_FLAG},
 };
 
 enum { AT_HOME, ARE_LOST, MEAN_DISTANCE };
 
 static const struct uavs_metric metrics[] = {
-    [AT_HOME] = {"home", .help = "the share that stands, unharmed, within 5 m of home"},
+    [AT_HOME] = {"home", .help = "the share that stands, unharmed, within 5 m of home",
+                 .share = true},
     [ARE_LOST] = {"lost", .help = "how many were lost to a collision, a crash or an empty battery",
                   .whole = true},
     [MEAN_DISTANCE] = {"distance_m", .unit = "m", .help = "the mean horizontal distance flown"},
@@ -58,11 +60,28 @@ static void note_contact(const struct uavs_self *self, const struct uavs_event *
     uavs_note(self, kind, "at %.1f %.1f", uavs_tenths(at.x), uavs_tenths(at.y));
 }
 
+/* The arbiter may not yet have heard of what happened in the last tick. */
+static bool is_lost(const struct uavs_self *self)
+{
+    return uavs_is(self, LOST) || uavs_is(self, CRASHED) || uavs_is(self, STRUCK);
+}
+
+/* A wreck that is still falling may yet hit another vehicle. */
+static bool busy(const struct uavs_batch *batch)
+{
+    UAVS_EACH (self, batch) {
+        if (is_lost(&self) && !uavs_is(&self, GROUNDED)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void measure(const struct uavs_batch *batch, double *values)
 {
     double count = 0;
     UAVS_EACH (self, batch) {
-        bool lost = uavs_is(&self, LOST) || uavs_is(&self, CRASHED);
+        bool lost = is_lost(&self);
         double away_m =
             uavs_level_length(uavs_sub(uavs_get3(&self, POSITION), uavs_get3(&self, HOME)));
         values[AT_HOME] +=
@@ -84,5 +103,6 @@ const struct uavs_kind uavs_tally_kind = {
     .start = start,
     .update = update,
     .event = note_contact,
+    .busy = busy,
     .measure = measure,
 };

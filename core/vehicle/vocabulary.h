@@ -2,6 +2,7 @@
 #ifndef UAVS_VEHICLE_VOCABULARY_H
 #define UAVS_VEHICLE_VOCABULARY_H
 
+#include "engine/graph.h"
 #include "model/registry.h"
 
 extern const struct uavs_element uavs_airframe_element;
@@ -21,6 +22,12 @@ extern const struct uavs_kind uavs_battery_kind;
 extern const struct uavs_kind uavs_tally_kind;
 
 extern const struct uavs_fusion uavs_flight_fusion;
+
+/* The longest step that a module of the dynamics kind can take. */
+double uavs_longest_step_s(const struct uavs_module *dynamics);
+
+/* Whether some members of two systems would start with their bodies in contact. */
+bool uavs_pads_overlap(const struct uavs_system *a, const struct uavs_system *b);
 
 /* The default period of the outer loops: plan, arbiter and position control. */
 #define UAVS_OUTER_PERIOD_S 0.02

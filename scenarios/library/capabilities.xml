@@ -73,6 +73,7 @@
     <connect from="dynamics.position" to="tally.position"/>
     <connect from="dynamics.grounded" to="tally.grounded"/>
     <connect from="dynamics.crashed" to="tally.crashed"/>
+    <connect from="body.struck" to="tally.struck"/>
     <connect from="pad.position" to="tally.home"/>
     <connect from="arbiter.lost" to="tally.lost"/>
   </capability>

@@ -14,12 +14,23 @@ TEST(units_convert_by_their_definitions)
         const char *text, *unit;
         double number;
     } cases[] = {
-        {"16ms", "s", 0.016},       {" 2 min ", "s", 120},        {"250kbps", "bit/s", 250e3},
-        {"1Mbit/s", "bit/s", 1e6},  {"120B", "B", 120},           {"960bit", "B", 120},
-        {"400ft", "m", 121.92},     {"36km/h", "m/s", 10},        {"3600kt", "m/s", 1852},
-        {"5%", "", 0.05},           {"74Wh", "J", 266400},        {"270", "deg", 270},
-        {"30deg", "deg", 30},       {"2g*cm^2", "kg*m^2", 2e-7},  {"1e-5N/(rad/s)^2", "N/(rad/s)^2", 1e-5},
-        {"-.5e1", "m", -5},         {"10/s", "Hz", 10},
+        {"16ms", "s", 0.016},
+        {" 2 min ", "s", 120},
+        {"250kbps", "bit/s", 250e3},
+        {"1Mbit/s", "bit/s", 1e6},
+        {"120B", "B", 120},
+        {"960bit", "B", 120},
+        {"400ft", "m", 121.92},
+        {"36km/h", "m/s", 10},
+        {"3600kt", "m/s", 1852},
+        {"5%", "", 0.05},
+        {"74Wh", "J", 266400},
+        {"270", "deg", 270},
+        {"30deg", "deg", 30},
+        {"2g*cm^2", "kg*m^2", 2e-7},
+        {"1e-5N/(rad/s)^2", "N/(rad/s)^2", 1e-5},
+        {"-.5e1", "m", -5},
+        {"10/s", "Hz", 10},
     };
     for (size_t i = 0; i < UAVS_COUNT(cases); i++) {
         struct uavs_quantity quantity;
@@ -32,8 +43,8 @@ TEST(units_convert_by_their_definitions)
 
 TEST(what_is_no_quantity_is_refused)
 {
-    static const char *const texts[] = {"",    "nan", "inf",  "1e999", "0x10", "1,5",
-                                        "1e",  "ms",  "5sec", "1 2",   "--1",  "5m/"};
+    static const char *const texts[] = {"",   "nan", "inf",  "1e999", "0x10", "1,5",
+                                        "1e", "ms",  "5sec", "1 2",   "--1",  "5m/"};
     struct uavs_quantity quantity;
     double number;
     for (size_t i = 0; i < UAVS_COUNT(texts); i++) {
@@ -58,7 +69,8 @@ TEST(small_steps_have_the_ellipsoids_lengths)
 
 TEST(local_coordinates_lead_back_to_their_place)
 {
-    static const struct uavs_geodetic origins[] = {{47.4, 8.5, 488}, {-35.4, 149.2, 0}, {89.9, 0, 3000}};
+    static const struct uavs_geodetic origins[] = {
+        {47.4, 8.5, 488}, {-35.4, 149.2, 0}, {89.9, 0, 3000}};
     for (size_t i = 0; i < UAVS_COUNT(origins); i++) {
         struct uavs_vec3 local = {60e3, -80e3, 120};
         struct uavs_vec3 back = uavs_to_local(origins[i], uavs_to_geodetic(origins[i], local));
@@ -97,8 +109,9 @@ TEST(quantiles_are_within_a_bin_of_the_sorted_sample)
     size_t nbins = uavs_histogram_compact(counts, UAVS_BINS, bins);
     for (size_t rank = 1; rank <= COUNT; rank++) {
         double share = ((double)rank - 0.5) / COUNT;
-        assert_near(uavs_histogram_quantile_ns(bins, nbins, share, times_ns[0], times_ns[COUNT - 1]),
-                    times_ns[rank - 1], 0.004 * times_ns[rank - 1]);
+        assert_near(
+            uavs_histogram_quantile_ns(bins, nbins, share, times_ns[0], times_ns[COUNT - 1]),
+            times_ns[rank - 1], 0.004 * times_ns[rank - 1]);
     }
     assert_true(isnan(uavs_histogram_quantile_ns(bins, 0, 0.5, 0, 0)));
 }

@@ -17,7 +17,7 @@ TEST(expressions_give_their_values)
         {"${1000B / 1Mbps}", "0.008s"},
         {"${sqrt(9m^2 + 16m^2)}", "5m"},
         {"${round(1e9 * sin(30deg))}", "500000000"},
-        {"${round(atan2(1m, 1m) / 1deg)}", "45"},
+        {"${round(atan2(1m, 1m) * 180 / pi)}", "45"},
         {"${cos(pi)} ${max(n, 3)}m ${mod(-1, 360)}", "-1 20m 359"},
         {"${5% * n}", "1"},
         {"$${n} costs $5", "${n} costs $5"},
@@ -39,7 +39,8 @@ TEST(expressions_give_their_values)
 TEST(a_draw_is_uniform_and_ignores_other_parameters)
 {
     enum { DRAWS = 2000 };
-    const char *drawn = "<clock duration='1ms'/><param name='t' dist='uniform' min='20s' max='1min'/>";
+    const char *drawn =
+        "<clock duration='1ms'/><param name='t' dist='uniform' min='20s' max='1min'/>";
     struct trial alone = {0}, among = {0};
     trial_open(&alone, "%s", drawn);
     trial_open(&among, "<param name='u' dist='uniform' min='20' max='60'/>%s", drawn);
@@ -60,8 +61,9 @@ TEST(a_draw_is_uniform_and_ignores_other_parameters)
     trial_close(&among);
 }
 
-#define DRAWN_FLIGHT \
-    "<clock duration='3s'/><swarm id='s' model='x500' count='%s'><start at='0 0 9'/></swarm><wind speed='%s'/>"
+#define DRAWN_FLIGHT                                                              \
+    "<clock duration='3s'/><swarm id='s' model='x500' count='%s'><start at='0 0 " \
+    "9'/></swarm><wind speed='%s'/>"
 
 /* The wind is state and the count is structure, and each must act as if it had been written. */
 TEST(a_drawn_value_flies_like_a_written_one)
@@ -69,12 +71,14 @@ TEST(a_drawn_value_flies_like_a_written_one)
     static const char *const uses[][2] = {{"2", "${u}"}, {"${ceil(u)}", "1"}};
     for (size_t i = 0; i < UAVS_COUNT(uses); i++) {
         struct trial drawn = {0};
-        trial_open(&drawn, "<param name='u' dist='uniform' min='1' max='9'/>" DRAWN_FLIGHT, uses[i][0], uses[i][1]);
+        trial_open(&drawn, "<param name='u' dist='uniform' min='1' max='9'/>" DRAWN_FLIGHT,
+                   uses[i][0], uses[i][1]);
         assert_int_equal(uavs_runner_model(drawn.runner)->draws_structure, i == 1);
         for (uint32_t rep = 0; rep < 4; rep++) {
             struct trial written = {0};
             trial_fly(&drawn, rep);
-            trial_open(&written, "<param name='u' value='%s'/>" DRAWN_FLIGHT, drawn.outcome.texts[0], uses[i][0], uses[i][1]);
+            trial_open(&written, "<param name='u' value='%s'/>" DRAWN_FLIGHT,
+                       drawn.outcome.texts[0], uses[i][0], uses[i][1]);
             trial_fly(&written, rep);
             assert_int_equal(drawn.outcome.fingerprint, written.outcome.fingerprint);
             trial_close(&written);
@@ -85,7 +89,8 @@ TEST(a_drawn_value_flies_like_a_written_one)
 
 static enum uavs_status set(struct trial *trial, struct uavs_spec *spec, const char *name)
 {
-    return uavs_spec_patch(spec, &uavs_stock_registry, (struct uavs_override){name, "7"}, &trial->err);
+    return uavs_spec_patch(spec, &uavs_stock_registry, (struct uavs_override){name, "7"},
+                           &trial->err);
 }
 
 TEST(overrides_find_their_place_or_say_why_not)
@@ -107,8 +112,9 @@ TEST(overrides_find_their_place_or_say_why_not)
     assert_null(uavs_node_text(uavs_node_child(trial.spec.root, "radio"), "range"));
 
     static const char *const refusals[][2] = {
-        {"breze", "did you mean \"breeze\"?"},   {"mesh.rnge", "did you mean \"range\"?"},
+        {"breze", "did you mean \"breeze\"?"},    {"mesh.rnge", "did you mean \"range\"?"},
         {"msh.range", "the nearest is \"mesh\""}, {"station.at", "2 elements are called"},
+        {"start.spacing", "has no <start>"},      {"rate.period", "add <module id=\"rate\"/>"},
         {"x500.mass", "x500 is built in"},        {"mesh.id", "has no attribute \"id\" to set"},
     };
     for (size_t i = 0; i < UAVS_COUNT(refusals); i++) {
@@ -120,4 +126,5 @@ TEST(overrides_find_their_place_or_say_why_not)
 }
 
 TEST_MAIN(CASE(expressions_give_their_values), CASE(a_draw_is_uniform_and_ignores_other_parameters),
-          CASE(a_drawn_value_flies_like_a_written_one), CASE(overrides_find_their_place_or_say_why_not))
+          CASE(a_drawn_value_flies_like_a_written_one),
+          CASE(overrides_find_their_place_or_say_why_not))

@@ -36,14 +36,16 @@ static uint64_t fingerprint_of(const struct uavs_registry *registry, bool backwa
     struct trial trial = {.registry = registry};
     open_parts(&trial, backwards, "");
     trial_fly(&trial, 3);
-    assert_true(trial_metric(&trial, "collisions") > 0 && trial_metric(&trial, "hexas.completed") == 1);
+    assert_true(trial_metric(&trial, "collisions") > 0 &&
+                trial_metric(&trial, "hexas.completed") == 1);
     uint64_t fingerprint = trial.outcome.fingerprint;
     trial_close(&trial);
     return fingerprint;
 }
 
-/* This holds for every compiler and CPU. A change of the models or the state's fields changes it. */
-#define PINNED 0x87003d43172795aa
+/* This holds for every compiler and CPU. A change of the models or the state's fields changes it.
+ */
+#define PINNED 0xb304b776249e4a01
 
 TEST(the_fingerprint_is_the_pinned_one)
 {
@@ -132,9 +134,9 @@ TEST(so_does_a_copy_made_with_messages_in_flight)
     trial_close(&trial);
 }
 
-#define BYSTANDERS \
+#define BYSTANDERS                                                                              \
     "<clock duration='20s'/><wind turbulence='severe'/><radio id='r' jitter='9ms' loss='0.3'/>" \
-    "<station id='base' radio='r'/><flow id='f' from='s' to='base' every='50ms' size='9B'/>" \
+    "<station id='base' radio='r'/><flow id='f' from='s' to='base' every='50ms' size='9B'/>"    \
     "<swarm id='s' model='x500' count='3' radio='r'><start at='0 0 30'/></swarm>"
 
 TEST(another_swarm_and_flow_leave_the_draws_alone)

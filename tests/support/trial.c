@@ -124,7 +124,8 @@ void trial_add_kinds(struct trial *trial, const struct uavs_kind *const *kinds, 
 {
     const struct uavs_registry *stock = &uavs_stock_registry;
     struct uavs_registry *registry = uavs_arena_alloc(&trial->arena, 1, sizeof *registry);
-    const struct uavs_kind **all = uavs_arena_alloc(&trial->arena, stock->nkinds + count, sizeof *all);
+    const struct uavs_kind **all =
+        uavs_arena_alloc(&trial->arena, stock->nkinds + count, sizeof *all);
     require(registry && all);
     for (size_t i = 0; i < stock->nkinds + count; i++) {
         all[i] = i < stock->nkinds ? stock->kinds[i] : kinds[i - stock->nkinds];

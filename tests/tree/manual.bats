@@ -14,6 +14,11 @@ load ../support/common
     done
 }
 
+@test "an option must be spelt out" {
+    run -2 uavs-run --tra
+    contains "$output" "the nearest is --trace"
+}
+
 @test "the format's page names every element" {
     page=$(<"$ROOT/man/uavs-scenarios.5.md")
     elements=$(uavs-scenario schema | sed -nE 's/.*<xs:element name="([a-z]+)".*/\1/p' | sort -u)
@@ -30,7 +35,7 @@ load ../support/common
 }
 
 @test "make install and uninstall honour DESTDIR and PREFIX" {
-    make -s -C "$ROOT" BUILD="${BUILD#"$ROOT"/}" DESTDIR="$PWD/a stage" PREFIX=/opt/uavs install
+    make -s -C "$ROOT" -o all BUILD="${BUILD#"$ROOT"/}" DESTDIR="$PWD/a stage" PREFIX=/opt/uavs install
     "a stage/opt/uavs/bin/uavs-scenario" new | "a stage/opt/uavs/bin/uavs-run" -
     grep -q '^\.TH' "a stage/opt/uavs/share/man/man1/uavs-batch.1"
     grep -q '^\.TH' "a stage/opt/uavs/share/man/man5/uavs-results.5"

@@ -18,7 +18,8 @@ TEST(every_figure_has_one_source)
     for (size_t i = 0; i < UAVS_COUNT(library); i++) {
         const struct uavs_node *frame = uavs_spec_find(&trial.spec, "airframe", library[i].id);
         require(frame);
-        for (const struct uavs_attribute *figure = frame->attributes; figure; figure = figure->next) {
+        for (const struct uavs_attribute *figure = frame->attributes; figure;
+             figure = figure->next) {
             int sources = strcmp(figure->name, "id") == 0;
             UAVS_EACH_CHILD (source, frame) {
                 sources += uavs_words_find(uavs_node_text(source, "for"), figure->name) >= 0;
@@ -41,7 +42,8 @@ static void assert_flies_the_course(const char *definition, const char *id, size
     assert_int_equal(uavs_flight_of(trial_self(&trial, "s", 0, "rate").module)->nrotors, rotors);
     for (int tenths = 1; tenths < 600; tenths++) {
         trial_run_to(&trial, tenths / 10.0);
-        struct uavs_vec3 error = uavs_sub(trial_get3(&plan, "position"), trial_get3(&plan, "target-position"));
+        struct uavs_vec3 error =
+            uavs_sub(trial_get3(&plan, "position"), trial_get3(&plan, "target-position"));
         assert_near(uavs_length(error), 0, 1.5);
     }
     trial_measure(&trial);
@@ -61,19 +63,24 @@ TEST(so_do_users_airframes)
 {
     assert_flies_the_course("<airframe id='x500' base='x500' mass='2.7kg'/>", "x500", 4);
     assert_flies_the_course("<airframe id='f' base='f450' rotors='6'/>", "f", 6);
-    assert_flies_the_course("<airframe id='f' mass='25' inertia='2.5 2.5 4.5' arm='0.9' "
-                            "thrust-coefficient='6e-4' max-rotor-speed='4200rpm' torque-ratio='4cm' "
-                            "motor-lag='120ms' battery='1kWh' hover-power='3kW'/>", "f", 4);
-    assert_flies_the_course("<airframe id='coaxial' base='octocopter' "
-                            "rotor-x='.4 -.3 -.3 .4 .4 -.3 -.3 .4' rotor-y='.4 .4 -.4 -.4 .4 .4 -.4 -.4' "
-                            "rotor-spin='1 -1 1 -1 -1 1 -1 1'/>", "coaxial", 8);
+    assert_flies_the_course(
+        "<airframe id='f' mass='25' inertia='2.5 2.5 4.5' arm='0.9' "
+        "thrust-coefficient='6e-4' max-rotor-speed='4200rpm' torque-ratio='4cm' "
+        "motor-lag='120ms' battery='1kWh' hover-power='3kW'/>",
+        "f", 4);
+    assert_flies_the_course(
+        "<airframe id='coaxial' base='octocopter' "
+        "rotor-x='.4 -.3 -.3 .4 .4 -.3 -.3 .4' rotor-y='.4 .4 -.4 -.4 .4 .4 -.4 -.4' "
+        "rotor-spin='1 -1 1 -1 -1 1 -1 1'/>",
+        "coaxial", 8);
 }
 
 static double hover_minutes(const char *definition, const char *id)
 {
     const double share = 0.1;
     struct trial trial = {0};
-    trial_open(&trial, "%s<swarm id='s' model='%s'><start at='0 0 20' charge='%g'/></swarm>", definition, id, share);
+    trial_open(&trial, "%s<swarm id='s' model='%s'><start at='0 0 20' charge='%g'/></swarm>",
+               definition, id, share);
     trial_start(&trial, 0);
     struct uavs_self arbiter = trial_self(&trial, "s", 0, "arbiter");
     double time_s = 0;
@@ -96,17 +103,23 @@ TEST(each_hovers_for_its_endurance_and_then_falls)
     }
 }
 
-/* Momentum theory: power grows as the weight to the power of 1.5. */
-TEST(a_payload_costs_endurance)
+/* Momentum theory: power grows as the weight to the power of 1.5, over the rotors' radius. */
+TEST(payload_and_propellers_change_the_endurance)
 {
-    assert_near(hover_minutes("<airframe id='f' base='x500' mass='${2.064 * 1.21}'/>", "f"), 18 / 1.331, 0.05);
+    assert_near(hover_minutes("<airframe id='f' base='x500' mass='${2.064 * 1.21}'/>", "f"),
+                18 / 1.331, 0.05);
+    assert_near(
+        hover_minutes("<airframe id='f' base='x500' thrust-coefficient='3e-5' rotor-radius='6in'/>",
+                      "f"),
+        18 * 1.2, 0.05);
 }
 
 TEST(given_gains_win)
 {
     struct trial trial = {0};
-    trial_open(&trial, "<airframe id='f' base='x500' position-gain='0.5' velocity-gains='1 2 3'/>"
-                       "<swarm id='s' model='f'><module id='position' position-gain='0.25'/></swarm>");
+    trial_open(&trial,
+               "<airframe id='f' base='x500' position-gain='0.5' velocity-gains='1 2 3'/>"
+               "<swarm id='s' model='f'><module id='position' position-gain='0.25'/></swarm>");
     trial_start(&trial, 0);
     struct uavs_self controller = trial_self(&trial, "s", 0, "position");
     assert_near(trial_get(&controller, "position-gain"), 0.25, 0);
@@ -116,4 +129,4 @@ TEST(given_gains_win)
 
 TEST_MAIN(CASE(every_figure_has_one_source), CASE(each_flies_a_course_with_derived_gains),
           CASE(so_do_users_airframes), CASE(each_hovers_for_its_endurance_and_then_falls),
-          CASE(a_payload_costs_endurance), CASE(given_gains_win))
+          CASE(payload_and_propellers_change_the_endurance), CASE(given_gains_win))

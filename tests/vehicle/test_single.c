@@ -11,8 +11,11 @@ static struct uavs_vec3 position_after_flight(bool single)
     static const char *const modules[] = {"dynamics", "navigation", "position", "attitude", "rate"};
     struct uavs_flight setups[UAVS_COUNT(modules)];
     struct trial trial = {0};
-    trial_open(&trial, "<wind speed='3'/><swarm id='s' model='x500'><plan><goto at='90 40 15'/></plan></swarm>");
-    const struct uavs_system *system = uavs_graph_system(&uavs_runner_model(trial.runner)->graph, "s");
+    trial_open(
+        &trial,
+        "<wind speed='3'/><swarm id='s' model='x500'><plan><goto at='90 40 15'/></plan></swarm>");
+    const struct uavs_system *system =
+        uavs_graph_system(&uavs_runner_model(trial.runner)->graph, "s");
     for (size_t i = 0; single && i < UAVS_COUNT(modules); i++) {
         struct uavs_module *module = uavs_system_module(system, modules[i]);
         setups[i] = *uavs_flight_of(module);

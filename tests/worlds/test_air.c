@@ -6,7 +6,8 @@
 
 TEST(light_turbulence_has_the_standards_scales)
 {
-    static const double rows[][3] = {{10, 67.366, 1.45739}, {50, 202.290, 1.22960}, {100, 262.794, 1.06488}};
+    static const double rows[][3] = {
+        {10, 67.366, 1.45739}, {50, 202.290, 1.22960}, {100, 262.794, 1.06488}};
     for (size_t i = 0; i < UAVS_COUNT(rows); i++) {
         struct uavs_dryden scales = uavs_dryden_at(rows[i][0], LIGHT_MPS);
         assert_near(scales.level_length_m, rows[i][1], 1e-3);
@@ -24,10 +25,13 @@ static void assert_dryden_statistics(const char *step)
     const double period_s = 0.2, level_tau_s = 6.7366, vertical_tau_s = 1;
     static struct uavs_vec3 gusts[SAMPLES][VEHICLES];
     struct trial trial = {0};
-    trial_open(&trial, "<clock step='%s'/><wind speed='10' from='180' turbulence='light'/>"
-                       "<swarm id='s' count='%d' model='x500'><start at='0 0 10'/></swarm>", step, VEHICLES);
+    trial_open(&trial,
+               "<clock step='%s'/><wind speed='10' from='180' turbulence='light'/>"
+               "<swarm id='s' count='%d' model='x500'><start at='0 0 10'/></swarm>",
+               step, VEHICLES);
     trial_start(&trial, 0);
-    struct uavs_batch probes = uavs_batch_of(trial.state, trial_self(&trial, "s", 0, "airflow").module);
+    struct uavs_batch probes =
+        uavs_batch_of(trial.state, trial_self(&trial, "s", 0, "airflow").module);
     for (int t = 0; t < SAMPLES; t++) {
         trial_run_to(&trial, t * period_s);
         UAVS_EACH (self, &probes) {
@@ -41,13 +45,15 @@ static void assert_dryden_statistics(const char *step)
     for (int t = 0; t < SAMPLES - LEVEL_LAG; t++) {
         for (int v = 0; v < VEHICLES; v++) {
             struct uavs_vec3 now = gusts[t][v], later = gusts[t + LEVEL_LAG][v];
-            variance = uavs_add(variance, (struct uavs_vec3){now.x * now.x, now.y * now.y, now.z * now.z});
+            variance =
+                uavs_add(variance, (struct uavs_vec3){now.x * now.x, now.y * now.y, now.z * now.z});
             lagged = uavs_add(lagged, (struct uavs_vec3){now.x * later.x, now.y * later.y,
                                                          now.z * gusts[t + VERTICAL_LAG][v].z});
             at_start += t == 0 ? uavs_dot(now, now) / VEHICLES : 0;
         }
     }
-    double level = LEVEL_LAG * period_s / level_tau_s, vertical = VERTICAL_LAG * period_s / vertical_tau_s;
+    double level = LEVEL_LAG * period_s / level_tau_s,
+           vertical = VERTICAL_LAG * period_s / vertical_tau_s;
     assert_near(variance.x / count / (1.45739 * 1.45739), 1, 0.05);
     assert_near(variance.y / count / (1.45739 * 1.45739), 1, 0.05);
     assert_near(variance.z / count / (0.77167 * 0.77167), 1, 0.02);
@@ -70,7 +76,8 @@ TEST(a_coarse_step_keeps_them)
 static struct uavs_vec3 wind_at_50_m(const char *attributes)
 {
     struct trial trial = {0};
-    trial_open(&trial, "<wind %s/><swarm id='s' model='x500'><start at='0 0 50'/></swarm>", attributes);
+    trial_open(&trial, "<wind %s/><swarm id='s' model='x500'><start at='0 0 50'/></swarm>",
+               attributes);
     trial_start(&trial, 0);
     struct uavs_self probe = trial_self(&trial, "s", 0, "airflow");
     struct uavs_vec3 wind_mps = trial_get3(&probe, "wind");

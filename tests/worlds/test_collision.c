@@ -45,9 +45,26 @@ TEST(starting_in_one_place_is_a_collision_and_one_vehicle_has_no_separation)
     assert_near(trial_metric(&trial, "a.lost"), 0, 0);
     trial_close(&trial);
 
+    trial_open(&trial,
+               "<clock duration='10ms'/><swarm id='a' model='x500'/><swarm id='b' model='iris'/>");
+    trial_fly(&trial, 0);
+    assert_near(trial_metric(&trial, "a.lost"), 1, 0);
+    trial_close(&trial);
+
     trial_open(&trial, "<swarm id='a' model='x500'/>");
     trial_fly(&trial, 0);
     assert_true(isnan(trial_metric(&trial, "min_separation_m")));
+    trial_close(&trial);
+}
+
+TEST(a_run_waits_for_a_falling_wreck)
+{
+    struct trial trial = {0};
+    trial_open(&trial,
+               "<clock until='done'/><swarm id='b' model='x500'/><swarm id='a' model='x500'>"
+               "<start at='0 0 100' charge='0.5%%'/><plan><hold/></plan></swarm>");
+    trial_fly(&trial, 0);
+    assert_near(trial_metric(&trial, "collisions"), 1, 0);
     trial_close(&trial);
 }
 
@@ -151,4 +168,4 @@ TEST(the_neighbour_list_misses_nothing)
 TEST_MAIN(CASE(a_head_on_meeting_wrecks_both_at_any_step),
           CASE(a_near_miss_is_measured_between_ticks),
           CASE(starting_in_one_place_is_a_collision_and_one_vehicle_has_no_separation),
-          CASE(the_neighbour_list_misses_nothing))
+          CASE(a_run_waits_for_a_falling_wreck), CASE(the_neighbour_list_misses_nothing))

@@ -3,12 +3,15 @@
 #include "tests/support/trial.h"
 
 #define PAIR "<station id='a' radio='r'/><station id='b' at='299.792458 0 0' radio='r'/>"
-#define CROWD "<station id='a' at='0 9 0' radio='r'/><swarm id='s' count='4' model='x500' radio='r'/>"
+#define CROWD \
+    "<station id='a' at='0 9 0' radio='r'/><swarm id='s' count='4' model='x500' radio='r'/>"
 
 static void assert_conserved(const struct trial *trial)
 {
-    assert_near(trial_metric(trial, "f.sent"), trial_metric(trial, "f.delivered") +
-                trial_metric(trial, "f.lost") + trial_metric(trial, "f.in_flight"), 0);
+    assert_near(trial_metric(trial, "f.sent"),
+                trial_metric(trial, "f.delivered") + trial_metric(trial, "f.lost") +
+                    trial_metric(trial, "f.in_flight"),
+                0);
 }
 
 static void fly(struct trial *trial, const char *inside)
@@ -49,8 +52,10 @@ TEST(poisson_arrivals_queue_as_theory_says)
     static const double cases[][2] = {{16, 12}, {10, 24}};
     for (size_t i = 0; i < UAVS_COUNT(cases); i++) {
         struct trial trial = {0};
-        trial_open(&trial, "<clock step='1s' duration='10000s'/><radio id='r'/>" PAIR
-                   "<flow id='f' from='a' to='b' every='%gms' arrivals='poisson' size='1000B'/>", cases[i][0]);
+        trial_open(&trial,
+                   "<clock step='1s' duration='10000s'/><radio id='r'/>" PAIR
+                   "<flow id='f' from='a' to='b' every='%gms' arrivals='poisson' size='1000B'/>",
+                   cases[i][0]);
         trial_fly(&trial, 0);
         assert_near(trial_metric(&trial, "f.mean_ms") / cases[i][1], 1, 0.02);
         trial_close(&trial);
@@ -71,7 +76,8 @@ TEST(an_overloaded_queue_is_bounded_and_drops_the_rest)
 TEST(nothing_is_heard_beyond_the_range)
 {
     struct trial trial = {0};
-    fly(&trial, "<radio id='r' range='299.7'/>" PAIR "<flow id='f' from='a' to='b' every='1s' size='1' deadline='1ms'/>");
+    fly(&trial, "<radio id='r' range='299.7'/>" PAIR
+                "<flow id='f' from='a' to='b' every='1s' size='1' deadline='1ms'/>");
     assert_near(trial_metric(&trial, "f.lost"), 60, 0);
     assert_near(trial_metric(&trial, "f.on_time"), 0, 0);
     assert_true(isnan(trial_metric(&trial, "f.mean_ms")));
@@ -93,8 +99,10 @@ TEST(copies_take_turns_but_a_broadcast_serves_all)
 {
     for (int broadcast = 0; broadcast <= 1; broadcast++) {
         struct trial trial = {0};
-        trial_open(&trial, "<radio id='r'/>" CROWD "<flow id='f' from='s' to='s a' every='1s' size='125B' "
-                   "broadcast='%s'/>", broadcast ? "true" : "false");
+        trial_open(&trial,
+                   "<radio id='r'/>" CROWD "<flow id='f' from='s' to='s a' every='1s' size='125B' "
+                   "broadcast='%s'/>",
+                   broadcast ? "true" : "false");
         trial_fly(&trial, 0);
         assert_conserved(&trial);
         assert_near(trial_metric(&trial, "f.sent"), 4 * 4 * 60, 0);
@@ -106,7 +114,8 @@ TEST(copies_take_turns_but_a_broadcast_serves_all)
 TEST(each_receiver_is_first_equally_often)
 {
     struct trial trial = {0};
-    trial_open(&trial, "<radio id='r' queue='1'/>" CROWD "<flow id='f' from='a' to='s' every='10ms' size='1'/>");
+    trial_open(&trial, "<radio id='r' queue='1'/>" CROWD
+                       "<flow id='f' from='a' to='s' every='10ms' size='1'/>");
     trial_start(&trial, 0);
     trial_run_to(&trial, 40);
     for (uint32_t member = 0; member < 4; member++) {
@@ -119,14 +128,17 @@ TEST(each_receiver_is_first_equally_often)
 TEST(a_payload_steers_its_receiver)
 {
     struct trial trial = {0};
-    trial_open(&trial, "<radio id='r' delay='200ms'/><flow id='f' from='a' to='s' every='1s' size='24'/>"
-               "<station id='a' at='6 -4 12' radio='r'><connect from='pad.position' to='f-sender.payload'/></station>"
+    trial_open(&trial,
+               "<radio id='r' delay='200ms'/><flow id='f' from='a' to='s' every='1s' size='24'/>"
+               "<station id='a' at='6 -4 12' radio='r'><connect from='pad.position' "
+               "to='f-sender.payload'/></station>"
                "<swarm id='s' model='x500' radio='r'><start at='0 0 20'/>"
                "<connect from='f-inbox.payload' to='position.target-position'/></swarm>");
     trial_start(&trial, 0);
     trial_run_to(&trial, 30);
     struct uavs_self body = trial_self(&trial, "s", 0, "dynamics");
-    assert_near(uavs_length(uavs_sub(trial_get3(&body, "position"), (struct uavs_vec3){6, -4, 12})), 0, 1e-3);
+    assert_near(uavs_length(uavs_sub(trial_get3(&body, "position"), (struct uavs_vec3){6, -4, 12})),
+                0, 1e-3);
     trial_close(&trial);
 }
 
@@ -145,8 +157,11 @@ TEST(messages_are_conserved_as_entities_come_and_go)
 {
     for (uint32_t seed = 0; seed < 20; seed++) {
         struct trial trial = {0};
-        trial_open(&trial, "<radio id='r' rate='90kbps' delay='40ms' jitter='90ms' loss='0.1' queue='7' range='12'/>" CROWD
-                   "<collisions outcome='count'/><flow id='f' from='s a' to='s' every='15ms' arrivals='poisson' size='150' deadline='0.2' broadcast='%s'/>",
+        trial_open(&trial,
+                   "<radio id='r' rate='90kbps' delay='40ms' jitter='90ms' loss='0.1' queue='7' "
+                   "range='12'/>" CROWD
+                   "<collisions outcome='count'/><flow id='f' from='s a' to='s' every='15ms' "
+                   "arrivals='poisson' size='150' deadline='0.2' broadcast='%s'/>",
                    seed % 2 ? "true" : "false");
         trial_start(&trial, seed);
         for (uint32_t round = 0; round < 6; round++) {
@@ -157,15 +172,18 @@ TEST(messages_are_conserved_as_entities_come_and_go)
             require(uavs_spawn(trial.state, leaver.module->system, &handle));
             trial_measure(&trial);
             assert_conserved(&trial);
-            assert_true(trial_metric(&trial, "f.in_flight") > 0 && trial_metric(&trial, "f.lost") > 0);
+            assert_true(trial_metric(&trial, "f.in_flight") > 0 &&
+                        trial_metric(&trial, "f.lost") > 0);
         }
         trial_close(&trial);
     }
 }
 
-TEST_MAIN(CASE(latency_is_the_sum_of_its_parts_whatever_the_step), CASE(jitter_is_uniform_and_loss_is_binomial),
-          CASE(poisson_arrivals_queue_as_theory_says), CASE(an_overloaded_queue_is_bounded_and_drops_the_rest),
-          CASE(nothing_is_heard_beyond_the_range), CASE(only_messages_whose_deadline_passed_are_judged),
-          CASE(copies_take_turns_but_a_broadcast_serves_all), CASE(each_receiver_is_first_equally_often),
-          CASE(a_payload_steers_its_receiver), CASE(a_lost_vehicle_falls_silent),
-          CASE(messages_are_conserved_as_entities_come_and_go))
+TEST_MAIN(CASE(latency_is_the_sum_of_its_parts_whatever_the_step),
+          CASE(jitter_is_uniform_and_loss_is_binomial), CASE(poisson_arrivals_queue_as_theory_says),
+          CASE(an_overloaded_queue_is_bounded_and_drops_the_rest),
+          CASE(nothing_is_heard_beyond_the_range),
+          CASE(only_messages_whose_deadline_passed_are_judged),
+          CASE(copies_take_turns_but_a_broadcast_serves_all),
+          CASE(each_receiver_is_first_equally_often), CASE(a_payload_steers_its_receiver),
+          CASE(a_lost_vehicle_falls_silent), CASE(messages_are_conserved_as_entities_come_and_go))

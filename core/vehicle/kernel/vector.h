@@ -42,8 +42,7 @@ struct view {
 
 INLINE struct view view_of(const struct uavs_batch *batch, size_t lane)
 {
-    return (struct view){batch->blocks + lane / UAVS_LANES * batch->stride + lane % UAVS_LANES,
-                         batch->module->offset};
+    return (struct view){uavs_lane_at(batch->blocks, batch->stride, lane), batch->module->offset};
 }
 
 INLINE vec get(struct view view, int field, size_t index)
