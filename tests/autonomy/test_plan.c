@@ -169,18 +169,27 @@ TEST(an_interruption_may_land_and_resume_or_end_the_plan)
     trial_close(&trial);
 }
 
-TEST(an_abort_works_when_blown_away_and_survives_another_interruption)
+TEST(an_abort_works_when_blown_away)
 {
     struct trial trial = {0};
     trial_open(&trial,
                "<clock until='done'/><wind speed='30' from='90'/><swarm id='s' model='iris'>"
-               "<start at='0 0 30'/><plan><goto at='500 0 30'/><interrupt at='30s' "
-               "resume='false'><land/></interrupt>"
-               "<interrupt at='32s'><hold for='1s'/></interrupt></plan></swarm>");
+               "<start at='0 0 30'/><plan><goto at='500 0 30'/>"
+               "<interrupt at='30s' resume='false'><land/></interrupt></plan></swarm>");
     trial_fly(&trial, 0);
     assert_non_null(strstr(uavs_text_of(&trial.events), " s.0 land to"));
-    assert_null(strstr(strstr(uavs_text_of(&trial.events), "resume"), "goto"));
     assert_true(trial_metric(&trial, "s.reserve") > 0.8);
+    trial_close(&trial);
+}
+
+TEST(an_abort_survives_another_interruption)
+{
+    struct trial trial = {0};
+    open_plan(&trial, "0 0 9",
+              "<plan><goto at='500 0 9'/><interrupt at='10s' resume='false'><return/></interrupt>"
+              "<interrupt at='15s'><hold for='1s'/></interrupt></plan>");
+    trial_fly(&trial, 0);
+    assert_story(&trial, "goto interrupt return interrupt hold resume return land touchdown done ");
     trial_close(&trial);
 }
 
@@ -200,7 +209,7 @@ TEST(new_steps_can_be_given_in_flight)
     const struct uavs_plan_step steps[] = {{UAVS_GOTO, true, true, {5, 6, 7}, .pace = pace},
                                            {UAVS_END, .pace = pace}};
     struct trial trial = {0};
-    open_plan(&trial, "0 0 0", "");
+    open_plan(&trial, "0 0 0", "<plan/>");
     trial_start(&trial, 0);
     struct uavs_self plan = trial_self(&trial, "s", 0, "plan");
     uavs_plan_interrupt(&plan, uavs_plan_add(trial.state, plan.module, steps, UAVS_COUNT(steps)));
@@ -236,7 +245,7 @@ TEST_MAIN(CASE(a_sortie_takes_the_time_of_its_trapezoids),
           CASE(an_endless_plan_never_completes_or_hangs),
           CASE(an_interrupted_hold_gets_back_its_place_and_its_time),
           CASE(an_interruption_may_land_and_resume_or_end_the_plan),
-          CASE(an_abort_works_when_blown_away_and_survives_another_interruption),
+          CASE(an_abort_works_when_blown_away), CASE(an_abort_survives_another_interruption),
           CASE(a_return_from_just_above_the_ground_climbs_first),
           CASE(new_steps_can_be_given_in_flight),
           CASE(an_override_flies_by_velocity_and_pauses_the_plan))

@@ -12,11 +12,12 @@ need_scipy() {
     /usr/bin/python3 -c 'import h5py, scipy' || skip "no SciPy or h5py"
 }
 
-# A draw of `luck` from 0.3 to 0.7 has no root, which fails its run.
+# A draw of `luck` from 0.3 to 0.7 has no root, which fails its run. The duration is structure, so
+# validation tries only the ends of its distribution.
 make_incomplete() {
     # shellcheck disable=SC2016 # An expression of the scenario's.
     run -3 uavs-batch "$RESULTS/link.xml" -n 20 -o part.h5 \
-        --set 'loss=${sqrt((luck - 0.3) * (luck - 0.7))}'
+        --set 'clock.duration=${1 + sqrt((luck - 0.3) * (luck - 0.7))}'
 }
 
 @test "success has a row for each cell, with the swept parameter first" {
