@@ -1,5 +1,6 @@
 /* Success rates with their intervals, against a swept parameter or side by side. */
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "analysis/metrics.h"
@@ -20,6 +21,7 @@ struct rates {
     const struct uavs_facet *along;
     struct point *points; /* by series, and then by x */
     struct uavs_axis x, y;
+    double dodge; /* see dodge_step */
 };
 
 static enum uavs_status find_subjects(struct rates *rates, struct uavs_error *err)
@@ -191,6 +193,64 @@ static enum uavs_status label_axes(struct rates *rates, const struct uavs_plot *
     return rates->x.label && rates->y.label ? UAVS_OK : uavs_no_memory(err);
 }
 
+/* The distance between two values of x, as a share of the axis. */
+static double share_of_axis(const struct uavs_axis *x, double from, double to)
+{
+    return x->log ? log(to / from) / log(x->max / x->min) : (to - from) / (x->max - x->min);
+}
+
+/* How far each series' markers stand from those of the next, as a share of the axis. */
+static double dodge_step(const struct rates *rates)
+{
+    const double clear_step = 0.018;    /* about a marker's width */
+    const double widest_spread = 0.065; /* which the axis has to spare at its ends */
+    const struct uavs_chart *chart = &rates->chart;
+    if (!chart->lines || !chart->markers || chart->nseries == 1) {
+        return 0;
+    }
+    double spread = widest_spread;
+    for (const struct point *p = rates->points + 1; p < rates->points + chart->nsubjects; p++) {
+        if (p->series == p[-1].series && p->x > p[-1].x) {
+            spread = fmin(spread, share_of_axis(&rates->x, p[-1].x, p->x) / 2);
+        }
+    }
+    return fmin(clear_step, spread / (double)(chart->nseries - 1));
+}
+
+/* Draws the columns `ys` of a series against x. The shift is gnuplot's, so the data stays true. */
+static void add_curve(const struct rates *rates, struct uavs_figure *figure, size_t series,
+                      const char *ys, enum uavs_mark mark, struct uavs_pen pen)
+{
+    const struct uavs_axis *x = &rates->x;
+    double shift = rates->dodge * ((double)series - (double)(rates->chart.nseries - 1) / 2);
+    char columns[64];
+    if (shift == 0) {
+        snprintf(columns, sizeof columns, "1:%s", ys);
+    } else if (x->log) {
+        snprintf(columns, sizeof columns, "($1*%.6g):%s", pow(x->max / x->min, shift), ys);
+    } else {
+        snprintf(columns, sizeof columns, "($1%+.6g):%s", shift * (x->max - x->min), ys);
+    }
+    uavs_figure_curve(figure, series, columns, mark, pen);
+}
+
+/* Dense bars would hide each other, and several bands would blend into a colour of no series. */
+static void add_intervals(const struct rates *rates, struct uavs_figure *figure, size_t series,
+                          size_t npoints)
+{
+    const double bound_width = 0.35; /* of the rate's line */
+    struct uavs_pen pen = rates->chart.series[series].pen;
+    if (rates->chart.markers || npoints == 1) {
+        add_curve(rates, figure, series, "3:(0):($4-$3)", UAVS_MARK_BARS, pen);
+    } else if (rates->chart.nseries == 1) {
+        add_curve(rates, figure, series, "3:4", UAVS_MARK_BAND, pen);
+    } else {
+        pen.thickness *= bound_width;
+        add_curve(rates, figure, series, "3", UAVS_MARK_LINE, pen);
+        add_curve(rates, figure, series, "4", UAVS_MARK_LINE, pen);
+    }
+}
+
 static void draw(struct rates *rates, struct uavs_figure *figure)
 {
     const struct uavs_chart *chart = &rates->chart;
@@ -198,19 +258,16 @@ static void draw(struct rates *rates, struct uavs_figure *figure)
     const struct point *end = point + chart->nsubjects;
     for (size_t i = 0; i < chart->nseries; i++) {
         const struct uavs_legend_entry *series = &chart->series[i];
-        size_t block = uavs_figure_block(figure, series->label, "x rate rate_lo rate_hi");
+        uavs_figure_block(figure, series->label, "x rate rate_lo rate_hi");
         size_t count = 0;
         for (; point < end && point->series == i; point++, count++) {
             uavs_figure_row(figure, (double[]){point->x, point->y.value, point->y.lo, point->y.hi},
                             4);
         }
-        /* Bars that are dense, or of several series, would hide each other. */
-        bool band = count > 1 && chart->lines && (!chart->markers || chart->nseries > 1);
-        uavs_figure_curve(figure, block, band ? "1:3:4" : "1:3:(0):($4-$3)",
-                          band ? UAVS_MARK_BAND : UAVS_MARK_BARS, series->pen);
+        add_intervals(rates, figure, i, count);
     }
     for (size_t i = 0; i < chart->nseries; i++) {
-        uavs_figure_curve(figure, i, "1:2", UAVS_MARK_LINE, chart->series[i].pen);
+        add_curve(rates, figure, i, "2", UAVS_MARK_LINE, chart->series[i].pen);
     }
 }
 
@@ -241,6 +298,7 @@ enum uavs_status uavs_plot_success(const struct uavs_plot *plot, struct uavs_sam
     UAVS_TRY(uavs_chart_find_series(chart, rates.along, by, err));
     UAVS_TRY(place_points(&rates, err));
     UAVS_TRY(label_axes(&rates, plot, err));
+    rates.dodge = dodge_step(&rates);
 
     uavs_figure_only_panel(figure, &rates.x, &rates.y);
     draw(&rates, figure);

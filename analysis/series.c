@@ -1,5 +1,6 @@
 #include "analysis/series.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/nearest.h"
@@ -157,9 +158,23 @@ static bool make_key(struct uavs_chart *chart, const struct uavs_facet *by,
     return chart->key;
 }
 
+/* Cells share their luck, so curves often coincide. Each is drawn narrower than the one beneath. */
+static void grade_widths(struct uavs_chart *chart)
+{
+    const double narrowest = 0.8;
+    const double widest = 3.2;
+    const double largest_step = 0.8;
+    size_t last = chart->nseries - 1;
+    double step = fmin(largest_step, (widest - narrowest) / (double)last);
+    for (size_t i = 0; i <= last; i++) {
+        chart->series[i].pen.thickness = narrowest + step * (double)(last - i);
+    }
+}
+
 enum uavs_status uavs_chart_find_series(struct uavs_chart *chart, const struct uavs_facet *x,
                                         const struct uavs_facet *by, struct uavs_error *err)
 {
+    bool colours_chosen = by != NULL;
     by = by ? by : richest_facet(chart, x);
     size_t ncolours = by ? by->values.count : 1;
     struct uavs_names labels = {0};
@@ -183,6 +198,16 @@ enum uavs_status uavs_chart_find_series(struct uavs_chart *chart, const struct u
     if (variants.count == 1 && chart->nseries <= UAVS_DISTINCT_COLOURS) {
         for (size_t i = 0; i < chart->nseries; i++) {
             chart->series[i].pen = pen_of(chart, chart->series[i].pen.rgb, i);
+        }
+    }
+    if (!chart->markers && chart->nseries > 1 && chart->nseries <= UAVS_DISTINCT_COLOURS) {
+        grade_widths(chart);
+        if (!colours_chosen) {
+            /* A curve would not show on another of its colour. */
+            for (size_t i = 0; i < chart->nseries; i++) {
+                chart->series[i].pen.rgb = uavs_colour(i, chart->nseries);
+            }
+            return UAVS_OK;
         }
     }
     if (by && ncolours + variants.count < chart->nseries && !make_key(chart, by, variants)) {

@@ -115,7 +115,8 @@ block_of() {
     sed '/^# The legend/,$d; s/^unset label$/print (GPVAL_X_MAX - GPVAL_X_MIN) \\\
         * (GPVAL_TERM_YMAX - GPVAL_TERM_YMIN) \/ (GPVAL_Y_MAX - GPVAL_Y_MIN) \\\
         \/ (GPVAL_TERM_XMAX - GPVAL_TERM_XMIN)/' plan.gp >measure.gp
-    between "$(gnuplot measure.gp 2>&1)" 0.99 1.01
+    # In the C locale gnuplot warns on standard error, where `print` goes by default.
+    between "$(LC_ALL=C gnuplot -e 'set print "-"' measure.gp)" 0.99 1.01
 }
 
 @test "the kept script draws the same figure" {
@@ -160,4 +161,21 @@ block_of() {
     contains "$output" "in mm, cm, in or pt"
     run -2 uavs-stats plot tracks absent.h5 --logy -o figure.svg
     contains "$output" "--logy does not apply to plot tracks"
+}
+
+@test "series that coincide are moved apart, or differ in width" {
+    need_gnuplot
+    uavs-batch "$RESULTS/link.xml" -n 5 --sweep loss=0,0.15,0.3 --sweep air.range=1km,2km -o same.h5
+    uavs-stats plot success same.h5 --script . -o rate.svg
+    diff <(block_of 0 rate.dat) <(block_of 1 rate.dat)
+    grep -q 'index 0 using (.1-0[.0-9]*):3.* with vectors' rate.gp
+    grep -q 'index 1 using (.1+0[.0-9]*):3.* with vectors' rate.gp
+    run -1 grep filledcurves rate.gp
+
+    uavs-batch "$RESULTS/link.xml" -n 5 --sweep air.range=1km,2km --sweep data.deadline=1s,2s \
+        -o same.h5
+    uavs-stats plot latency same.h5 --script . -o curves.svg
+    widths=$(sed -n 's/.*using 1:2 .* lw \([.0-9]*\).*/\1/p' curves.gp)
+    [[ $(wc -l <<<"$widths") == 4 && $widths == "$(sort -gru <<<"$widths")" ]]
+    [[ $(grep 'using 1:2 ' curves.gp | grep -o '#[0-9a-f]*' | sort -u | wc -l) == 4 ]]
 }
