@@ -182,6 +182,8 @@ static void warn_if_unlike(const struct uavs_results *a, const struct uavs_resul
         difference = "another scenario";
     } else if (!has_overrides_of(a, b) || !has_overrides_of(b, a)) {
         difference = "other --set values";
+    } else if (strcmp(a->digest, b->digest) != 0) {
+        difference = "other contents in its scenario, includes or missions";
     } else if (strcmp(a->version, b->version) != 0) {
         difference = "another release of uavs";
     }

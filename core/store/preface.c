@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/hash.h"
 #include "base/version.h"
 
 enum { NAME_BYTES = 64 };
@@ -50,6 +51,22 @@ static void write_count(struct uavs_book *book, const char *name, uint64_t count
     uavs_book_number(book, "/", name, H5T_NATIVE_INT64, &count);
 }
 
+/* Of the files' contents alone, so that a copy of a scenario under another name has the same. */
+static void write_digest(struct uavs_book *book, const struct uavs_provenance *study)
+{
+    uint64_t hash = 0;
+    for (size_t i = 0; i < study->nresources; i++) {
+        const struct uavs_resource *resource = &study->resources[i];
+        hash = uavs_hash_word(hash, resource->size);
+        for (size_t j = 0; j < resource->size; j++) {
+            hash = uavs_hash_word(hash, (unsigned char)resource->bytes[j]);
+        }
+    }
+    char digest[NAME_BYTES];
+    snprintf(digest, sizeof digest, "%016" PRIx64, hash);
+    uavs_book_text(book, "/", "scenario_digest", digest);
+}
+
 static void write_root(struct uavs_book *book, const struct uavs_provenance *study, bool complete)
 {
     const struct uavs_layout *layout = study->layout;
@@ -57,6 +74,7 @@ static void write_root(struct uavs_book *book, const struct uavs_provenance *stu
     write_count(book, "format_version", UAVS_FORMAT_VERSION);
     uavs_book_text(book, "/", "uavs_version", UAVS_VERSION);
     uavs_book_text(book, "/", "scenario", layout->name ? layout->name : "");
+    write_digest(book, study);
 
     char seed[NAME_BYTES]; /* R has no 64-bit integers */
     snprintf(seed, sizeof seed, "%" PRIu64, study->seed);

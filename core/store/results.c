@@ -53,8 +53,9 @@ static enum uavs_status read_root(struct uavs_results *results, struct uavs_erro
     uint64_t complete = 0;
     results->version = uavs_reader_text(reader, reader->file, "uavs_version");
     results->scenario = uavs_reader_text(reader, reader->file, "scenario");
+    results->digest = uavs_reader_text(reader, reader->file, "scenario_digest");
     results->design = uavs_reader_text(reader, reader->file, "design");
-    if (!results->version || !results->scenario || !results->design ||
+    if (!results->version || !results->scenario || !results->digest || !results->design ||
         !read_count(reader, "seed", &results->seed) || !read_count(reader, "complete", &complete) ||
         !read_count(reader, "first_replication", &results->first_replication) ||
         !read_count(reader, "replications", &results->replications) ||

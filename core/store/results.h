@@ -55,6 +55,7 @@ struct uavs_results {
 
     const char *version;  /* of the uavs that wrote it */
     const char *scenario; /* its name */
+    const char *digest;   /* of the files that the scenario was read from */
     const char *design;
     uint64_t seed;
     uint64_t first_replication;

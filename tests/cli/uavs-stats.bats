@@ -220,6 +220,16 @@ PYTHON
     [[ -z $output ]]
 }
 
+@test "pooling tells scenarios apart by their contents" {
+    cp "$RESULTS/link.xml" copy.xml
+    uavs-batch copy.xml -n 3 --seed 3 -o copy.h5
+    uavs-stats success --pool --strict "$RESULTS/link.h5" copy.h5
+    sed -i s/30ms/15ms/ copy.xml
+    uavs-batch copy.xml -n 3 --seed 3 -o edited.h5
+    run -0 --separate-stderr uavs-stats success --pool "$RESULTS/link.h5" edited.h5
+    contains "$stderr" "other contents in its scenario"
+}
+
 @test "an incomplete file prints, counts the missing runs and exits 3" {
     make_incomplete
     run -3 --separate-stderr uavs-stats success part.h5 --format tsv
