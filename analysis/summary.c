@@ -108,6 +108,15 @@ static enum uavs_status write_heading(const struct summary *summary, struct uavs
     return write_line(summary, &line, err);
 }
 
+static void add_flow(struct uavs_table *table, const struct uavs_latency *latency)
+{
+    uavs_table_number(table, latency->sent);
+    uavs_table_number(table, latency->lost);
+    uavs_table_estimate(table, latency->on_time);
+    uavs_table_estimate(table, latency->mean_ms);
+    uavs_table_estimate(table, latency->quantiles_ms[UAVS_P95]);
+}
+
 static void tabulate_flows(const struct summary *summary, struct uavs_table *table)
 {
     static const struct uavs_heading headings[] = {
@@ -118,22 +127,8 @@ static void tabulate_flows(const struct summary *summary, struct uavs_table *tab
         {"mean_ms", .show = UAVS_SHOW_INTERVAL},
         {"p95_ms", .show = UAVS_SHOW_INTERVAL},
     };
-    const struct uavs_sample *sample = summary->sample;
-    const struct uavs_latency *latency = summary->latencies;
-    uavs_keyed_columns(table, sample, headings, UAVS_COUNT(headings));
-    for (size_t group = 0; group < sample->ngroups; group++) {
-        for (size_t flow = 0; flow < sample->flows.count; flow++, latency++) {
-            if (latency->present) {
-                uavs_keyed_row(table, sample, &sample->groups[group]);
-                uavs_table_text(table, sample->flows.items[flow]);
-                uavs_table_number(table, latency->sent);
-                uavs_table_number(table, latency->lost);
-                uavs_table_estimate(table, latency->on_time);
-                uavs_table_estimate(table, latency->mean_ms);
-                uavs_table_estimate(table, latency->quantiles_ms[UAVS_P95]);
-            }
-        }
-    }
+    uavs_keyed_columns(table, summary->sample, headings, UAVS_COUNT(headings));
+    uavs_flow_rows(table, summary->sample, summary->latencies, add_flow);
 }
 
 static void tabulate_one_group(const struct summary *summary, struct uavs_table *table)

@@ -4,6 +4,21 @@
 #include "analysis/latency.h"
 #include "analysis/metrics.h"
 
+void uavs_flow_rows(struct uavs_table *table, const struct uavs_sample *sample,
+                    const struct uavs_latency *latency,
+                    void (*add)(struct uavs_table *, const struct uavs_latency *))
+{
+    for (size_t group = 0; group < sample->ngroups; group++) {
+        for (size_t flow = 0; flow < sample->flows.count; flow++, latency++) {
+            if (latency->present) {
+                uavs_keyed_row(table, sample, &sample->groups[group]);
+                uavs_table_text(table, sample->flows.items[flow]);
+                add(table, latency);
+            }
+        }
+    }
+}
+
 static void add_latency(struct uavs_table *table, const struct uavs_latency *latency)
 {
     uavs_table_number(table, latency->runs);
@@ -42,15 +57,7 @@ enum uavs_status uavs_tabulate_latency(struct uavs_sample *sample, struct uavs_t
     UAVS_TRY(uavs_sample_need(sample, UAVS_NEED_FLOW, err));
     UAVS_TRY(uavs_latency_measure(sample, &latency, err));
     uavs_keyed_columns(table, sample, headings, UAVS_COUNT(headings));
-    for (size_t group = 0; group < sample->ngroups; group++) {
-        for (size_t flow = 0; flow < sample->flows.count; flow++, latency++) {
-            if (latency->present) {
-                uavs_keyed_row(table, sample, &sample->groups[group]);
-                uavs_table_text(table, sample->flows.items[flow]);
-                add_latency(table, latency);
-            }
-        }
-    }
+    uavs_flow_rows(table, sample, latency, add_latency);
     return UAVS_OK;
 }
 
