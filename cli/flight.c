@@ -64,23 +64,6 @@ static void read_options(struct job *job)
     }
 }
 
-/* Whether the output is the scenario, or a file that some of it came from. */
-static bool overwrites_input(const struct job *job)
-{
-    const char *output = job->flight->output;
-    const char *checked = job->flight->scenario;
-    bool same = uavs_would_replace(checked, output);
-    const struct uavs_node *root = job->spec.root;
-    for (const struct uavs_node *node = root; node && !same;
-         node = uavs_node_following(node, root)) {
-        if (node->where.file && node->where.file != checked) {
-            checked = node->where.file;
-            same = uavs_would_replace(checked, output);
-        }
-    }
-    return same;
-}
-
 /* Loads and validates all that it can, so that every error shows at once. */
 static void prepare(struct job *job)
 {
@@ -94,10 +77,7 @@ static void prepare(struct job *job)
                           flight->sweeps.count, provenance->overrides, provenance->noverrides, err);
     uavs_scenario_load(&job->spec, flight->scenario, study->registry, provenance->overrides,
                        provenance->noverrides, err);
-    if (flight->output && overwrites_input(job)) {
-        uavs_error_add(err, false, UAVS_IN_FILE(flight->output),
-                       "the results would replace this input; give -o another name");
-    }
+    uavs_scenario_check_output(&job->spec, flight->scenario, flight->output, err);
     if (!job->spec.root || swept != UAVS_OK) {
         return;
     }

@@ -141,6 +141,7 @@ static enum cli_exit expand(struct cli *cli, const struct options *options)
     struct uavs_inspection inspection;
     struct uavs_text text = {0};
     if (uavs_inspection_open(&inspection, request, &cli->err) == UAVS_OK) {
+        uavs_scenario_check_output(&inspection.spec, request.path, options->output, &cli->err);
         uavs_scenario_expand(&inspection.spec, uavs_runner_params(inspection.runner), &text,
                              &cli->err);
     }

@@ -281,6 +281,19 @@ static enum uavs_status read_missions(struct loader *loader)
 }
 
 /* Loads from the file, unless the spec has its text as a resource already. */
+static enum uavs_status check_set_once(const struct uavs_override *sets, size_t index,
+                                       struct uavs_error *err)
+{
+    for (size_t i = 0; i < index; i++) {
+        if (strcmp(sets[i].name, sets[index].name) == 0) {
+            return uavs_fail(err, UAVS_EINPUT, UAVS_NOWHERE,
+                             "%s is set twice, to %s and to %s; leave out one of the two",
+                             sets[i].name, sets[i].value, sets[index].value);
+        }
+    }
+    return UAVS_OK;
+}
+
 static enum uavs_status load(struct uavs_spec *spec, struct file *file,
                              const struct uavs_registry *registry, const struct uavs_override *sets,
                              size_t nsets, struct uavs_error *err)
@@ -300,6 +313,7 @@ static enum uavs_status load(struct uavs_spec *spec, struct file *file,
     spec->root->children = spec->root->last_child = NULL;
     status = uavs_first_failure(status, splice(&loader, file, first));
     for (size_t i = 0; i < nsets; i++) {
+        status = uavs_first_failure(status, check_set_once(sets, i, err));
         status = uavs_first_failure(status, uavs_spec_patch(spec, registry, sets[i], err));
     }
     return uavs_first_failure(status, read_missions(&loader));
@@ -332,4 +346,23 @@ enum uavs_status uavs_scenario_parse(struct uavs_spec *spec, const char *name, c
         return uavs_no_memory(err);
     }
     return load(spec, &file, registry, sets, nsets, err);
+}
+
+enum uavs_status uavs_scenario_check_output(const struct uavs_spec *spec, const char *path,
+                                            const char *output, struct uavs_error *err)
+{
+    const char *checked = path;
+    bool same = uavs_would_replace(checked, output);
+    for (const struct uavs_node *node = spec->root; node && !same;
+         node = uavs_node_following(node, spec->root)) {
+        if (node->where.file && node->where.file != checked) {
+            checked = node->where.file;
+            same = uavs_would_replace(checked, output);
+        }
+    }
+    if (same) {
+        return uavs_fail(err, UAVS_EINPUT, UAVS_IN_FILE(output),
+                         "the output would replace this input; give -o another name");
+    }
+    return UAVS_OK;
 }

@@ -25,6 +25,11 @@ enum uavs_status uavs_scenario_parse(struct uavs_spec *spec, const char *name, c
                                      const struct uavs_override *sets, size_t nsets,
                                      struct uavs_error *err);
 
+/* Refuses an `output` that is the scenario at `path`, or a file that some of its spec came from.
+ * `output` may be NULL. */
+enum uavs_status uavs_scenario_check_output(const struct uavs_spec *spec, const char *path,
+                                            const char *output, struct uavs_error *err);
+
 /* What messages call the file at `path`. */
 const char *uavs_shown_path(const char *path);
 

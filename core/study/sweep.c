@@ -79,7 +79,7 @@ static enum uavs_status read_list(struct axis *axis, struct uavs_arena *arena,
     return UAVS_OK;
 }
 
-/* A bare number is in the unit that tables show, so it agrees with any other. */
+/* A bare number agrees with any other until uavs_sweeps_validate finds its unit. */
 static enum uavs_status read_numbers(struct axis *axis, struct uavs_arena *arena,
                                      struct uavs_error *err)
 {

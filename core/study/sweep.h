@@ -33,7 +33,8 @@ enum uavs_status uavs_sweeps_cell(const struct uavs_sweeps *sweeps, size_t cell,
                                   struct uavs_error *err);
 
 /* Checks every cell as uavs_runner_open does, and that all give the same columns. Each message is
- * given once, and names the first cell that it belongs to unless it belongs to them all. */
+ * given once, and names the first cell that it belongs to unless it belongs to them all. Bare
+ * values then take the unit of their attribute. */
 enum uavs_status uavs_sweeps_validate(struct uavs_sweeps *sweeps, const struct uavs_spec *spec,
                                       const struct uavs_registry *registry, struct uavs_luck luck,
                                       struct uavs_error *err);

@@ -4,6 +4,7 @@
 
 #include "model/runner.h"
 #include "study/sweep.h"
+#include "study/targets.h"
 
 /* The distinct messages of the cells, and which cells gave each. */
 struct findings {
@@ -156,6 +157,7 @@ static enum uavs_status admit(struct survey *survey, const struct uavs_spec *pat
         UAVS_TRY(check_targets(survey, patched, err));
         UAVS_TRY(check_seed(survey->spec, patched, err));
     }
+    UAVS_TRY(uavs_warn_of_idle_overrides(patched, survey->luck, err));
     if (!survey->has_layout) {
         sweeps->layout = *layout;
         if (!keep_layout(&sweeps->arena, &sweeps->layout)) {
@@ -249,5 +251,5 @@ enum uavs_status uavs_sweeps_validate(struct uavs_sweeps *sweeps, const struct u
         return uavs_fail(err, status, UAVS_NOWHERE,
                          "a cell has an error that warnings crowd out; deal with those first");
     }
-    return status;
+    return status == UAVS_OK ? uavs_sweeps_settle_units(sweeps, spec, registry, err) : status;
 }

@@ -252,3 +252,27 @@ PYTHON
     run -124 on_terminal "$endless -q"
     [[ -z $output ]]
 }
+
+@test "a change that can have no effect draws a warning, and a second --set is refused" {
+    run -0 uavs-batch link.xml -n 1 --sweep loss=0,0.5 --set air.loss=0.1
+    contains "$output" "link.xml:3: warning: changing loss has no effect"
+    run -2 uavs-batch link.xml -n 1 --strict --set gap=1s --set data.every=2s
+    contains "$output" "changing gap has no effect"
+    # shellcheck disable=SC2016 # The expression is the scenario's.
+    sed 's/<param name="gap".*/<param name="half" value="5ms"\/><param name="gap" value="${2*half}"\/>/' \
+        link.xml >chain.xml
+    uavs-batch chain.xml -n 1 --strict --sweep half=10ms,20ms
+    run -2 uavs-batch link.xml -n 1 --set gap=1s --set gap=2s
+    contains "$output" "gap is set twice"
+}
+
+@test "bare swept values take their attribute's unit, and mix with units only there" {
+    need_h5py
+    uavs-batch link.xml -n 1 --sweep air.delay=0.001,0.002 --sweep air.range=500,1km -o bare.h5
+    [[ $(h5 bare.h5 "f['runs/air.delay'].attrs['units'] in ('s', b's')") == True ]]
+    [[ $(h5 bare.h5 "*f['cells/air.range'][:2]") == "500.0 1000.0" ]]
+    sed -i 's/metric="data.on_time" min="0.9"/metric="data.p99_ms" max="50"/' link.xml
+    run -2 uavs-batch link.xml -n 1 --sweep require.max=0.05,1ms
+    contains "$output" "0.05 has no unit, but other values do"
+    uavs-batch link.xml -n 1 --sweep require.max=0,1ms
+}

@@ -186,3 +186,21 @@ runs_of() {
     uavs-scenario schema -o uavs.xsd
     xmllint --noout --schema uavs.xsd "$SHARED"/scenarios/{relay,queue,cruise}.xml
 }
+
+@test "expand replaces neither an included file nor a mission" {
+    printf 'QGC WPL 110\n0 1 0 16 0 0 0 0 47 8 400 1\n1 0 3 22 0 0 0 0 47 8 10 1\n' | tr ' ' '\t' |
+        sed '1s/\t/ /g' >hop.waypoints
+    echo '<scenario version="1"><clock duration="9s"/></scenario>' >part.xml
+    echo '<scenario version="1"><include file="part.xml"/><swarm id="a" model="x500">
+        <plan><mission file="hop.waypoints"/></plan></swarm></scenario>' >whole.xml
+    for input in part.xml hop.waypoints; do
+        cp "$input" before
+        run -2 uavs-scenario expand whole.xml -o "$input"
+        contains "$output" "$input: error: the output would replace this input"
+        cmp before "$input"
+    done
+}
+
+@test "the patrol's bearing is an angle" {
+    uavs-scenario new patrol | grep -q 'name="bearing".* min="0deg" max="360deg"'
+}

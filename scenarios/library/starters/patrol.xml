@@ -7,7 +7,7 @@
   <param name="side" value="100m"/>
   <!-- These are drawn anew for each replication. Setting one fixes it. -->
   <param name="breeze" dist="uniform" min="0m/s" max="8m/s"/>
-  <param name="bearing" dist="uniform" min="0" max="360"/>
+  <param name="bearing" dist="uniform" min="0deg" max="360deg"/>
 
   <clock step="10ms" duration="900s" until="done"/>
   <wind speed="${breeze}" from="${bearing}" turbulence="light"/>
