@@ -65,8 +65,10 @@ struct uavs_step {
 struct uavs_system {
     const char *name;
     struct uavs_where where;
-    size_t count;                 /* entities at the start of a run */
-    bool numbered;                /* its entities are NAME.0, NAME.1 and so on */
+    size_t count;             /* entities at the start of a run */
+    bool numbered;            /* its entities are NAME.0, NAME.1 and so on */
+    const char *const *names; /* or, if not NULL, they have these, by member */
+    size_t nnames;
     int64_t substep_ns;           /* divides the tick; 0 before linking asks for the tick */
     struct uavs_module **modules; /* in update order, once linked */
     size_t nmodules;

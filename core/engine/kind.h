@@ -32,6 +32,16 @@ struct uavs_metric {
     bool global; /* the column is the name alone */
 };
 
+/* Rows that a kind records as a run goes, for a table of that name in the results. Its columns are
+ * t_s, then `label`, which is text, and then these, which are numbers or choices. */
+struct uavs_record_type {
+    const char *name;
+    const char *label;
+    const struct uavs_field *fields;
+    size_t nfields;
+    bool measured; /* it holds wall time, so it is recorded only on request */
+};
+
 struct uavs_kind {
     const char *name;
     const char *help;
@@ -41,6 +51,8 @@ struct uavs_kind {
     size_t npools;
     const struct uavs_metric *metrics;
     size_t nmetrics;
+    const struct uavs_record_type *const *records;
+    size_t nrecords;
 
     bool is_world;     /* one instance, which updates after every system */
     bool internal;     /* only an element of its own makes one; <module kind> cannot */
@@ -62,6 +74,9 @@ struct uavs_kind {
      * or another entity. */
     void (*update)(const struct uavs_batch *batch);
     void (*event)(const struct uavs_self *self, const struct uavs_event *event);
+    /* The state has been forked, and state->fork says how: count the metrics afresh and, in a
+     * future, draw from whatever is uncertain. The streams are new by then. */
+    void (*fork)(const struct uavs_self *self);
     /* Whether a run that lasts until it is done must go on. */
     bool (*busy)(const struct uavs_batch *batch);
     /* Gives each metric, over every instance; NaN for no value. */
@@ -83,6 +98,7 @@ struct uavs_fusion {
 
 #define UAVS_FIELDS(table) .fields = (table), .nfields = UAVS_COUNT(table)
 #define UAVS_POOLS(table) .pools = (table), .npools = UAVS_COUNT(table)
+#define UAVS_RECORDS(table) .records = (table), .nrecords = UAVS_COUNT(table)
 #define UAVS_METRICS(table) .metrics = (table), .nmetrics = UAVS_COUNT(table)
 
 /* The place of the named field in a table, or -1. */

@@ -74,6 +74,7 @@ void uavs_state_reset(struct uavs_state *state, struct uavs_luck luck)
 {
     empty(state);
     state->luck = luck;
+    state->fork = (struct uavs_fork){UAVS_UNFORKED, 0};
     state->ticks = 0;
     state->now_ns = 0;
     for (size_t i = 0; i < state->graph->nmodules; i++) {
@@ -121,6 +122,7 @@ enum uavs_status uavs_state_copy(struct uavs_state *copy, const struct uavs_stat
         }
     }
     copy->luck = original->luck;
+    copy->fork = original->fork;
     copy->ticks = original->ticks;
     copy->now_ns = original->now_ns;
     memcpy(copy->failure, original->failure, sizeof copy->failure);
@@ -187,10 +189,24 @@ void uavs_note(const struct uavs_self *self, const char *kind, const char *forma
     }
 }
 
+void uavs_record(const struct uavs_self *self, const struct uavs_record_type *type,
+                 const char *label, const double *values)
+{
+    const struct uavs_listener *listener = &self->state->listener;
+    if (listener->record && (listener->measures || !type->measured)) {
+        listener->record(listener->context, type, self->now_ns,
+                         label ? label : uavs_entity_name(self).text, values);
+    }
+}
+
 struct uavs_entity_name uavs_entity_name(const struct uavs_self *self)
 {
     const struct uavs_system *system = self->module->system;
     struct uavs_entity_name name;
+    if (uavs_member(self) < system->nnames) {
+        snprintf(name.text, sizeof name.text, "%s", system->names[uavs_member(self)]);
+        return name;
+    }
     snprintf(name.text, sizeof name.text, system->numbered ? "%s.%" PRIu32 : "%s", system->name,
              uavs_member(self));
     return name;

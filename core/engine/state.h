@@ -25,13 +25,29 @@ struct uavs_handle {
 struct uavs_listener {
     void *context;
     void (*note)(void *context, const struct uavs_self *self, const char *kind, const char *detail);
+    void (*record)(void *context, const struct uavs_record_type *type, int64_t time_ns,
+                   const char *label, const double *values);
+    bool measures; /* it wants the records that hold wall time */
+};
+
+enum uavs_forking {
+    UAVS_UNFORKED,
+    UAVS_ACTUAL,       /* history goes on as it would have, and is only measured from the fork */
+    UAVS_FUTURE,       /* with new luck, and no more of any log */
+    UAVS_BLIND_FUTURE, /* likewise, and without the scheduled faults that are still to come */
+};
+
+struct uavs_fork {
+    enum uavs_forking how;
+    int64_t time_ns; /* 0 if unforked */
 };
 
 struct uavs_state {
     const struct uavs_graph *graph;
     struct uavs_luck luck;
-    int64_t ticks;             /* completed */
-    int64_t now_ns;            /* of the last completed tick, or of an event since */
+    int64_t ticks;  /* completed */
+    int64_t now_ns; /* of the last completed tick, or of an event since */
+    struct uavs_fork fork;
     struct uavs_group *groups; /* by system */
     struct uavs_pool *pools;   /* the modules', then the events, then the patches */
     struct uavs_listener listener;
@@ -51,6 +67,17 @@ void uavs_state_reset(struct uavs_state *state, struct uavs_luck luck);
 enum uavs_status uavs_state_copy(struct uavs_state *copy, const struct uavs_state *original,
                                  struct uavs_error *err);
 
+/* Gives every stream the key that it would have had with this luck. */
+void uavs_state_reseed(struct uavs_state *state, struct uavs_luck luck);
+
+/* Makes the present a fork: reseeds a future, and calls each instance's `fork`. */
+void uavs_state_fork(struct uavs_state *state, enum uavs_forking how, struct uavs_luck luck);
+
+static inline bool uavs_is_future(const struct uavs_state *state)
+{
+    return state->fork.how >= UAVS_FUTURE;
+}
+
 /* A hash of the time, every entity's fields, the pools and the pending events. */
 uint64_t uavs_state_fingerprint(const struct uavs_state *state);
 
@@ -63,6 +90,11 @@ enum uavs_status uavs_state_check(struct uavs_state *state, struct uavs_error *e
 /* Tells the listener, if any, that something happened to an entity. */
 void uavs_note(const struct uavs_self *self, const char *kind, const char *format, ...)
     UAVS_PRINTF(3);
+
+/* Gives the listener, if any, a row of one of the kind's records. `label` is NULL for the entity's
+ * name. Call it between ticks or from an event handler, so that rows come in order of time. */
+void uavs_record(const struct uavs_self *self, const struct uavs_record_type *type,
+                 const char *label, const double *values);
 
 /* "scout.3", or "base". */
 struct uavs_entity_name {

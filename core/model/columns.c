@@ -68,6 +68,21 @@ static enum uavs_status add_param(struct uavs_builder *builder, const struct uav
     return add_column(builder, column, param->node->where);
 }
 
+enum uavs_status uavs_list_record(struct uavs_builder *builder, const struct uavs_record_type *type)
+{
+    struct uavs_layout *layout = &builder->model->layout;
+    for (size_t i = 0; i < layout->nrecords; i++) {
+        if (layout->records[i] == type) {
+            return UAVS_OK;
+        }
+    }
+    if (!UAVS_APPEND(builder->arena, layout->records, layout->nrecords)) {
+        return uavs_no_memory(builder->err);
+    }
+    layout->records[layout->nrecords - 1] = type;
+    return UAVS_OK;
+}
+
 /* A further module of a kind that its system has under the kind's own name adds its id. */
 static const char *metric_name(struct uavs_arena *arena, const struct uavs_module *module,
                                const struct uavs_metric *metric)
@@ -99,6 +114,9 @@ static enum uavs_status add_metrics(struct uavs_builder *builder, const struct u
             where = strcmp(params[p].name, metric->name) == 0 ? params[p].node->where : where;
         }
         UAVS_TRY(add_column(builder, column, where));
+    }
+    for (size_t i = 0; i < kind->nrecords; i++) {
+        UAVS_TRY(uavs_list_record(builder, kind->records[i]));
     }
     if (kind->latency) {
         const char **flow = UAVS_APPEND(builder->arena, layout->flows, layout->nflows);

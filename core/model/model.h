@@ -28,6 +28,7 @@ struct uavs_probe {
 struct uavs_model {
     struct uavs_graph graph; /* its arena owns all that is below */
     int64_t duration_ns;
+    bool duration_given; /* by <clock> */
     bool until_done;
     int64_t substep_ns; /* as <clock> gives it, or 0 */
     int64_t trace_ticks;

@@ -6,6 +6,7 @@
 
 #include "base/geodesy.h"
 #include "base/histogram.h"
+#include "engine/kind.h"
 
 enum uavs_column_role { UAVS_COLUMN_PARAMETER, UAVS_COLUMN_METRIC, UAVS_COLUMN_SUCCESS };
 
@@ -16,6 +17,15 @@ struct uavs_column {
     bool whole;          /* always a whole number, and never empty */
     bool share;          /* from 0 to 1 */
     const char *choices; /* in a trace: the words that 0, 1, 2... stand for; else NULL */
+};
+
+/* How the branches of a fork are judged. */
+struct uavs_judging {
+    const char *criterion; /* the column whose rate counts, or NULL where every future succeeds */
+    double threshold;      /* a branch with a lower rate is discarded */
+    const char *objective; /* the column whose mean ranks the rest, or NULL to rank by rate */
+    bool maximises;
+    uint32_t futures; /* of each branch, unless the command says otherwise */
 };
 
 /* The same for every replication of a model. */
@@ -35,6 +45,19 @@ struct uavs_layout {
     struct uavs_column *trace;
     size_t ntrace;
     size_t nasked;
+    /* The tables that the run records; their types are constants, and need no copying. */
+    const struct uavs_record_type **records;
+    size_t nrecords;
+    /* "continue", and then the scenario's own. */
+    const char **branches;
+    size_t nbranches;
+    struct uavs_judging judging;
+    /* In a replay, a fork also has "actual". `continuation` says what "continue" flies: "plan", or
+     * for twins "mission", "track" or "mission and track". */
+    bool replays;
+    const char *continuation;
+    bool has_utc;
+    int64_t start_utc_ns; /* Unix time at time 0 */
     bool has_origin;
     struct uavs_geodetic origin;
 };
@@ -51,7 +74,7 @@ struct uavs_outcome {
     uint64_t fingerprint;                   /* of the final state */
 };
 
-/* Watches a run, and changes nothing in it. Either function may be NULL. */
+/* Watches a run, and changes nothing in it. Any function may be NULL. */
 struct uavs_observer {
     void *context;
     /* A row of the trace, by layout->trace, with NaN where the vehicle has no such value. Rows come
@@ -60,6 +83,10 @@ struct uavs_observer {
     /* Something happened. Events come in order of time. */
     void (*event)(void *context, int64_t time_ns, const char *vehicle, const char *kind,
                   const char *detail);
+    /* A row of layout->records[record]. The rows of each come in order of time. */
+    void (*record)(void *context, size_t record, int64_t time_ns, const char *label,
+                   const double *values);
+    bool measures; /* also give the records that hold wall time */
 };
 
 #endif

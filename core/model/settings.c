@@ -96,6 +96,7 @@ static enum uavs_status build_clock(struct uavs_builder *builder, const struct u
         tick_ns = substep_ns * (int64_t)rint(parts);
     }
     model->graph.tick_ns = tick_ns;
+    model->duration_given = values[DURATION].given;
     model->until_done = values[UNTIL].number[0] != 0;
     model->duration_ns = uavs_ns(values[DURATION].given ? values[DURATION].number[0]
                                  : model->until_done    ? hour_s

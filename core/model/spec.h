@@ -36,6 +36,7 @@ struct uavs_spec {
     struct uavs_node *library;       /* its children are the built-in airframes and capabilities */
     struct uavs_resource *resources; /* the scenario file first */
     size_t nresources;
+    const struct uavs_recording *recording; /* the logs that <twin> replays, or NULL; not owned */
 };
 
 /* These copy their text, and give NULL when memory runs out. `where.file` is not copied: give one

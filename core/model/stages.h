@@ -22,6 +22,9 @@ enum uavs_status uavs_connect_wires(struct uavs_builder *builder);
 /* Lists the result's columns and flows, and reads the success criteria. */
 enum uavs_status uavs_list_columns(struct uavs_builder *builder);
 
+enum uavs_status uavs_list_record(struct uavs_builder *builder,
+                                  const struct uavs_record_type *type);
+
 /* Lists the trace's columns, and where each system keeps them. The graph is linked. */
 enum uavs_status uavs_list_probes(struct uavs_builder *builder);
 

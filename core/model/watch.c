@@ -28,6 +28,17 @@ static void keep_note(void *context, const struct uavs_self *self, const char *k
     }
 }
 
+static void pass_record(void *context, const struct uavs_record_type *type, int64_t time_ns,
+                        const char *label, const double *values)
+{
+    const struct uavs_watch *watch = context;
+    for (size_t i = 0; i < watch->model->layout.nrecords; i++) {
+        if (watch->model->layout.records[i] == type) {
+            watch->observer.record(watch->observer.context, i, time_ns, label, values);
+        }
+    }
+}
+
 void uavs_watch_begin(struct uavs_watch *watch, const struct uavs_model *model,
                       struct uavs_state *state, const struct uavs_observer *observer)
 {
@@ -35,9 +46,9 @@ void uavs_watch_begin(struct uavs_watch *watch, const struct uavs_model *model,
     if (observer) {
         watch->observer = *observer;
     }
-    if (watch->observer.event) {
-        state->listener = (struct uavs_listener){watch, keep_note};
-    }
+    state->listener = (struct uavs_listener){watch, watch->observer.event ? keep_note : NULL,
+                                             watch->observer.record ? pass_record : NULL,
+                                             watch->observer.measures};
 }
 
 static int by_time(const void *left, const void *right)

@@ -70,7 +70,7 @@ static void start(struct trial *trial, const char *inside)
     trial_add_kinds(trial, kinds, UAVS_COUNT(kinds));
     trial_open(trial, "%s", inside);
     trial_start(trial, 0);
-    trial->state->listener = (struct uavs_listener){&trial->events, log_note};
+    trial->state->listener = (struct uavs_listener){&trial->events, .note = log_note};
 }
 
 static double field_of(const struct trial *trial, const char *module, int field)
