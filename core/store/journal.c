@@ -122,7 +122,7 @@ static void put_event(void *context, int64_t time_ns, const char *vehicle, const
 struct uavs_observer uavs_journal_begin(struct uavs_journal *journal, uint64_t run)
 {
     journal->run = run;
-    return (struct uavs_observer){journal, put_sample, put_event};
+    return (struct uavs_observer){journal, .sample = put_sample, .event = put_event};
 }
 
 bool uavs_journal_outcome(struct uavs_journal *journal, const struct uavs_outcome *outcome)
