@@ -18,6 +18,7 @@ enum cli_exit {
 struct cli_list {
     const char **items;
     size_t count;
+    int *places; /* of each item, rising along the command line */
 };
 
 /* Exactly one of `flag`, `text` and `list` says where the option's value goes. */

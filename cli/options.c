@@ -56,11 +56,14 @@ static void print_help(const struct cli *cli, const struct table *table)
 
 static void append(struct cli *cli, struct cli_list *list, const char *item)
 {
-    const char **place = UAVS_APPEND(&cli->arena, list->items, list->count);
-    if (!place) {
+    size_t nplaces = list->count;
+    int *place = UAVS_APPEND(&cli->arena, list->places, nplaces);
+    const char **slot = UAVS_APPEND(&cli->arena, list->items, list->count);
+    if (!place || !slot) {
         cli_usage_error(cli, "out of memory");
     }
-    *place = item;
+    *place = optind;
+    *slot = item;
 }
 
 static _Noreturn void refuse_option(struct cli *cli, const struct table *table, const char *given)
@@ -140,6 +143,7 @@ static void read_arguments(struct cli *cli, struct table *table, int argc, char 
 static void take_verb(struct cli *cli)
 {
     cli->verb = *cli->operands.items++;
+    cli->operands.places++;
     cli->operands.count--;
     if (uavs_words_find(cli->verbs, cli->verb) < 0) {
         struct uavs_nearest nearest = {.wanted = cli->verb};

@@ -1,0 +1,28 @@
+/* The options that name flight logs: [NAME=]LOG, --map and --offset. */
+#ifndef UAVS_CLI_LOGS_H
+#define UAVS_CLI_LOGS_H
+
+#include "cli/command.h"
+#include "telemetry/recording.h"
+
+struct cli_log_options {
+    struct cli_list maps;
+    struct cli_list offsets;
+};
+
+/* Two entries for a table of options. `given` points to a struct cli_log_options. */
+#define CLI_LOG_OPTIONS(given)                                                             \
+    {"map", .argument = "FIELD=COLUMN[:UNIT],...", .list = &(given)->maps,                 \
+     .help = "say which columns of the CSV log before it hold t, x, y, z, lat, lon, alt, " \
+             "vehicle and other fields; before any log, of all"},                          \
+    {                                                                                      \
+        "offset", .argument = "T", .list = &(given)->offsets,                              \
+                  .help = "start the log before it at this time, whatever its UTC"         \
+    }
+
+/* A log for each of `named`, in the command's arena, or a usage error. A --map or --offset belongs
+ * to the log before it. One that comes before any log holds for all that have none of their own. */
+struct uavs_log *cli_logs(struct cli *cli, struct cli_list named,
+                          const struct cli_log_options *given);
+
+#endif
