@@ -20,12 +20,19 @@ struct uavs_dataset {
     struct uavs_dataset *next;
 };
 
+struct uavs_named_table {
+    const char *name;
+    struct uavs_stored_table table;
+};
+
 struct uavs_reader {
     struct uavs_arena arena; /* owns the reader too */
     const char *source;
     hid_t file;
     struct uavs_dataset *datasets;
     struct uavs_flow_reader *flows;
+    struct uavs_named_table *records;
+    size_t nrecords;
 };
 
 /* The error for a part of the file, such as "/runs/rep", that is not as it should be. */
@@ -57,6 +64,13 @@ enum uavs_status uavs_reader_table(struct uavs_reader *reader, const char *group
 /* Reads rows as the machine's `type`. */
 enum uavs_status uavs_dataset_read(const struct uavs_dataset *dataset, uint64_t first, size_t count,
                                    hid_t type, void *values, struct uavs_error *err);
+
+/* A whole column of text, to keep. */
+enum uavs_status uavs_stored_all_texts(const struct uavs_stored_column *column,
+                                       const char ***loaded, struct uavs_error *err);
+
+/* Reads the forks and their judging, and checks them against results->runs. */
+enum uavs_status uavs_forks_open(struct uavs_results *results, struct uavs_error *err);
 
 /* Finds the flows, and checks them against results->runs. */
 enum uavs_status uavs_flows_open(struct uavs_results *results, struct uavs_error *err);

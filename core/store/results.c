@@ -67,6 +67,8 @@ static enum uavs_status read_root(struct uavs_results *results, struct uavs_erro
     results->has_origin = read_real(reader, "origin_lat_deg", &results->origin.lat_deg) &&
                           read_real(reader, "origin_lon_deg", &results->origin.lon_deg) &&
                           read_real(reader, "origin_alt_m", &results->origin.alt_m);
+    results->has_utc =
+        uavs_reader_number(reader->file, "start_utc_ns", H5T_NATIVE_INT64, &results->start_utc_ns);
     return UAVS_OK;
 }
 
@@ -95,20 +97,6 @@ static enum uavs_status open_table(struct uavs_reader *reader, const char *group
     return fits || table->ncolumns == 0 ? UAVS_OK : uavs_damaged(reader, group, err);
 }
 
-/* A whole column of text, to keep. */
-static enum uavs_status load_texts(const struct uavs_stored_column *column, const char ***loaded,
-                                   struct uavs_error *err)
-{
-    struct uavs_arena *arena = &column->dataset->reader->arena;
-    size_t count = column->dataset->nrows;
-    const char **texts = uavs_arena_alloc(arena, count, sizeof *texts);
-    if (!texts) {
-        return uavs_no_memory(err);
-    }
-    *loaded = texts;
-    return uavs_stored_texts(column, 0, count, texts, err);
-}
-
 static enum uavs_status read_overrides(struct uavs_results *results, struct uavs_error *err)
 {
     struct uavs_reader *reader = results->reader;
@@ -122,8 +110,8 @@ static enum uavs_status read_overrides(struct uavs_results *results, struct uavs
     }
     const char **names;
     const char **values;
-    UAVS_TRY(load_texts(uavs_stored_find(&table, "name"), &names, err));
-    UAVS_TRY(load_texts(uavs_stored_find(&table, "value"), &values, err));
+    UAVS_TRY(uavs_stored_all_texts(uavs_stored_find(&table, "name"), &names, err));
+    UAVS_TRY(uavs_stored_all_texts(uavs_stored_find(&table, "value"), &values, err));
     struct uavs_override *list = uavs_arena_alloc(&reader->arena, table.nrows, sizeof *list);
     if (!list) {
         return uavs_no_memory(err);
@@ -147,7 +135,7 @@ static enum uavs_status read_swept(struct uavs_results *results,
         return uavs_damaged(results->reader, given->dataset->path, err);
     }
     const char **texts;
-    UAVS_TRY(load_texts(given, &texts, err));
+    UAVS_TRY(uavs_stored_all_texts(given, &texts, err));
     *swept = (struct uavs_swept){given->name, shown->unit, .texts = texts};
     if (shown->type == UAVS_STORED_TEXT) {
         return UAVS_OK;
@@ -191,19 +179,61 @@ static void bound_column(const struct uavs_stored_table *table, const char *name
     }
 }
 
+static enum uavs_status read_records(struct uavs_reader *reader, const char *group,
+                                     struct uavs_error *err)
+{
+    const char **names;
+    size_t count;
+    UAVS_TRY(uavs_reader_list(reader, group, &names, &count, err));
+    for (size_t i = 0; i < count; i++) {
+        const char *path = uavs_arena_printf(&reader->arena, "%s/%s", group, names[i]);
+        struct uavs_named_table *record =
+            path ? UAVS_APPEND(&reader->arena, reader->records, reader->nrecords) : NULL;
+        if (!record) {
+            return uavs_no_memory(err);
+        }
+        record->name = names[i];
+        UAVS_TRY(open_table(reader, path, "run", "t_s", "", &record->table, err));
+    }
+    return UAVS_OK;
+}
+
+const struct uavs_stored_table *uavs_results_record(const struct uavs_results *results,
+                                                    const char *name)
+{
+    static const struct uavs_stored_table lacking;
+    const struct uavs_reader *reader = results->reader;
+    for (size_t i = 0; i < reader->nrecords; i++) {
+        if (strcmp(reader->records[i].name, name) == 0) {
+            return &reader->records[i].table;
+        }
+    }
+    return &lacking;
+}
+
 static enum uavs_status check_counts(struct uavs_results *results, struct uavs_error *err)
 {
-    uint64_t planned = results->replications * results->ncells;
-    if (results->runs.ncolumns == 0 || planned == 0 || results->runs.nrows > planned ||
-        results->failures.nrows > planned - results->runs.nrows ||
-        results->complete != (results->runs.nrows == planned)) {
-        return uavs_damaged(results->reader, "/runs", err);
-    }
+    struct uavs_reader *reader = results->reader;
     uint64_t nreplications = results->first_replication + results->replications;
+    uint64_t each = uavs_runs_per_history(&results->forks);
+    if (nreplications * results->ncells > UAVS_MOST_RUNS / each) {
+        return uavs_damaged(reader, "/runs", err);
+    }
+    uint64_t planned = results->replications * results->ncells * each;
+    uint64_t due = results->pruned < planned ? planned - results->pruned : 0;
+    if (results->runs.ncolumns == 0 || due == 0 || results->runs.nrows > due ||
+        results->failures.nrows > due - results->runs.nrows ||
+        results->complete != (results->runs.nrows == due)) {
+        return uavs_damaged(reader, "/runs", err);
+    }
+    uint64_t end_run = nreplications * results->ncells * each;
     const struct uavs_stored_table *tables[] = {&results->runs, &results->failures, &results->trace,
                                                 &results->events};
     for (size_t i = 0; i < UAVS_COUNT(tables); i++) {
-        bound_column(tables[i], "run", nreplications * results->ncells);
+        bound_column(tables[i], "run", end_run);
+    }
+    for (size_t i = 0; i < reader->nrecords; i++) {
+        bound_column(&reader->records[i].table, "run", end_run);
     }
     const struct uavs_stored_table *by_cell[] = {&results->runs, &results->failures};
     for (size_t i = 0; i < UAVS_COUNT(by_cell); i++) {
@@ -226,6 +256,9 @@ static enum uavs_status read_parts(struct uavs_results *results, const char *pat
     UAVS_TRY(open_table(reader, "/trace", "run", "t_s", "vehicle", &results->trace, err));
     UAVS_TRY(
         open_table(reader, "/events", "run", "t_s", "vehicle kind detail", &results->events, err));
+    UAVS_TRY(read_records(reader, "/records", err));
+    UAVS_TRY(read_records(reader, "/measured", err));
+    UAVS_TRY(uavs_forks_open(results, err));
     UAVS_TRY(read_overrides(results, err));
     UAVS_TRY(read_cells(results, err));
     UAVS_TRY(check_counts(results, err));

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "model/outcome.h"
 #include "model/patch.h"
+#include "store/forks.h"
 
 /* A good number of rows to read at a time. Any other works too. */
 enum { UAVS_BLOCK_ROWS = 4096 };
@@ -18,7 +19,7 @@ enum uavs_stored_type {
 
 enum uavs_stored_role {
     UAVS_STORED_OTHER, /* a fingerprint, a message, a stock trace column, or a role unknown here */
-    UAVS_STORED_KEY,   /* run, rep, cell; t_s and vehicle */
+    UAVS_STORED_KEY,   /* run, rep, cell; fork_s, branch, future; t_s and a label */
     UAVS_STORED_PARAMETER,
     UAVS_STORED_METRIC,
     UAVS_STORED_SUCCESS, /* 0 or 1 */
@@ -64,15 +65,26 @@ struct uavs_results {
     size_t noverrides;
     bool has_origin;
     struct uavs_geodetic origin;
+    bool has_utc;
+    int64_t start_utc_ns; /* Unix time at time 0 */
+
+    /* With forks, uavs_run_key tells a history from a future. The branches and their judging are
+     * also there without forks, if the scenario has a running <decision>. */
+    struct uavs_forks forks;
+    struct uavs_judging judging; /* its columns are numbers in `runs` */
+    const char *continuation;    /* as in uavs_layout */
+    uint64_t pruned;             /* futures that are in no table, by design */
 
     size_t ncells; /* 1 without a sweep */
     const struct uavs_swept *swept;
     size_t nswept;
     const char *const *flows; /* in order of name; model/outcome.h lists their columns */
     size_t nflows;
-    bool complete; /* `runs` has all replications x ncells runs */
+    bool complete; /* no run failed */
 
-    /* Each table is in order of run. A run that failed is in `failures` alone. */
+    /* Each table is in order of run. A run that failed is in `failures` alone. With forks,
+     * `cell` is followed by fork_s (NaN for a history), branch ("") and future (NaN, as it is for
+     * "actual"). */
     struct uavs_stored_table runs; /* run rep cell PARAMETER... METRIC... SUCCESS... fingerprint */
     struct uavs_stored_table failures; /* run rep cell message command */
     struct uavs_stored_table trace;    /* run t_s vehicle, and then as uavs_layout's trace */
@@ -86,6 +98,11 @@ struct uavs_results {
 enum uavs_status uavs_results_open(struct uavs_results *results, const char *path,
                                    struct uavs_error *err);
 void uavs_results_close(struct uavs_results *results);
+
+/* The table of the uavs_record_type of that name: run, t_s, its label and its fields. Only
+ * histories have rows. Never NULL. */
+const struct uavs_stored_table *uavs_results_record(const struct uavs_results *results,
+                                                    const char *name);
 
 /* The column of that name, or NULL. */
 const struct uavs_stored_column *uavs_stored_find(const struct uavs_stored_table *table,

@@ -88,6 +88,19 @@ enum uavs_status uavs_stored_texts(const struct uavs_stored_column *column, uint
     return status;
 }
 
+enum uavs_status uavs_stored_all_texts(const struct uavs_stored_column *column,
+                                       const char ***loaded, struct uavs_error *err)
+{
+    struct uavs_arena *arena = &column->dataset->reader->arena;
+    size_t count = column->dataset->nrows;
+    const char **texts = uavs_arena_alloc(arena, count, sizeof *texts);
+    if (!texts) {
+        return uavs_no_memory(err);
+    }
+    *loaded = texts;
+    return uavs_stored_texts(column, 0, count, texts, err);
+}
+
 const struct uavs_stored_column *uavs_stored_find(const struct uavs_stored_table *table,
                                                   const char *name)
 {
