@@ -3,6 +3,7 @@
 #include "autonomy/plan.h"
 #include "model/elements.h"
 #include "scenarios/load.h"
+#include "twin/response.h"
 #include "vehicle/vocabulary.h"
 #include "worlds/vocabulary.h"
 
@@ -52,6 +53,7 @@ static const struct uavs_kind *const kinds[] = {
     &uavs_rate_kind,
     &uavs_battery_kind,
     &uavs_tally_kind,
+    &uavs_response_kind,
     &uavs_air_kind,
     &uavs_airflow_kind,
     &uavs_collision_kind,
