@@ -41,6 +41,16 @@ struct uavs_logged_event {
     const char *text; /* valid UTF-8 without control characters */
 };
 
+/* Of a track's reports so far. */
+struct uavs_track_summary {
+    size_t samples;
+    int64_t first_ns, last_ns;
+    double path_m;       /* horizontal, unsmoothed and across gaps */
+    double max_height_m; /* above the first */
+    bool has_utc;        /* whether its own log knows the date */
+    int64_t start_utc_ns;
+};
+
 struct uavs_track {
     const char *name;    /* unique in the recording: NAME, the log's id, or the file's stem */
     const char *file;    /* the base name of its log */
@@ -48,6 +58,10 @@ struct uavs_track {
     const char *product; /* what the log calls the aircraft or its frame, or NULL */
     int rotors;          /* 0 if unknown; -1 for what is no multirotor */
     double mass_kg, size_m, battery_mah;
+    const char *id;     /* the vehicle's id in its log, such as a MAVLink system id, or NULL */
+    const char *format; /* the name of its log's format */
+    size_t number;      /* from 0, in the order in which a sink first meets the tracks */
+    struct uavs_track_summary summary;
     /* These stay empty where the reports go to a sink. */
     struct uavs_report *reports;
     size_t nreports;
@@ -83,6 +97,22 @@ struct uavs_recording {
 enum uavs_status uavs_recording_read(struct uavs_recording *recording, const struct uavs_log *logs,
                                      size_t nlogs, const struct uavs_geodetic *origin,
                                      struct uavs_error *err);
+
+/* Takes reports log by log, each log's in its own order. The recording's origin and start are set
+ * before the first call; `track` is valid during a call, and its summary includes the report. */
+struct uavs_report_sink {
+    enum uavs_status (*take)(void *context, const struct uavs_track *track,
+                             const struct uavs_report *report, struct uavs_error *err);
+    void *context;
+};
+
+/* The same in constant memory: the tracks keep no reports, items or events. With `take` NULL, only
+ * the summaries remain. */
+enum uavs_status uavs_recording_stream(struct uavs_recording *recording,
+                                       const struct uavs_log *logs, size_t nlogs,
+                                       const struct uavs_geodetic *origin,
+                                       struct uavs_report_sink sink, struct uavs_error *err);
+
 void uavs_recording_free(struct uavs_recording *recording);
 
 #endif

@@ -1,0 +1,16 @@
+#include "telemetry/intake.h"
+
+/* Formats with a signature come first, and those that accept any table last. */
+static const struct uavs_format *const formats[] = {
+    NULL,
+};
+
+const struct uavs_format *uavs_format_of(const uint8_t *head, size_t size)
+{
+    for (size_t i = 0; formats[i]; i++) {
+        if (formats[i]->sniff(head, size)) {
+            return formats[i];
+        }
+    }
+    return NULL;
+}
