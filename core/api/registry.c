@@ -1,10 +1,13 @@
 #include "api/registry.h"
 
 #include "autonomy/plan.h"
+#include "model/branch.h"
 #include "model/elements.h"
 #include "scenarios/load.h"
 #include "twin/response.h"
 #include "vehicle/vocabulary.h"
+#include "worlds/geofence.h"
+#include "worlds/obstacle.h"
 #include "worlds/vocabulary.h"
 
 /* clang-format off */
@@ -36,6 +39,12 @@ static const struct uavs_element *const elements[] = {
     &uavs_flow_element,
     &uavs_success_element,
     &uavs_require_element,
+    &uavs_fault_element,
+    &uavs_geofence_element,
+    &uavs_obstacle_element,
+    &uavs_branch_element,
+    &uavs_set_element,
+    &uavs_decision_element,
     &uavs_trace_element,
     &uavs_capability_element,
     &uavs_module_element,
@@ -58,6 +67,9 @@ static const struct uavs_kind *const kinds[] = {
     &uavs_airflow_kind,
     &uavs_collision_kind,
     &uavs_body_kind,
+    &uavs_obstacle_kind,
+    &uavs_geofence_kind,
+    &uavs_fault_kind,
     &uavs_radio_kind,
     &uavs_antenna_kind,
     &uavs_flow_kind,

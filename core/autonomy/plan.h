@@ -64,6 +64,14 @@ void uavs_plan_interrupt(const struct uavs_self *self, int64_t step);
 /* The same, for steps that take the place of the plan for good. */
 void uavs_plan_replace(const struct uavs_self *self, int64_t step);
 
+/* A branch's <plan for>, and its struct uavs_order function. */
+struct uavs_plan_order {
+    const struct uavs_module *module;
+    const struct uavs_plan *plan;
+    int64_t member; /* or UAVS_ALL_MEMBERS */
+};
+void uavs_plan_order(struct uavs_state *state, const void *data);
+
 extern const struct uavs_kind uavs_plan_kind;
 
 extern const struct uavs_element uavs_plan_element;

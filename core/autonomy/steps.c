@@ -17,7 +17,7 @@
 
 /* Each table begins with the speeds, and those with a height have it next. */
 enum { SPEED, CLIMB, DESCENT, PACE_FIELDS };
-enum { ACCELERATION = PACE_FIELDS, RADIUS };
+enum { ACCELERATION = PACE_FIELDS, RADIUS, WHOSE };
 enum { HEIGHT = PACE_FIELDS, AT, LAT, LON, MOST_FIELDS };
 enum { FOR = PACE_FIELDS };
 enum { TIMES = PACE_FIELDS };
@@ -31,6 +31,7 @@ static const struct uavs_field plan_fields[] = {
                       .fallback = "2.5", .min = 0.01, .max = 100},
     [RADIUS] = {"radius", "how near a goal the vehicle must come before the next step", .unit = "m",
                 .fallback = "2", .min = 0.01, .max = 1e4},
+[WHOSE] = {"for", "in a branch: the swarm or twin, or one member as ID.NUMBER or ID.NAME", .type = UAVS_TEXT},
 };
 
 static const struct uavs_field takeoff_fields[] = {
@@ -246,27 +247,50 @@ static enum uavs_status add_interrupt(struct writer *writer, const struct uavs_n
     return add(writer, node, (struct uavs_plan_step){last, .pace = pace});
 }
 
-static enum uavs_status build_plan(struct uavs_builder *builder, const struct uavs_node *node)
+/* Gives the plan to the enclosing swarm, or to the enclosing branch as an order. */
+static enum uavs_status assign(struct uavs_builder *builder, const struct uavs_node *node, const struct uavs_value *whose, const struct uavs_plan *plan)
 {
-    struct uavs_module *module = uavs_system_module(builder->system, "plan");
+    if (whose->given != (builder->branch != NULL)) {
+        return uavs_fail(builder->err, UAVS_EINPUT, node->where, whose->given ? "only a <plan> in a <branch> takes for; remove it" : "a <plan> in a <branch> needs for, to say whose it is");
+    }
+    struct uavs_system *system = builder->system;
+    int64_t member = 0;
+    UAVS_TRY(whose->given ? uavs_read_members(builder, node, whose->text, &system, &member) : UAVS_OK);
+    struct uavs_module *module = uavs_system_module(system, "plan");
     if (!module || module->kind != &uavs_plan_kind) {
         return uavs_fail(builder->err, UAVS_EINPUT, node->where,
                          "nothing would fly this <plan>, as the plan module of %s has been "
                          "replaced; remove one of them",
-                         builder->system->name);
+                         system->name);
     }
+    if (builder->branch) {
+        struct uavs_plan_order *order = uavs_arena_alloc(builder->arena, 1, sizeof *order);
+        if (order) {
+            *order = (struct uavs_plan_order){module, plan, member};
+        }
+        return uavs_build_order(builder, (struct uavs_order){uavs_plan_order, order});
+    }
+    if (module->setup) {
+        return uavs_fail(builder->err, UAVS_EINPUT, node->where, "a second <plan> for %s; keep one", system->name);
+    }
+    module->setup = plan;
+    builder->has_work = true;
+    return UAVS_OK;
+}
+
+static enum uavs_status build_plan(struct uavs_builder *builder, const struct uavs_node *node)
+{
     struct writer writer = {builder, uavs_arena_alloc(builder->arena, 1, sizeof *writer.plan)};
     if (!writer.plan) {
         return uavs_no_memory(builder->err);
     }
-    module->setup = writer.plan;
-    builder->has_work = true;
     struct uavs_value values[MOST_FIELDS];
     struct uavs_pace pace = {0};
     UAVS_TRY(read_step(&writer, node, &uavs_plan_element, values, &pace));
     pace.acceleration_mps2 = values[ACCELERATION].number[0];
     pace.radius_m = values[RADIUS].number[0];
-    enum uavs_status status = add_children(&writer, node, pace);
+    enum uavs_status status = assign(builder, node, &values[WHOSE], writer.plan);
+ status = uavs_first_failure(status, add_children(&writer, node, pace));
     status = uavs_first_failure(
         status, add(&writer, node, (struct uavs_plan_step){UAVS_END, .pace = pace}));
     UAVS_EACH_CHILD (child, node) {
@@ -282,7 +306,6 @@ const struct uavs_element uavs_plan_element = {
     .help = "the steps that each member flies, keeping its offset in the grid",
     UAVS_FIELDS(plan_fields),
     .children = STEPS " interrupt",
-    .once = true,
     .build = build_plan,
 };
 

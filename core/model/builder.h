@@ -23,7 +23,8 @@ struct uavs_builder {
     struct uavs_arena *arena; /* the model's */
     struct uavs_error *err;
     struct uavs_system *system; /* the one whose children are being built */
-    struct uavs_wire *wires;
+    struct uavs_branch *branch; /* likewise, or NULL */
+ struct uavs_wire *wires;
     size_t nwires;
     const struct uavs_node **failed; /* top-level elements that could not be built */
     size_t nfailed;
@@ -62,7 +63,7 @@ enum uavs_status uavs_configure(struct uavs_builder *builder, struct uavs_module
 void uavs_offer_value(struct uavs_system *system, const struct uavs_field *field,
                       struct uavs_value value);
 
-/* Adds a world, configured from the node. It is named by the node's id, or else "(KIND)". */
+/* Adds a world, or another system of one module, configured from the node. It is named by the node's id, or else "(KIND)". */
 enum uavs_status uavs_build_world(struct uavs_builder *builder, const struct uavs_kind *kind,
                                   const struct uavs_node *node, struct uavs_module **world);
 
@@ -79,6 +80,16 @@ enum uavs_status uavs_build_children(struct uavs_builder *builder, const struct 
 enum uavs_status uavs_build_capabilities(struct uavs_builder *builder, const char *ids);
 
 enum uavs_status uavs_build_wire(struct uavs_builder *builder, struct uavs_wire wire);
+
+/* Wires an input to the entity's true position, whichever stock module has that. */
+enum uavs_status uavs_wire_truth(struct uavs_builder *builder, struct uavs_system *system, const char *input);
+
+/* Adds an order to builder->branch. Its data is NULL only where memory ran out. */
+enum uavs_status uavs_build_order(struct uavs_builder *builder, struct uavs_order order);
+
+/* Finds the vehicles that `text` names: "ID" gives UAVS_ALL_MEMBERS, and "ID.MEMBER" one. */
+enum uavs_status uavs_read_members(struct uavs_builder *builder, const struct uavs_node *node,
+                                   const char *text, struct uavs_system **system, int64_t *member);
 
 /* A place given as at="x y z", or as lat, lon and height. Use these rows in an element's table. */
 #define UAVS_LAT_FIELD                                                                             \

@@ -40,7 +40,7 @@ static enum uavs_status add_column(struct uavs_builder *builder, struct uavs_col
     if (!column.name || !column.unit) {
         return uavs_no_memory(builder->err);
     }
-    bool taken = uavs_words_find("run rep cell fingerprint", column.name) >= 0;
+    bool taken = uavs_words_find("run rep cell fork_s branch future fingerprint", column.name) >= 0;
     for (size_t i = 0; i < layout->ncolumns && !taken; i++) {
         taken = strcmp(layout->columns[i].name, column.name) == 0;
     }
@@ -162,7 +162,7 @@ static bool offer_any_metric(const struct uavs_registry *registry, struct uavs_n
     return false;
 }
 
-static enum uavs_status find_metric(struct uavs_builder *builder, const struct uavs_node *node,
+enum uavs_status uavs_find_metric(struct uavs_builder *builder, const struct uavs_node *node,
                                     const char *name, size_t *column)
 {
     const struct uavs_layout *layout = &builder->model->layout;
@@ -214,7 +214,7 @@ static enum uavs_status add_requirement(struct uavs_builder *builder, const stru
     struct uavs_value values[REQUIRE_FIELDS];
     struct uavs_requirement requirement = {criterion, 0, -INFINITY, INFINITY};
     UAVS_TRY(UAVS_READ(builder, node, require_fields, values));
-    UAVS_TRY(find_metric(builder, node, values[METRIC].text, &requirement.metric));
+    UAVS_TRY(uavs_find_metric(builder, node, values[METRIC].text, &requirement.metric));
     const struct uavs_column *metric = &model->layout.columns[requirement.metric];
     UAVS_TRY(read_limit(builder, node, "min", metric, &requirement.min));
     UAVS_TRY(read_limit(builder, node, "max", metric, &requirement.max));

@@ -3,6 +3,7 @@
 #define UAVS_MODEL_MODEL_H
 
 #include "engine/graph.h"
+#include "model/branch.h"
 #include "model/outcome.h"
 #include "model/params.h"
 
@@ -35,7 +36,9 @@ struct uavs_model {
     struct uavs_layout layout;
     struct uavs_requirement *requirements;
     size_t nrequirements;
-    struct uavs_probe *probes;
+    struct uavs_branch *branches; /* by layout.branches */
+ struct uavs_decision decision;
+ struct uavs_probe *probes;
     size_t nprobes;
     struct uavs_binding *bindings;
     size_t nbindings;

@@ -3,11 +3,8 @@
 #include <stdlib.h>
 
 #include "engine/entity.h"
-#include "engine/event.h"
-#include "engine/step.h"
-#include "model/measure.h"
+#include "model/flight.h"
 #include "model/value.h"
-#include "model/watch.h"
 
 struct uavs_runner {
     const struct uavs_spec *spec;
@@ -15,7 +12,9 @@ struct uavs_runner {
     struct uavs_params params;
     struct uavs_model *model;
     struct uavs_state *state; /* NULL until the model first flies */
-    struct uavs_arena outcome;
+    bool state_is_history; /* it stands at a whole tick of the history of its luck */
+    struct uavs_state *origin; /* what histories start from, or NULL for time zero */
+    struct uavs_flier flier;
     struct uavs_text scratch;
 };
 
@@ -163,20 +162,38 @@ static enum uavs_status redraw(struct uavs_runner *runner, struct uavs_luck luck
         return status;
     }
     uavs_state_free(runner->state);
+    uavs_state_free(runner->flier.future);
     drop_model(runner->model);
-    runner->state = NULL;
+    runner->state = runner->flier.future = NULL;
     runner->model = model;
     return UAVS_OK;
 }
 
-/* Sets up a replication, all but its entities. */
-static enum uavs_status reset(struct uavs_runner *runner, struct uavs_luck luck,
-                              struct uavs_error *err)
+static bool same_luck(struct uavs_luck a, struct uavs_luck b)
 {
-    UAVS_TRY(redraw(runner, luck, err));
-    const struct uavs_model *model = runner->model;
-    if (!runner->state && !(runner->state = uavs_state_alloc(&model->graph))) {
-        return uavs_no_memory(err);
+    return a.seed == b.seed && a.replication == b.replication && a.fork == b.fork && a.future == b.future;
+}
+
+static enum uavs_status allocate(struct uavs_runner *runner, struct uavs_state **state, struct uavs_error *err)
+{
+    return *state || (*state = uavs_state_alloc(&runner->model->graph)) ? UAVS_OK : uavs_no_memory(err);
+}
+
+/* Sets up a replication, all but spawning its first entities. */
+static enum uavs_status reset(struct uavs_runner *runner, struct uavs_luck luck, struct uavs_error *err)
+{
+    runner->state_is_history = false;
+    UAVS_TRY(runner->origin ? UAVS_OK : redraw(runner, luck, err));
+    UAVS_TRY(allocate(runner, &runner->state, err));
+    UAVS_TRY(allocate(runner, &runner->flier.future, err));
+    const struct uavs_model *model = runner->flier.model = runner->model;
+    runner->flier.params = &runner->params;
+    if (runner->origin) {
+        UAVS_TRY(uavs_state_copy(runner->state, runner->origin, err));
+        if (!same_luck(luck, runner->origin->luck)) {
+            uavs_state_reseed(runner->state, luck);
+        }
+        return UAVS_OK;
     }
     uavs_state_reset(runner->state, luck);
     for (size_t i = 0; i < model->nbindings; i++) {
@@ -188,35 +205,20 @@ static enum uavs_status reset(struct uavs_runner *runner, struct uavs_luck luck,
     return UAVS_OK;
 }
 
+static void populate(struct uavs_runner *runner)
+{
+    if (!runner->origin) {
+        uavs_populate(runner->state);
+    }
+}
+
 enum uavs_status uavs_runner_start(struct uavs_runner *runner, struct uavs_luck luck,
                                    struct uavs_state **state, struct uavs_error *err)
 {
     UAVS_TRY(reset(runner, luck, err));
-    uavs_populate(runner->state);
+    populate(runner);
     *state = runner->state;
     return uavs_state_check(runner->state, err);
-}
-
-static enum uavs_status fly(const struct uavs_model *model, struct uavs_state *state,
-                            struct uavs_watch *watch, struct uavs_error *err)
-{
-    int64_t last_tick = model->duration_ns / model->graph.tick_ns;
-    bool done = false;
-    uavs_populate(state);
-    uavs_watch_sample(watch);
-    while (state->ticks < last_tick && !done) {
-        UAVS_TRY(uavs_step(state, err));
-        done = model->until_done && !uavs_is_busy(state);
-        uavs_watch_flush(watch);
-        if (done || state->ticks == last_tick || state->ticks % model->trace_ticks == 0) {
-            uavs_watch_sample(watch);
-        }
-    }
-    /* A duration may end between ticks, with events still to come. */
-    int64_t end_ns = done ? state->now_ns : model->duration_ns;
-    uavs_handle_events(state, end_ns);
-    state->now_ns = end_ns;
-    return uavs_state_check(state, err);
 }
 
 enum uavs_status uavs_runner_fly(struct uavs_runner *runner, struct uavs_luck luck,
@@ -226,21 +228,74 @@ enum uavs_status uavs_runner_fly(struct uavs_runner *runner, struct uavs_luck lu
     UAVS_TRY(reset(runner, luck, err));
     struct uavs_watch watch;
     uavs_watch_begin(&watch, runner->model, runner->state, observer);
-    enum uavs_status status = fly(runner->model, runner->state, &watch, err);
+    populate(runner);
+    enum uavs_status status = uavs_fly_out(&runner->flier, &watch, runner->model->duration_ns, outcome, err);
     uavs_watch_end(&watch);
-    UAVS_TRY(status);
-    uavs_arena_free(&runner->outcome);
-    return uavs_measure(runner->model, &runner->params, runner->state, &runner->outcome, outcome,
-                        err);
+    return status;
+}
+
+enum uavs_status uavs_runner_check_fork(const struct uavs_runner *runner, int64_t fork_ns, struct uavs_error *err)
+{
+    int64_t first_ns = runner->origin ? runner->origin->now_ns : 0;
+    if (fork_ns >= first_ns && fork_ns < runner->model->duration_ns) {
+        return UAVS_OK;
+    }
+    return uavs_fail(err, UAVS_EINPUT, UAVS_NOWHERE, "%s s is outside the run; give a time from %s s, and before its end at %s s",
+                     uavs_digits(uavs_seconds(fork_ns)).text, uavs_digits(uavs_seconds(first_ns)).text,
+                     uavs_digits(uavs_seconds(runner->model->duration_ns)).text);
+}
+
+/* Brings the runner's state to a time of the history, going on from where it stands if it can. */
+static enum uavs_status reach(struct uavs_runner *runner, struct uavs_luck luck, int64_t time_ns, bool ends_when_done, struct uavs_error *err)
+{
+    if (!runner->state_is_history || !same_luck(luck, runner->state->luck) || runner->state->now_ns > time_ns) {
+        struct uavs_state *state;
+        UAVS_TRY(uavs_runner_start(runner, luck, &state, err));
+    } else if (runner->state->ticks == time_ns / runner->model->graph.tick_ns) {
+        return UAVS_OK;
+    }
+    struct uavs_watch watch;
+    uavs_watch_begin(&watch, runner->model, runner->state, NULL);
+    enum uavs_status status = uavs_fly_to(&runner->flier, &watch, time_ns / runner->model->graph.tick_ns, ends_when_done, err);
+    uavs_watch_end(&watch);
+    status = status == UAVS_OK ? uavs_state_check(runner->state, err) : status;
+    runner->state_is_history = status == UAVS_OK;
+    return status;
+}
+
+enum uavs_status uavs_runner_fly_future(struct uavs_runner *runner, struct uavs_luck luck, struct uavs_future future,
+ const struct uavs_observer *observer, struct uavs_outcome *outcome, struct uavs_error *err)
+{
+    UAVS_TRY(reach(runner, luck, future.fork_ns, false, err));
+    bool actual = future.branch == runner->model->layout.nbranches;
+    return uavs_fly_future(&runner->flier, runner->state, actual ? UAVS_ACTUAL : UAVS_FUTURE, future, observer, outcome, err);
+}
+
+enum uavs_status uavs_runner_resume_from(struct uavs_runner *runner, const struct uavs_state *state, struct uavs_error *err)
+{
+    runner->state_is_history = false;
+    UAVS_TRY(allocate(runner, &runner->origin, err));
+    return uavs_state_copy(runner->origin, state, err);
+}
+
+enum uavs_status uavs_runner_state_at(struct uavs_runner *runner, struct uavs_luck luck, int64_t time_ns,
+ const struct uavs_state **state, struct uavs_error *err)
+{
+    runner->state_is_history = false; /* A fork may have taken it past the run's end. */
+    UAVS_TRY(reach(runner, luck, time_ns, true, err));
+    *state = runner->state;
+    return UAVS_OK;
 }
 
 void uavs_runner_free(struct uavs_runner *runner)
 {
     if (runner) {
         uavs_state_free(runner->state);
+        uavs_state_free(runner->origin);
+        uavs_state_free(runner->flier.future);
         drop_model(runner->model);
         uavs_params_free(&runner->params);
-        uavs_arena_free(&runner->outcome);
+        uavs_arena_free(&runner->flier.arena);
         uavs_text_free(&runner->scratch);
         free(runner);
     }

@@ -261,7 +261,7 @@ const struct uavs_element uavs_airframe_element = {
 static const struct uavs_field source_fields[] = {
     {"for", "the attributes that it vouches for", .type = UAVS_TEXT, .required = true},
     {"status", "what kind of figure they are", .type = UAVS_CHOICE,
-     .choices = "measured maker model derived calibrated estimate", .required = true},
+     .choices = "measured maker model derived calibrated estimate assumed", .required = true},
     {"text", "where they come from, or how they were estimated", .type = UAVS_TEXT},
 };
 

@@ -3,7 +3,7 @@
 #include "vehicle/figures.h"
 #include "vehicle/vocabulary.h"
 
-enum { LEVEL, POWER, EMPTY, CAPACITY, COEFFICIENT, CHARGE, ROTOR_SPEED };
+enum { LEVEL, POWER, EMPTY, CAPACITY, COEFFICIENT, CHARGE, CAP, ROTOR_SPEED };
 
 static const struct uavs_field fields[] = {
     [LEVEL] = {"level", "the share of a full charge that is left", .role = UAVS_OUTPUT,
@@ -15,7 +15,8 @@ static const struct uavs_field fields[] = {
     [COEFFICIENT] = {UAVS_POWER_COEFFICIENT_ROW, UAVS_NEEDED_PARAMETER},
     [CHARGE] = {"charge", "the level at the start", .role = UAVS_PARAMETER, .fallback = "100%",
                 .max = 1},
-    [ROTOR_SPEED] = {"rotor-speed", "of each rotor", .role = UAVS_INPUT, .unit = "rad/s",
+    [CAP] = {"charge-cap", "setting this lowers the level to it, as a fault does", .role = UAVS_PARAMETER, .fallback = "100%", .max = 1},
+[ROTOR_SPEED] = {"rotor-speed", "of each rotor", .role = UAVS_INPUT, .unit = "rad/s",
                      .width = UAVS_MOST_ROTORS},
 };
 
@@ -23,9 +24,13 @@ static const struct uavs_metric metrics[] = {
     {"reserve", .help = "the lowest battery share of any member", .share = true},
 };
 
-static void start(const struct uavs_self *self)
+static void tune(const struct uavs_self *self)
 {
-    uavs_put(self, LEVEL, uavs_get(self, CHARGE));
+ uavs_put(self, LEVEL, uavs_min(uavs_get(self, LEVEL), uavs_get(self, CAP)));
+}
+
+static void start(const struct uavs_self *self) { uavs_put(self, LEVEL, uavs_get(self, CHARGE));
+tune(self);
 }
 
 static void update(const struct uavs_batch *batch)
@@ -60,7 +65,7 @@ const struct uavs_kind uavs_battery_kind = {
     UAVS_FIELDS(fields),
     UAVS_METRICS(metrics),
     .period_s = 0.1,
-    .start = start,
+    .tune = tune, .start = start,
     .update = update,
     .measure = measure,
 };

@@ -4,6 +4,7 @@
 
 #include "model/builder.h"
 #include "worlds/neighbours.h"
+#include "worlds/obstacle.h"
 #include "worlds/vocabulary.h"
 
 enum { OUTCOME, COUNT, CLOSEST, WIDEST, ROSTER };
@@ -23,7 +24,7 @@ static const struct uavs_field world_fields[] = {
                 .role = UAVS_STATE, .type = UAVS_FLAG},
 };
 
-enum { LAST_POSITION, STRUCK, RADIUS, SPAWNED, POSITION };
+enum { LAST_POSITION, STRUCK, RADIUS, SPAWNED, POSITION, IMMUNE };
 
 static const struct uavs_field body_fields[] = {
     [LAST_POSITION] = {"last-position", "at the tick before", .role = UAVS_STATE, .unit = "m",
@@ -35,7 +36,7 @@ static const struct uavs_field body_fields[] = {
     [SPAWNED] = {"spawned", "the tick at which it was", .role = UAVS_STATE, .type = UAVS_WHOLE},
     [POSITION] = {"position", "the true one", .role = UAVS_INPUT, .unit = "m", .width = 3,
                   .required = true},
-};
+[IMMUNE] = {"immune", "contacts count, but do not wreck it", .role = UAVS_INPUT, .type = UAVS_FLAG}, };
 
 /* Whose sweep a record is. */
 struct owner {
@@ -52,7 +53,7 @@ static const struct uavs_pool_type pool_types[] = {
 };
 
 static const struct uavs_metric metrics[] = {
-    {"collisions", .help = "how often two vehicles came into contact", .whole = true,
+    {"collisions", .help = "how often a vehicle came into contact with another, or with an obstacle", .whole = true,
      .global = true},
     {"min_separation_m", .unit = "m", .help = "the least distance between two vehicles' centres",
      .global = true},
@@ -62,9 +63,9 @@ static size_t count_bodies(const struct uavs_self *world)
 {
     size_t count = 0;
     for (size_t i = 0; i < world->module->nchildren; i++) {
-        const struct uavs_group *group =
-            &world->state->groups[world->module->children[i]->system->index];
-        count += group->count - group->vacant;
+        const struct uavs_module *child = world->module->children[i];
+ const struct uavs_group *group = &world->state->groups[child->system->index];
+        count += child->kind == &uavs_body_kind ? group->count - group->vacant : 0;
     }
     return count;
 }
@@ -74,7 +75,10 @@ static void gather_sweeps(const struct uavs_self *world, struct uavs_sweep *swee
 {
     for (size_t i = 0; i < world->module->nchildren; i++) {
         struct uavs_batch bodies = uavs_batch_of(world->state, world->module->children[i]);
-        UAVS_EACH (body, &bodies) {
+        if (bodies.module->kind != &uavs_body_kind) {
+continue;
+}
+UAVS_EACH (body, &bodies) {
             struct uavs_vec3 position_m = uavs_get3(&body, POSITION);
             *sweep++ = (struct uavs_sweep){uavs_get3(&body, LAST_POSITION), position_m};
             uavs_put3(&body, LAST_POSITION, position_m);
@@ -107,6 +111,11 @@ static struct uavs_self body_at(const struct uavs_self *world, size_t index)
                         owners[index].handle);
 }
 
+static bool is_newcomer(const struct uavs_self *body)
+{
+    return uavs_get(body, SPAWNED) + 1 == (double)body->state->ticks;
+}
+
 /* A contact counts in the tick in which it begins. Two wrecks do not collide again. */
 static bool begins_contact(const struct uavs_self *world, const struct uavs_sweep *sweeps,
                            struct uavs_pair pair, double closest2)
@@ -116,7 +125,7 @@ static bool begins_contact(const struct uavs_self *world, const struct uavs_swee
     double touch_m = uavs_get(&a, RADIUS) + uavs_get(&b, RADIUS);
     struct uavs_vec3 start = uavs_sub(sweeps[pair.first].from, sweeps[pair.second].from);
     bool newcomer =
-        uavs_max(uavs_get(&a, SPAWNED), uavs_get(&b, SPAWNED)) + 1 == (double)world->state->ticks;
+        is_newcomer(&a) || is_newcomer(&b);
     return closest2 < touch_m * touch_m &&
            (newcomer || uavs_dot(start, start) >= touch_m * touch_m) &&
            !(uavs_is(&a, STRUCK) && uavs_is(&b, STRUCK));
@@ -131,6 +140,14 @@ static int by_bodies(const void *left, const void *right)
     return a->second < b->second ? -1 : 1;
 }
 
+static void strike(const struct uavs_self *world, const struct uavs_self *body, const struct uavs_self *other)
+{
+    uavs_note(body, "collision", "with %s", uavs_entity_name(other).text);
+    if (uavs_get(world, OUTCOME) == WRECKS && !uavs_is(body, IMMUNE)) {
+        uavs_put(body, STRUCK, true);
+    }
+}
+
 /* The contacts of one tick are simultaneous: all are found before any wrecks a vehicle. */
 static void resolve(const struct uavs_self *world, struct uavs_pool *contacts)
 {
@@ -140,10 +157,7 @@ static void resolve(const struct uavs_self *world, struct uavs_pool *contacts)
         const struct uavs_self both[2] = {body_at(world, pairs[i].first),
                                           body_at(world, pairs[i].second)};
         for (size_t side = 0; side < 2; side++) {
-            uavs_note(&both[side], "collision", "with %s", uavs_entity_name(&both[1 - side]).text);
-            if (uavs_get(world, OUTCOME) == WRECKS) {
-                uavs_put(&both[side], STRUCK, true);
-            }
+            strike(world, &both[side], &both[1 - side]);
         }
     }
     uavs_increase(world, COUNT, (double)contacts->count);
@@ -170,6 +184,24 @@ static void examine_pairs(const struct uavs_self *world, struct uavs_pool *pools
     uavs_put(world, CLOSEST, uavs_min(sqrt(least2), uavs_get(world, CLOSEST)));
     if (pools[CONTACT_POOL].count > 0) {
         resolve(world, &pools[CONTACT_POOL]);
+    }
+}
+
+/* Obstacles are few and may be large, so each is tried against every body. */
+static void examine_obstacle(const struct uavs_self *world, const struct uavs_module *module, const struct uavs_sweep *sweeps, size_t count)
+{
+    struct uavs_batch batch = uavs_batch_of(world->state, module);
+    UAVS_EACH (obstacle, &batch) {
+        struct uavs_sweep own = {uavs_get3(&obstacle, OBSTACLE_LAST_POSITION), uavs_get3(&obstacle, OBSTACLE_POSITION)};
+        for (size_t i = 0; i < count; i++) {
+            struct uavs_self body = body_at(world, i);
+            double touch_m = uavs_get(&obstacle, OBSTACLE_RADIUS) + uavs_get(&body, RADIUS);
+            if (!uavs_is(&body, STRUCK) && closest_square(&own, &sweeps[i]) < touch_m * touch_m &&
+                (is_newcomer(&body) || uavs_length(uavs_sub(own.from, sweeps[i].from)) >= touch_m)) {
+                strike(world, &body, &obstacle);
+                uavs_increase(world, COUNT, 1);
+            }
+        }
     }
 }
 
@@ -203,8 +235,19 @@ static void update(const struct uavs_batch *batch)
     }
     double reach_m = uavs_max(uavs_get(&world, CLOSEST), 2 * uavs_get(&world, WIDEST));
     if (count > 1 && uavs_neighbours_refresh(state, pools, reach_m, renumbered)) {
-        examine_pairs(&world, pools);
-    }
+        examine_pairs(&world, pools); }
+for (size_t i = 0; i < batch->module->nchildren; i++) {
+ if (batch->module->children[i]->kind == &uavs_obstacle_kind) {
+ examine_obstacle(&world, batch->module->children[i], sweeps, count);
+ }
+}
+}
+
+static void fork_counts(const struct uavs_self *world)
+{
+    uavs_put(world, COUNT, 0);
+    uavs_put(world, CLOSEST, NEVER_MET_M);
+    uavs_put(world, ROSTER, true);
 }
 
 static void measure(const struct uavs_batch *batch, double *values)
@@ -236,7 +279,7 @@ const struct uavs_kind uavs_collision_kind = {
     .is_world = true,
     .internal = true,
     .update = update,
-    .measure = measure,
+    .fork = fork_counts, .measure = measure,
 };
 
 const struct uavs_kind uavs_body_kind = {

@@ -12,9 +12,9 @@ enum { PERIODIC, POISSON };
 static const struct uavs_field flow_fields[] = {
     [FLOW_ID] = {"id", "its name in tables and metrics", .type = UAVS_ID, .required = true},
     [FLOW_FROM] = {"from", "the swarms and stations whose members send", .type = UAVS_REFERENCES,
-                   .choices = "swarm station", .required = true},
+                   .choices = "swarm station twin", .required = true},
     [FLOW_TO] = {"to", "those whose members each get a copy", .type = UAVS_REFERENCES,
-                 .choices = "swarm station", .required = true},
+                 .choices = "swarm station twin", .required = true},
     [FLOW_EVERY] = {"every", "the time, or mean time, between one sender's messages",
                     .role = UAVS_PARAMETER, .unit = "s", .required = true, .min = 1e-6,
                     .max = UAVS_LONGEST_TIME_S},
@@ -247,6 +247,19 @@ static double count_in_flight(const struct uavs_self *flow)
     return (double)copies;
 }
 
+/* What is in flight at the fork counts as sent, but only later messages can be on time. */
+static void fork_counts(const struct uavs_self *flow)
+{
+    uavs_put(flow, FLOW_RETIRED, (double)next_message(flow));
+    recent_of(flow)->count = 0;
+    uavs_pool_of(flow->state, flow->module, HISTOGRAM_POOL)->count = 0;
+    static const int counts[] = {FLOW_DELIVERED, FLOW_LOST, FLOW_DUE, FLOW_ON_TIME, FLOW_SUM, FLOW_MIN, FLOW_MAX};
+    for (size_t i = 0; i < UAVS_COUNT(counts); i++) {
+        uavs_put(flow, counts[i], 0);
+    }
+    uavs_put(flow, FLOW_SENT, count_in_flight(flow));
+}
+
 static void measure_latency(const struct uavs_self *flow, double *values)
 {
     static const double shares[] = {[P50] = 0.5, [P95] = 0.95, [P99] = 0.99};
@@ -287,7 +300,7 @@ const struct uavs_kind uavs_flow_kind = {
     UAVS_METRICS(metrics),
     .is_world = true,
     .internal = true,
-    .measure = measure,
+    .fork = fork_counts, .measure = measure,
     .latency = &pool_types[HISTOGRAM_POOL],
 };
 

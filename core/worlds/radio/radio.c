@@ -69,38 +69,35 @@ const struct uavs_kind uavs_antenna_kind = {
 static enum uavs_status attach(struct uavs_builder *builder, struct uavs_module *radio,
                                struct uavs_system *system)
 {
-    /* Of two stock wires to one input, the first whose source exists is taken. */
-    static const char *const wires[][2] = {
-        {"dynamics.position", "antenna.position"},
-        {"pad.position", "antenna.position"},
-        {"arbiter.lost", "antenna.down"},
-    };
     struct uavs_module *antenna;
     UAVS_TRY(
         uavs_build_module(builder, system, "antenna", &uavs_antenna_kind, system->where, &antenna));
     antenna->world = radio;
-    for (size_t i = 0; i < UAVS_COUNT(wires); i++) {
-        UAVS_TRY(uavs_build_wire(
-            builder, (struct uavs_wire){system, wires[i][0], wires[i][1], .stock = true}));
+UAVS_TRY(uavs_wire_truth(builder, system, "antenna.position"));
+return uavs_build_wire(builder, (struct uavs_wire){system, "arbiter.lost", "antenna.down", .stock = true});
+}
+
+/* The system of a top-level element that names this radio, or NULL. */
+static struct uavs_system *user_of(struct uavs_builder *builder, const struct uavs_node *node, const char *radio)
+{
+    static const struct uavs_field used = {.name = "radio", .type = UAVS_TEXT};
+    const char *id = uavs_node_text(node, "id");
+    struct uavs_value name;
+    if (!id || uavs_read(builder, node, &used, 1, &name) != UAVS_OK || !name.given || strcmp(name.text, radio) != 0) {
+        return NULL;
     }
-    return UAVS_OK;
+    struct uavs_system *system = uavs_graph_system(&builder->model->graph, id);
+    bool is_its_own = uavs_spec_find(builder->spec, NULL, id) == node;
+    return system && is_its_own && !uavs_system_is_world(system) ? system : NULL;
 }
 
 static enum uavs_status build(struct uavs_builder *builder, const struct uavs_node *node)
 {
-    static const struct uavs_field used = {.name = "radio", .type = UAVS_TEXT};
     struct uavs_module *radio;
     UAVS_TRY(uavs_build_world(builder, &uavs_radio_kind, node, &radio));
-    UAVS_EACH_CHILD (user, builder->spec->root) {
-        const char *id = uavs_node_text(user, "id");
-        struct uavs_system *system;
-        struct uavs_value name;
-        if (id && uavs_read(builder, user, &used, 1, &name) == UAVS_OK && name.given &&
-            strcmp(name.text, radio->system->name) == 0 &&
-            uavs_spec_find(builder->spec, NULL, id) == user &&
-            uavs_built_system(builder, id, &system) == UAVS_OK && !uavs_system_is_world(system)) {
-            UAVS_TRY(attach(builder, radio, system));
-        }
+    UAVS_EACH_CHILD (other, builder->spec->root) {
+        struct uavs_system *system = user_of(builder, other, radio->system->name);
+        UAVS_TRY(system ? attach(builder, radio, system) : UAVS_OK);
     }
     return UAVS_OK;
 }

@@ -1,0 +1,84 @@
+#include "model/flight.h"
+
+#include "base/hash.h"
+#include "engine/event.h"
+#include "engine/step.h"
+#include "model/measure.h"
+
+static bool is_done(const struct uavs_model *model, struct uavs_state *state)
+{
+    return model->until_done && state->now_ns > state->fork.time_ns && !uavs_is_busy(state);
+}
+
+static bool decides_now(const struct uavs_watch *watch)
+{
+    const struct uavs_state *state = watch->state;
+    int64_t every_ns = watch->model->decision.every_ns;
+    bool matters = !watch->model->layout.replays || watch->observer.record || watch->observer.event;
+    return every_ns > 0 && matters && state->fork.how == UAVS_UNFORKED && state->ticks > 0 &&
+           state->now_ns % every_ns == 0;
+}
+
+enum uavs_status uavs_fly_to(struct uavs_flier *flier, struct uavs_watch *watch, int64_t tick,
+                             bool ends_when_done, struct uavs_error *err)
+{
+    struct uavs_state *state = watch->state;
+    bool ends = state->ticks >= tick || (ends_when_done && is_done(flier->model, state));
+    while (!ends) {
+        if (decides_now(watch)) {
+            UAVS_TRY(uavs_decide(flier, watch, err));
+        }
+        UAVS_TRY(uavs_step(state, err));
+        ends = state->ticks == tick || (ends_when_done && is_done(flier->model, state));
+        uavs_watch_flush(watch);
+        if (ends || state->ticks % flier->model->trace_ticks == 0) {
+            uavs_watch_sample(watch);
+        }
+    }
+    return UAVS_OK;
+}
+
+enum uavs_status uavs_fly_out(struct uavs_flier *flier, struct uavs_watch *watch, int64_t end_ns,
+                              struct uavs_outcome *outcome, struct uavs_error *err)
+{
+    const struct uavs_model *model = flier->model;
+    struct uavs_state *state = watch->state;
+    uavs_watch_sample(watch);
+    UAVS_TRY(uavs_fly_to(flier, watch, end_ns / model->graph.tick_ns, true, err));
+    /* A run may end between ticks, with events still to come. */
+    if (!is_done(model, state) && end_ns > state->now_ns) {
+        uavs_handle_events(state, end_ns);
+        state->now_ns = end_ns;
+    }
+    UAVS_TRY(uavs_state_check(state, err));
+    uavs_arena_free(&flier->arena);
+    return uavs_measure(model, flier->params, state, &flier->arena, outcome, err);
+}
+
+enum uavs_status uavs_fly_future(struct uavs_flier *flier, const struct uavs_state *history,
+                                 enum uavs_forking how, struct uavs_future future,
+                                 const struct uavs_observer *observer, struct uavs_outcome *outcome,
+                                 struct uavs_error *err)
+{
+    const struct uavs_model *model = flier->model;
+    int64_t end_ns = history->now_ns + model->decision.horizon_ns;
+    if (model->decision.horizon_ns == 0 || (how == UAVS_ACTUAL && end_ns > model->duration_ns)) {
+        end_ns = model->duration_ns;
+    }
+    /* A fork is keyed by its time, so that adding one leaves the others' luck alone. No history has
+     * an odd key. */
+    struct uavs_luck luck = history->luck;
+    luck.fork = (uint32_t)uavs_hash_word(0, (uint64_t)history->now_ns) | 1;
+    luck.future = future.number;
+
+    UAVS_TRY(uavs_state_copy(flier->future, history, err));
+    struct uavs_watch watch;
+    uavs_watch_begin(&watch, model, flier->future, observer);
+    uavs_state_fork(flier->future, how, luck);
+    if (how != UAVS_ACTUAL) {
+        uavs_branch_carry_out(&model->branches[future.branch], flier->future);
+    }
+    enum uavs_status status = uavs_fly_out(flier, &watch, end_ns, outcome, err);
+    uavs_watch_end(&watch);
+    return status;
+}

@@ -1,0 +1,185 @@
+/* <set> in a branch. The scenario is compiled again with the new values, and whichever parameters of
+ * its modules come out different become patches. So a <param> or an airframe's figure reaches all
+ * that follows from it, and no kind needs to know. */
+#include "engine/entity.h"
+#include "model/patch.h"
+#include "model/stages.h"
+
+enum { NAME, VALUE, SET_FIELDS };
+
+static const struct uavs_field set_fields[] = {
+    [NAME] = {"name", "a parameter, or ID.ATTRIBUTE, as for --set", .type = UAVS_TEXT, .required = true},
+    [VALUE] = {"value", "what it is from the fork on", .type = UAVS_TEXT, .required = true},
+};
+
+const struct uavs_element uavs_set_element = {
+    .name = "set",
+    .help = "changes a value that can change in flight, such as the wind or a radio's loss",
+    UAVS_FIELDS(set_fields),
+};
+
+struct change {
+    const struct uavs_module *module;
+    int field;
+    double numbers[UAVS_WIDEST];
+};
+
+/* The scenario as a branch would have it. */
+struct variant {
+    struct uavs_spec spec;
+    struct uavs_params params;
+    struct uavs_model model;
+};
+
+static void make_change(struct uavs_state *state, const void *data)
+{
+    const struct change *change = data;
+    uavs_patch(state, change->module, change->field, UAVS_ALL_MEMBERS, change->numbers);
+}
+
+static bool same_value(const struct uavs_value *a, const struct uavs_value *b)
+{
+    bool same = a->count == b->count && (a->count > 0 || !a->text == !b->text);
+    for (size_t i = 0; same && i < a->count; i++) {
+        same = a->number[i] == b->number[i];
+    }
+    return same && (a->count > 0 || !a->text || !b->text || strcmp(a->text, b->text) == 0);
+}
+
+static bool same_structure(const struct uavs_module *a, const struct uavs_module *b)
+{
+    bool same = a->kind == b->kind && a->period_ns == b->period_ns && a->system->count == b->system->count &&
+                a->system->stride == b->system->stride && !a->world == !b->world &&
+                (!a->world || a->world->index == b->world->index);
+    for (size_t f = 0; same && f < a->kind->nfields; f++) {
+        same = a->offset[f] == b->offset[f] &&
+               (a->kind->fields[f].role != UAVS_SETTING || same_value(&a->values[f], &b->values[f]));
+    }
+    return same;
+}
+
+/* What the modules put in their pools at the start, such as the steps of plans. */
+static uint64_t hash_pools(const struct uavs_graph *graph)
+{
+    struct uavs_state *state = uavs_state_alloc(graph);
+    uint64_t hash = 0;
+    if (state) {
+        uavs_state_reset(state, (struct uavs_luck){0});
+        hash = uavs_state_fingerprint(state);
+    }
+    uavs_state_free(state);
+    return hash;
+}
+
+static bool same_model(const struct uavs_model *a, const struct uavs_model *b)
+{
+    bool same = a->graph.nmodules == b->graph.nmodules && a->graph.tick_ns == b->graph.tick_ns &&
+                a->duration_ns == b->duration_ns;
+    for (size_t m = 0; same && m < a->graph.nmodules; m++) {
+        same = same_structure(a->graph.modules[m], b->graph.modules[m]);
+    }
+    return same && hash_pools(&a->graph) == hash_pools(&b->graph);
+}
+
+static bool is_drawn(const struct uavs_model *model, const struct uavs_module *module, int field)
+{
+    for (size_t i = 0; i < model->nbindings; i++) {
+        if (model->bindings[i].module == module && model->bindings[i].field == field) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static enum uavs_status list_changes(struct uavs_builder *builder, const struct uavs_model *variant)
+{
+    struct uavs_model *model = builder->model;
+    for (size_t m = 0; m < model->graph.nmodules; m++) {
+        const struct uavs_module *old = model->graph.modules[m], *new = variant->graph.modules[m];
+        for (int f = 0; f < (int)old->kind->nfields; f++) {
+            bool fixes_a_draw = is_drawn(model, old, f) && !is_drawn(variant, new, f);
+            if (same_value(&old->values[f], &new->values[f]) && !fixes_a_draw) {
+                continue;
+            }
+            model->draws_structure |= is_drawn(variant, new, f);
+            struct change *change = uavs_arena_alloc(builder->arena, 1, sizeof *change);
+            if (change) {
+                *change = (struct change){old, f, {0}};
+                memcpy(change->numbers, new->values[f].number, sizeof change->numbers);
+            }
+            UAVS_TRY(uavs_build_order(builder, (struct uavs_order){make_change, change}));
+        }
+    }
+    return UAVS_OK;
+}
+
+static enum uavs_status compile_variant(struct uavs_builder *builder, const struct uavs_node *branch,
+                                        struct variant *variant, struct uavs_error *err)
+{
+    UAVS_TRY(uavs_spec_branch(&variant->spec, builder->spec, err));
+    UAVS_EACH_CHILD (node, branch) {
+        struct uavs_value values[SET_FIELDS];
+        if (strcmp(node->name, "set") == 0) {
+            UAVS_TRY(UAVS_READ(builder, node, set_fields, values));
+            struct uavs_override override = {values[NAME].text, values[VALUE].text};
+            UAVS_TRY(uavs_spec_patch(&variant->spec, builder->registry, override, err));
+        }
+    }
+    /* Its own branches are not needed, and would set again without end. */
+    for (struct uavs_node *node = variant->spec.root->children; node; node = node->next) {
+        for (struct uavs_node **child = &node->children; *child;) {
+            if (strcmp((*child)->name, "set") == 0) {
+                *child = (*child)->next;
+            } else {
+                child = &(*child)->next;
+            }
+        }
+    }
+    UAVS_TRY(uavs_params_open(&variant->params, &variant->spec, err));
+    UAVS_TRY(uavs_params_draw(&variant->params, builder->params->luck, builder->params->draw, err));
+    return uavs_compile(&variant->model, &variant->spec, builder->registry, &variant->params, err);
+}
+
+static enum uavs_status read_variant(struct uavs_builder *builder, const struct uavs_node *set,
+                                     struct variant *variant)
+{
+    struct uavs_error found = {0};
+    enum uavs_status status = compile_variant(builder, set->parent, variant, &found);
+    for (size_t i = 0; i < found.count; i++) {
+        if (!found.messages[i].warning) {
+            uavs_error_add(builder->err, false, set->where, "with this branch's <set>, %s", found.messages[i].text);
+        }
+    }
+    uavs_error_free(&found);
+    UAVS_TRY(status);
+    if (!same_model(builder->model, &variant->model)) {
+        return uavs_fail(builder->err, UAVS_EINPUT, set->where,
+                         "this branch sets what cannot change in flight, such as a count, the clock "
+                         "or a plan; give it a <plan for>, or sweep the value");
+    }
+    size_t before = builder->branch->norders;
+    UAVS_TRY(list_changes(builder, &variant->model));
+    if (builder->branch->norders == before) {
+        uavs_warn(builder->err, set->where, "this branch sets nothing to another value than the scenario has");
+    }
+    return UAVS_OK;
+}
+
+enum uavs_status uavs_read_sets(struct uavs_builder *builder)
+{
+    enum uavs_status status = UAVS_OK;
+    for (size_t b = 0; b < builder->model->layout.nbranches; b++) {
+        builder->branch = &builder->model->branches[b];
+        const struct uavs_node *node = builder->branch->node;
+        const struct uavs_node *set = node ? uavs_node_child(node, "set") : NULL;
+        if (set) {
+            struct variant variant = {0};
+            status = uavs_first_failure(status, read_variant(builder, set, &variant));
+            uavs_model_free(&variant.model);
+            uavs_params_free(&variant.params);
+            uavs_spec_free(&variant.spec);
+        }
+    }
+    builder->branch = NULL;
+    return status;
+}
