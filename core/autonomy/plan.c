@@ -25,7 +25,9 @@ enum {
     SAVED_GOAL,
     SAVED_HOLD_LEFT,
     ENDED,
-    END_TIME, REPLACED, TOUCHED,
+    END_TIME,
+    REPLACED,
+    TOUCHED,
     POSITION,
     GROUNDED,
     HOME,
@@ -52,8 +54,9 @@ static const struct uavs_field fields[] = {
     [SAVED_HOLD_LEFT] = {"saved-hold-left", "as it was then", .role = UAVS_STATE, .unit = "s"},
     [ENDED] = {"ended", "the plan is complete", .role = UAVS_OUTPUT, .type = UAVS_FLAG},
     [END_TIME] = {"end-time", "since when", .role = UAVS_STATE, .unit = "s"},
-    [REPLACED] = {"replaced", "how often a branch has given it a new plan", .role = UAVS_OUTPUT, .type = UAVS_WHOLE},
-[TOUCHED] = {"touched", "it was on the ground at the update before", .role = UAVS_STATE,
+    [REPLACED] = {"replaced", "how often a branch has given it a new plan", .role = UAVS_OUTPUT,
+                  .type = UAVS_WHOLE},
+    [TOUCHED] = {"touched", "it was on the ground at the update before", .role = UAVS_STATE,
                  .type = UAVS_FLAG},
     [POSITION] = {"position", "the vehicle's", .role = UAVS_INPUT, .unit = "m", .width = 3,
                   .required = true},
@@ -321,13 +324,15 @@ void uavs_plan_replace(const struct uavs_self *self, int64_t step)
 }
 
 /* A timer's `what` is twice the number of the plan that set it, plus 1 if the plan resumes. */
-static void set_timers(const struct uavs_self *self, const struct uavs_plan *plan, int64_t first_step, int64_t start_ns)
+static void set_timers(const struct uavs_self *self, const struct uavs_plan *plan,
+                       int64_t first_step, int64_t start_ns)
 {
     for (size_t i = 0; i < plan->ninterrupts; i++) {
         const struct uavs_interrupt *interrupt = &plan->interrupts[i];
         if (start_ns + interrupt->time_ns >= self->now_ns) {
             uavs_post(self, self, UAVS_TIMER, start_ns + interrupt->time_ns,
-                      2 * (int)uavs_get(self, REPLACED) + interrupt->resumes, first_step + (int64_t)interrupt->first_step);
+                      2 * (int)uavs_get(self, REPLACED) + interrupt->resumes,
+                      first_step + (int64_t)interrupt->first_step);
         }
     }
 }
@@ -338,7 +343,8 @@ void uavs_plan_order(struct uavs_state *state, const void *data)
     int64_t first = uavs_plan_add(state, order->module, order->plan->steps, order->plan->nsteps);
     struct uavs_batch batch = uavs_batch_of(state, order->module);
     UAVS_EACH (self, &batch) {
-        if (first >= 0 && !uavs_is(&self, LOST) && (order->member < 0 || order->member == uavs_member(&self))) {
+        if (first >= 0 && !uavs_is(&self, LOST) &&
+            (order->member < 0 || order->member == uavs_member(&self))) {
             uavs_increase(&self, REPLACED, 1);
             uavs_plan_replace(&self, first);
             set_timers(&self, order->plan, first, self.now_ns);
@@ -349,7 +355,7 @@ void uavs_plan_order(struct uavs_state *state, const void *data)
 static void on_timer(const struct uavs_self *self, const struct uavs_event *event)
 {
     bool is_current = event->what >> 1 == (int)uavs_get(self, REPLACED);
- if (is_current && !uavs_is(self, ENDED) && !uavs_is(self, LOST)) {
+    if (is_current && !uavs_is(self, ENDED) && !uavs_is(self, LOST)) {
         (event->what & 1 ? uavs_plan_interrupt : uavs_plan_replace)(self, event->data);
     }
 }
@@ -364,9 +370,9 @@ static void reset(struct uavs_state *state, const struct uavs_module *module)
 static void start(const struct uavs_self *self)
 {
     const struct uavs_plan *plan = self->module->setup;
-if (plan) {
- set_timers(self, plan, 0, 0);
-}
+    if (plan) {
+        set_timers(self, plan, 0, 0);
+    }
     stay_put(self);
     proceed(self, 0);
 }
@@ -386,7 +392,8 @@ static void measure(const struct uavs_batch *batch, double *values)
     double count = 0;
     UAVS_EACH (self, batch) {
         values[COMPLETED] += uavs_get(&self, ENDED);
-        values[TIME] = uavs_max(values[TIME], uavs_get(&self, END_TIME) - uavs_seconds(batch->state->fork.time_ns));
+        values[TIME] = uavs_max(values[TIME], uavs_get(&self, END_TIME) -
+                                                  uavs_seconds(batch->state->fork.time_ns));
         count++;
     }
     values[TIME] = values[COMPLETED] == count ? values[TIME] : NAN;

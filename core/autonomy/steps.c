@@ -31,7 +31,8 @@ static const struct uavs_field plan_fields[] = {
                       .fallback = "2.5", .min = 0.01, .max = 100},
     [RADIUS] = {"radius", "how near a goal the vehicle must come before the next step", .unit = "m",
                 .fallback = "2", .min = 0.01, .max = 1e4},
-[WHOSE] = {"for", "in a branch: the swarm or twin, or one member as ID.NUMBER or ID.NAME", .type = UAVS_TEXT},
+    [WHOSE] = {"for", "in a branch: the swarm or twin, or one member as ID.NUMBER or ID.NAME",
+               .type = UAVS_TEXT},
 };
 
 static const struct uavs_field takeoff_fields[] = {
@@ -248,14 +249,18 @@ static enum uavs_status add_interrupt(struct writer *writer, const struct uavs_n
 }
 
 /* Gives the plan to the enclosing swarm, or to the enclosing branch as an order. */
-static enum uavs_status assign(struct uavs_builder *builder, const struct uavs_node *node, const struct uavs_value *whose, const struct uavs_plan *plan)
+static enum uavs_status assign(struct uavs_builder *builder, const struct uavs_node *node,
+                               const struct uavs_value *whose, const struct uavs_plan *plan)
 {
     if (whose->given != (builder->branch != NULL)) {
-        return uavs_fail(builder->err, UAVS_EINPUT, node->where, whose->given ? "only a <plan> in a <branch> takes for; remove it" : "a <plan> in a <branch> needs for, to say whose it is");
+        return uavs_fail(builder->err, UAVS_EINPUT, node->where,
+                         whose->given ? "only a <plan> in a <branch> takes for; remove it"
+                                      : "a <plan> in a <branch> needs for, to say whose it is");
     }
     struct uavs_system *system = builder->system;
     int64_t member = 0;
-    UAVS_TRY(whose->given ? uavs_read_members(builder, node, whose->text, &system, &member) : UAVS_OK);
+    UAVS_TRY(whose->given ? uavs_read_members(builder, node, whose->text, &system, &member)
+                          : UAVS_OK);
     struct uavs_module *module = uavs_system_module(system, "plan");
     if (!module || module->kind != &uavs_plan_kind) {
         return uavs_fail(builder->err, UAVS_EINPUT, node->where,
@@ -271,7 +276,8 @@ static enum uavs_status assign(struct uavs_builder *builder, const struct uavs_n
         return uavs_build_order(builder, (struct uavs_order){uavs_plan_order, order});
     }
     if (module->setup) {
-        return uavs_fail(builder->err, UAVS_EINPUT, node->where, "a second <plan> for %s; keep one", system->name);
+        return uavs_fail(builder->err, UAVS_EINPUT, node->where, "a second <plan> for %s; keep one",
+                         system->name);
     }
     module->setup = plan;
     builder->has_work = true;
@@ -290,7 +296,7 @@ static enum uavs_status build_plan(struct uavs_builder *builder, const struct ua
     pace.acceleration_mps2 = values[ACCELERATION].number[0];
     pace.radius_m = values[RADIUS].number[0];
     enum uavs_status status = assign(builder, node, &values[WHOSE], writer.plan);
- status = uavs_first_failure(status, add_children(&writer, node, pace));
+    status = uavs_first_failure(status, add_children(&writer, node, pace));
     status = uavs_first_failure(
         status, add(&writer, node, (struct uavs_plan_step){UAVS_END, .pace = pace}));
     UAVS_EACH_CHILD (child, node) {

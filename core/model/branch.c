@@ -1,6 +1,9 @@
 /* <branch> and <decision>. */
 #include "model/branch.h"
 
+#include <string.h>
+
+#include "base/maths.h"
 #include "model/elements.h"
 #include "model/ranking.h"
 #include "model/stages.h"
@@ -70,7 +73,8 @@ static const struct uavs_field decision_fields[] = {
                  .unit = "s", .min = 1e-6, .max = UAVS_LONGEST_TIME_S},
     [SUCCESS] = {"success", "the criterion whose rate counts; by default the first",
                  .type = UAVS_REFERENCE, .choices = "success"},
-    [THRESHOLD] = {"threshold", "a branch with a lower rate is discarded", .fallback = "0", .max = 1},
+    [THRESHOLD] = {"threshold", "a branch with a lower rate is discarded", .fallback = "0",
+                   .max = 1},
     [MAXIMIZE] = {"maximize", "a metric whose mean ranks the rest; by default the rate does",
                   .type = UAVS_TEXT},
     [MINIMIZE] = {"minimize", "likewise, where less is better", .type = UAVS_TEXT},
@@ -103,10 +107,12 @@ static enum uavs_status read_period(struct uavs_builder *builder, const struct u
     model->decision.every_ns = uavs_ns(every->number[0]);
     if (model->decision.every_ns % model->graph.tick_ns != 0) {
         return uavs_fail(builder->err, UAVS_EINPUT, node->where,
-                         "<decision> every=\"%s\" falls between ticks; use whole steps", every->text);
+                         "<decision> every=\"%s\" falls between ticks; use whole steps",
+                         every->text);
     }
     if (!uavs_node_child(builder->spec->root, "branch")) {
-        uavs_warn(builder->err, node->where, "<decision> has nothing to choose from; add a <branch>");
+        uavs_warn(builder->err, node->where,
+                  "<decision> has nothing to choose from; add a <branch>");
     }
     return uavs_list_record(builder, &uavs_decision_record);
 }
@@ -120,9 +126,11 @@ enum uavs_status uavs_read_decision(struct uavs_builder *builder)
     struct uavs_value values[DECISION_FIELDS];
     node = node ? node : &absent;
     UAVS_TRY(UAVS_READ(builder, node, decision_fields, values));
-    model->decision = (struct uavs_decision){0, uavs_ns(values[HORIZON].number[0]), UAVS_NO_COLUMN, UAVS_NO_COLUMN};
+    model->decision = (struct uavs_decision){0, uavs_ns(values[HORIZON].number[0]), UAVS_NO_COLUMN,
+                                             UAVS_NO_COLUMN};
     *judging = (struct uavs_judging){.threshold = values[THRESHOLD].number[0],
-                                     .objective = values[values[MAXIMIZE].given ? MAXIMIZE : MINIMIZE].text,
+                                     .objective =
+                                         values[values[MAXIMIZE].given ? MAXIMIZE : MINIMIZE].text,
                                      .maximises = values[MAXIMIZE].given,
                                      .futures = (uint32_t)values[FUTURES].number[0]};
     find_criterion(model, values[SUCCESS].text);
@@ -130,10 +138,15 @@ enum uavs_status uavs_read_decision(struct uavs_builder *builder)
         return uavs_fail(builder->err, UAVS_EINPUT, node->where,
                          "<decision> has both maximize and minimize; keep one");
     }
-    if (node != &absent && !uavs_node_child(builder->spec->root, "success") && !judging->objective) {
+    if (node != &absent && !uavs_node_child(builder->spec->root, "success") &&
+        !judging->objective) {
         uavs_warn(builder->err, node->where,
                   "<decision> has nothing to judge by; add a <success>, or maximize or minimize");
     }
-    enum uavs_status status = values[EVERY].given ? read_period(builder, node, &values[EVERY]) : UAVS_OK;
-    return uavs_first_failure(status, judging->objective ? uavs_find_metric(builder, node, judging->objective, &model->decision.objective) : UAVS_OK);
+    enum uavs_status status =
+        values[EVERY].given ? read_period(builder, node, &values[EVERY]) : UAVS_OK;
+    return uavs_first_failure(status, judging->objective
+                                          ? uavs_find_metric(builder, node, judging->objective,
+                                                             &model->decision.objective)
+                                          : UAVS_OK);
 }

@@ -189,12 +189,14 @@ enum uavs_status uavs_build_wire(struct uavs_builder *builder, struct uavs_wire 
     return UAVS_OK;
 }
 
-enum uavs_status uavs_wire_truth(struct uavs_builder *builder, struct uavs_system *system, const char *input)
+enum uavs_status uavs_wire_truth(struct uavs_builder *builder, struct uavs_system *system,
+                                 const char *input)
 {
     /* Of the stock wires to one input, the first whose source exists is taken. */
     static const char *const sources[] = {"dynamics.position", "response.position", "pad.position"};
     for (size_t i = 0; i < UAVS_COUNT(sources); i++) {
-        UAVS_TRY(uavs_build_wire(builder, (struct uavs_wire){system, sources[i], input, .stock = true}));
+        UAVS_TRY(
+            uavs_build_wire(builder, (struct uavs_wire){system, sources[i], input, .stock = true}));
     }
     return UAVS_OK;
 }

@@ -24,7 +24,7 @@ struct uavs_builder {
     struct uavs_error *err;
     struct uavs_system *system; /* the one whose children are being built */
     struct uavs_branch *branch; /* likewise, or NULL */
- struct uavs_wire *wires;
+    struct uavs_wire *wires;
     size_t nwires;
     const struct uavs_node **failed; /* top-level elements that could not be built */
     size_t nfailed;
@@ -63,7 +63,8 @@ enum uavs_status uavs_configure(struct uavs_builder *builder, struct uavs_module
 void uavs_offer_value(struct uavs_system *system, const struct uavs_field *field,
                       struct uavs_value value);
 
-/* Adds a world, or another system of one module, configured from the node. It is named by the node's id, or else "(KIND)". */
+/* Adds a world, or another system of one module, configured from the node. It is named by the
+ * node's id, or else "(KIND)". */
 enum uavs_status uavs_build_world(struct uavs_builder *builder, const struct uavs_kind *kind,
                                   const struct uavs_node *node, struct uavs_module **world);
 
@@ -82,7 +83,8 @@ enum uavs_status uavs_build_capabilities(struct uavs_builder *builder, const cha
 enum uavs_status uavs_build_wire(struct uavs_builder *builder, struct uavs_wire wire);
 
 /* Wires an input to the entity's true position, whichever stock module has that. */
-enum uavs_status uavs_wire_truth(struct uavs_builder *builder, struct uavs_system *system, const char *input);
+enum uavs_status uavs_wire_truth(struct uavs_builder *builder, struct uavs_system *system,
+                                 const char *input);
 
 /* Adds an order to builder->branch. Its data is NULL only where memory ran out. */
 enum uavs_status uavs_build_order(struct uavs_builder *builder, struct uavs_order order);

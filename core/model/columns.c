@@ -163,7 +163,7 @@ static bool offer_any_metric(const struct uavs_registry *registry, struct uavs_n
 }
 
 enum uavs_status uavs_find_metric(struct uavs_builder *builder, const struct uavs_node *node,
-                                    const char *name, size_t *column)
+                                  const char *name, size_t *column)
 {
     const struct uavs_layout *layout = &builder->model->layout;
     for (*column = 0; *column < layout->ncolumns; ++*column) {

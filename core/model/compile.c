@@ -70,11 +70,11 @@ static enum uavs_status compile(struct uavs_builder *builder)
     const struct uavs_registry *registry = builder->registry;
     struct uavs_model *model = builder->model;
     model->graph.tick_ns = stand_in_tick_ns;
-model->layout.continuation = "plan";
+    model->layout.continuation = "plan";
     model->duration_ns = uavs_ns(UAVS_LONGEST_TIME_S);
 
     UAVS_TRY(uavs_add_branch(builder, "continue", NULL));
-enum uavs_status status = uavs_check_spec(builder);
+    enum uavs_status status = uavs_check_spec(builder);
     status = uavs_first_failure(status, uavs_scenario_element.build(builder, builder->spec->root));
     for (enum uavs_phase phase = 0; phase < UAVS_PHASES; phase++) {
         status = uavs_first_failure(status, build_phase(builder, phase));
@@ -84,10 +84,11 @@ enum uavs_status status = uavs_check_spec(builder);
         uavs_graph_link(&model->graph, registry->fusions, registry->nfusions, builder->err);
     status = uavs_first_failure(uavs_first_failure(status, linked), uavs_list_columns(builder));
     status = uavs_first_failure(status, uavs_read_decision(builder));
- if (linked == UAVS_OK && builder->nfailed == 0) {
+    if (linked == UAVS_OK && builder->nfailed == 0) {
         status = uavs_first_failure(status, uavs_list_probes(builder));
-        status = uavs_first_failure(status, check_ending(builder)); }
- return status == UAVS_OK ? uavs_read_sets(builder) : status;
+        status = uavs_first_failure(status, check_ending(builder));
+    }
+    return status == UAVS_OK ? uavs_read_sets(builder) : status;
 }
 
 enum uavs_status uavs_compile(struct uavs_model *model, const struct uavs_spec *spec,

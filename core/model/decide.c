@@ -10,7 +10,8 @@ struct score {
     double count, mean, squares;
 };
 
-static void add_future(struct score *score, const struct uavs_decision *decision, const double *values)
+static void add_future(struct score *score, const struct uavs_decision *decision,
+                       const double *values)
 {
     score->futures++;
     score->successes += decision->criterion == UAVS_NO_COLUMN || values[decision->criterion] != 0;
@@ -45,25 +46,32 @@ static void announce(struct uavs_watch *history, const struct score *scores,
     struct uavs_text detail = {0};
     for (size_t b = 0; b < layout->nbranches; b++) {
         const struct score *score = &scores[b];
-        const double row[] = {(double)score->futures, (double)score->successes, standings[b].objective,
+        const double row[] = {(double)score->futures,
+                              (double)score->successes,
+                              standings[b].objective,
                               score->count > 1 ? sqrt(score->squares / (score->count - 1)) : NAN,
-                              score->count, standings[b].verdict};
+                              score->count,
+                              standings[b].verdict};
         if (listener->record) {
-            listener->record(listener->context, &uavs_decision_record, history->state->now_ns, layout->branches[b], row);
+            listener->record(listener->context, &uavs_decision_record, history->state->now_ns,
+                             layout->branches[b], row);
         }
         if (standings[b].verdict == UAVS_BEST) {
-            uavs_text_printf(&detail, "%s, which succeeds in %.0f of %.0f futures", layout->branches[b], row[1], row[0]);
+            uavs_text_printf(&detail, "%s, which succeeds in %.0f of %.0f futures",
+                             layout->branches[b], row[1], row[0]);
         }
     }
     if (history->observer.event) {
         history->observer.event(history->observer.context, history->state->now_ns, "", "decision",
-                                detail.length ? uavs_text_of(&detail) : "no branch reaches the threshold");
+                                detail.length ? uavs_text_of(&detail)
+                                              : "no branch reaches the threshold");
     }
     uavs_text_free(&detail);
 }
 
-static enum uavs_status decide(struct uavs_flier *flier, struct uavs_watch *history, struct score *scores,
-                               struct uavs_standing *standings, struct uavs_error *err)
+static enum uavs_status decide(struct uavs_flier *flier, struct uavs_watch *history,
+                               struct score *scores, struct uavs_standing *standings,
+                               struct uavs_error *err)
 {
     const struct uavs_model *model = flier->model;
     for (size_t b = 0; b < model->layout.nbranches; b++) {
@@ -87,7 +95,8 @@ enum uavs_status uavs_decide(struct uavs_flier *flier, struct uavs_watch *histor
     size_t count = flier->model->layout.nbranches;
     struct score *scores = calloc(count, sizeof *scores);
     struct uavs_standing *standings = calloc(count, sizeof *standings);
-    enum uavs_status status = scores && standings ? decide(flier, history, scores, standings, err) : uavs_no_memory(err);
+    enum uavs_status status =
+        scores && standings ? decide(flier, history, scores, standings, err) : uavs_no_memory(err);
     free(scores);
     free(standings);
     return status;

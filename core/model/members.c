@@ -7,7 +7,8 @@
 
 #define OWNERS "swarm twin"
 
-static enum uavs_status refuse_owner(struct uavs_builder *builder, const struct uavs_node *node, const char *id)
+static enum uavs_status refuse_owner(struct uavs_builder *builder, const struct uavs_node *node,
+                                     const char *id)
 {
     struct uavs_nearest nearest = {.wanted = id};
     UAVS_EACH_CHILD (other, builder->spec->root) {
@@ -15,12 +16,14 @@ static enum uavs_status refuse_owner(struct uavs_builder *builder, const struct 
             uavs_nearest_offer(&nearest, uavs_node_text(other, "id"));
         }
     }
-    return uavs_fail(builder->err, UAVS_EINPUT, node->where, "<%s> for: no <swarm> or <twin> has the id \"%s\"; %s",
-                     node->name, id, uavs_nearest_hint(&nearest));
+    return uavs_fail(builder->err, UAVS_EINPUT, node->where,
+                     "<%s> for: no <swarm> or <twin> has the id \"%s\"; %s", node->name, id,
+                     uavs_nearest_hint(&nearest));
 }
 
 static enum uavs_status find_member(struct uavs_builder *builder, const struct uavs_node *node,
-                                    const struct uavs_system *system, const char *name, int64_t *member)
+                                    const struct uavs_system *system, const char *name,
+                                    int64_t *member)
 {
     struct uavs_nearest nearest = {.wanted = name};
     for (*member = 0; (size_t)*member < system->nnames; ++*member) {
@@ -30,17 +33,20 @@ static enum uavs_status find_member(struct uavs_builder *builder, const struct u
         uavs_nearest_offer(&nearest, system->names[*member]);
     }
     if (system->nnames > 0) {
-        return uavs_fail(builder->err, UAVS_EINPUT, node->where, "<%s> for: %s has no vehicle \"%s\"; %s",
-                         node->name, system->name, name, uavs_nearest_hint(&nearest));
+        return uavs_fail(builder->err, UAVS_EINPUT, node->where,
+                         "<%s> for: %s has no vehicle \"%s\"; %s", node->name, system->name, name,
+                         uavs_nearest_hint(&nearest));
     }
     char *end;
     *member = strtoll(name, &end, 10);
     /* Twins have no members until there are logs. */
-    if (system->count == 0 || (*name >= '0' && *name <= '9' && !*end && (uint64_t)*member < system->count)) {
+    if (system->count == 0 ||
+        (*name >= '0' && *name <= '9' && !*end && (uint64_t)*member < system->count)) {
         return UAVS_OK;
     }
-    return uavs_fail(builder->err, UAVS_EINPUT, node->where, "<%s> for: %s has no member \"%s\"; use 0 to %zu",
-                     node->name, system->name, name, system->count - 1);
+    return uavs_fail(builder->err, UAVS_EINPUT, node->where,
+                     "<%s> for: %s has no member \"%s\"; use 0 to %zu", node->name, system->name,
+                     name, system->count - 1);
 }
 
 enum uavs_status uavs_read_members(struct uavs_builder *builder, const struct uavs_node *node,

@@ -37,8 +37,8 @@ struct uavs_model {
     struct uavs_requirement *requirements;
     size_t nrequirements;
     struct uavs_branch *branches; /* by layout.branches */
- struct uavs_decision decision;
- struct uavs_probe *probes;
+    struct uavs_decision decision;
+    struct uavs_probe *probes;
     size_t nprobes;
     struct uavs_binding *bindings;
     size_t nbindings;

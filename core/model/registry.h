@@ -13,7 +13,8 @@ enum uavs_phase {
     UAVS_WORLDS,
     UAVS_ENTITIES,
     UAVS_LINKS,
-    UAVS_TRAFFIC, UAVS_CHOICES,
+    UAVS_TRAFFIC,
+    UAVS_CHOICES,
     UAVS_PHASES
 };
 

@@ -11,8 +11,8 @@ struct uavs_runner {
     const struct uavs_registry *registry;
     struct uavs_params params;
     struct uavs_model *model;
-    struct uavs_state *state; /* NULL until the model first flies */
-    bool state_is_history; /* it stands at a whole tick of the history of its luck */
+    struct uavs_state *state;  /* NULL until the model first flies */
+    bool state_is_history;     /* it stands at a whole tick of the history of its luck */
     struct uavs_state *origin; /* what histories start from, or NULL for time zero */
     struct uavs_flier flier;
     struct uavs_text scratch;
@@ -171,16 +171,20 @@ static enum uavs_status redraw(struct uavs_runner *runner, struct uavs_luck luck
 
 static bool same_luck(struct uavs_luck a, struct uavs_luck b)
 {
-    return a.seed == b.seed && a.replication == b.replication && a.fork == b.fork && a.future == b.future;
+    return a.seed == b.seed && a.replication == b.replication && a.fork == b.fork &&
+           a.future == b.future;
 }
 
-static enum uavs_status allocate(struct uavs_runner *runner, struct uavs_state **state, struct uavs_error *err)
+static enum uavs_status allocate(struct uavs_runner *runner, struct uavs_state **state,
+                                 struct uavs_error *err)
 {
-    return *state || (*state = uavs_state_alloc(&runner->model->graph)) ? UAVS_OK : uavs_no_memory(err);
+    return *state || (*state = uavs_state_alloc(&runner->model->graph)) ? UAVS_OK
+                                                                        : uavs_no_memory(err);
 }
 
 /* Sets up a replication, all but spawning its first entities. */
-static enum uavs_status reset(struct uavs_runner *runner, struct uavs_luck luck, struct uavs_error *err)
+static enum uavs_status reset(struct uavs_runner *runner, struct uavs_luck luck,
+                              struct uavs_error *err)
 {
     runner->state_is_history = false;
     UAVS_TRY(runner->origin ? UAVS_OK : redraw(runner, luck, err));
@@ -229,26 +233,32 @@ enum uavs_status uavs_runner_fly(struct uavs_runner *runner, struct uavs_luck lu
     struct uavs_watch watch;
     uavs_watch_begin(&watch, runner->model, runner->state, observer);
     populate(runner);
-    enum uavs_status status = uavs_fly_out(&runner->flier, &watch, runner->model->duration_ns, outcome, err);
+    enum uavs_status status =
+        uavs_fly_out(&runner->flier, &watch, runner->model->duration_ns, outcome, err);
     uavs_watch_end(&watch);
     return status;
 }
 
-enum uavs_status uavs_runner_check_fork(const struct uavs_runner *runner, int64_t fork_ns, struct uavs_error *err)
+enum uavs_status uavs_runner_check_fork(const struct uavs_runner *runner, int64_t fork_ns,
+                                        struct uavs_error *err)
 {
     int64_t first_ns = runner->origin ? runner->origin->now_ns : 0;
     if (fork_ns >= first_ns && fork_ns < runner->model->duration_ns) {
         return UAVS_OK;
     }
-    return uavs_fail(err, UAVS_EINPUT, UAVS_NOWHERE, "%s s is outside the run; give a time from %s s, and before its end at %s s",
-                     uavs_digits(uavs_seconds(fork_ns)).text, uavs_digits(uavs_seconds(first_ns)).text,
+    return uavs_fail(err, UAVS_EINPUT, UAVS_NOWHERE,
+                     "%s s is outside the run; give a time from %s s, and before its end at %s s",
+                     uavs_digits(uavs_seconds(fork_ns)).text,
+                     uavs_digits(uavs_seconds(first_ns)).text,
                      uavs_digits(uavs_seconds(runner->model->duration_ns)).text);
 }
 
 /* Brings the runner's state to a time of the history, going on from where it stands if it can. */
-static enum uavs_status reach(struct uavs_runner *runner, struct uavs_luck luck, int64_t time_ns, bool ends_when_done, struct uavs_error *err)
+static enum uavs_status reach(struct uavs_runner *runner, struct uavs_luck luck, int64_t time_ns,
+                              bool ends_when_done, struct uavs_error *err)
 {
-    if (!runner->state_is_history || !same_luck(luck, runner->state->luck) || runner->state->now_ns > time_ns) {
+    if (!runner->state_is_history || !same_luck(luck, runner->state->luck) ||
+        runner->state->now_ns > time_ns) {
         struct uavs_state *state;
         UAVS_TRY(uavs_runner_start(runner, luck, &state, err));
     } else if (runner->state->ticks == time_ns / runner->model->graph.tick_ns) {
@@ -256,30 +266,36 @@ static enum uavs_status reach(struct uavs_runner *runner, struct uavs_luck luck,
     }
     struct uavs_watch watch;
     uavs_watch_begin(&watch, runner->model, runner->state, NULL);
-    enum uavs_status status = uavs_fly_to(&runner->flier, &watch, time_ns / runner->model->graph.tick_ns, ends_when_done, err);
+    enum uavs_status status = uavs_fly_to(
+        &runner->flier, &watch, time_ns / runner->model->graph.tick_ns, ends_when_done, err);
     uavs_watch_end(&watch);
     status = status == UAVS_OK ? uavs_state_check(runner->state, err) : status;
     runner->state_is_history = status == UAVS_OK;
     return status;
 }
 
-enum uavs_status uavs_runner_fly_future(struct uavs_runner *runner, struct uavs_luck luck, struct uavs_future future,
- const struct uavs_observer *observer, struct uavs_outcome *outcome, struct uavs_error *err)
+enum uavs_status uavs_runner_fly_future(struct uavs_runner *runner, struct uavs_luck luck,
+                                        struct uavs_future future,
+                                        const struct uavs_observer *observer,
+                                        struct uavs_outcome *outcome, struct uavs_error *err)
 {
     UAVS_TRY(reach(runner, luck, future.fork_ns, false, err));
     bool actual = future.branch == runner->model->layout.nbranches;
-    return uavs_fly_future(&runner->flier, runner->state, actual ? UAVS_ACTUAL : UAVS_FUTURE, future, observer, outcome, err);
+    return uavs_fly_future(&runner->flier, runner->state, actual ? UAVS_ACTUAL : UAVS_FUTURE,
+                           future, observer, outcome, err);
 }
 
-enum uavs_status uavs_runner_resume_from(struct uavs_runner *runner, const struct uavs_state *state, struct uavs_error *err)
+enum uavs_status uavs_runner_resume_from(struct uavs_runner *runner, const struct uavs_state *state,
+                                         struct uavs_error *err)
 {
     runner->state_is_history = false;
     UAVS_TRY(allocate(runner, &runner->origin, err));
     return uavs_state_copy(runner->origin, state, err);
 }
 
-enum uavs_status uavs_runner_state_at(struct uavs_runner *runner, struct uavs_luck luck, int64_t time_ns,
- const struct uavs_state **state, struct uavs_error *err)
+enum uavs_status uavs_runner_state_at(struct uavs_runner *runner, struct uavs_luck luck,
+                                      int64_t time_ns, const struct uavs_state **state,
+                                      struct uavs_error *err)
 {
     runner->state_is_history = false; /* A fork may have taken it past the run's end. */
     UAVS_TRY(reach(runner, luck, time_ns, true, err));

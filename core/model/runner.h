@@ -53,7 +53,8 @@ enum uavs_status uavs_runner_fly_future(struct uavs_runner *runner, struct uavs_
 enum uavs_status uavs_runner_resume_from(struct uavs_runner *runner, const struct uavs_state *state,
                                          struct uavs_error *err);
 
-/* The history's state at a time, rounded down to a tick, or at its end if it is done by then. It is valid until the runner's next use.
+/* The history's state at a time, rounded down to a tick, or at its end if it is done by then. It is
+ * valid until the runner's next use.
  */
 enum uavs_status uavs_runner_state_at(struct uavs_runner *runner, struct uavs_luck luck,
                                       int64_t time_ns, const struct uavs_state **state,

@@ -1,6 +1,6 @@
-/* <set> in a branch. The scenario is compiled again with the new values, and whichever parameters of
- * its modules come out different become patches. So a <param> or an airframe's figure reaches all
- * that follows from it, and no kind needs to know. */
+/* <set> in a branch. The scenario is compiled again with the new values, and whichever parameters
+ * of its modules come out different become patches. So a <param> or an airframe's figure reaches
+ * all that follows from it, and no kind needs to know. */
 #include "engine/entity.h"
 #include "model/patch.h"
 #include "model/stages.h"
@@ -8,7 +8,8 @@
 enum { NAME, VALUE, SET_FIELDS };
 
 static const struct uavs_field set_fields[] = {
-    [NAME] = {"name", "a parameter, or ID.ATTRIBUTE, as for --set", .type = UAVS_TEXT, .required = true},
+    [NAME] = {"name", "a parameter, or ID.ATTRIBUTE, as for --set", .type = UAVS_TEXT,
+              .required = true},
     [VALUE] = {"value", "what it is from the fork on", .type = UAVS_TEXT, .required = true},
 };
 
@@ -48,12 +49,12 @@ static bool same_value(const struct uavs_value *a, const struct uavs_value *b)
 
 static bool same_structure(const struct uavs_module *a, const struct uavs_module *b)
 {
-    bool same = a->kind == b->kind && a->period_ns == b->period_ns && a->system->count == b->system->count &&
-                a->system->stride == b->system->stride && !a->world == !b->world &&
-                (!a->world || a->world->index == b->world->index);
+    bool same = a->kind == b->kind && a->period_ns == b->period_ns &&
+                a->system->count == b->system->count && a->system->stride == b->system->stride &&
+                !a->world == !b->world && (!a->world || a->world->index == b->world->index);
     for (size_t f = 0; same && f < a->kind->nfields; f++) {
-        same = a->offset[f] == b->offset[f] &&
-               (a->kind->fields[f].role != UAVS_SETTING || same_value(&a->values[f], &b->values[f]));
+        same = a->offset[f] == b->offset[f] && (a->kind->fields[f].role != UAVS_SETTING ||
+                                                same_value(&a->values[f], &b->values[f]));
     }
     return same;
 }
@@ -113,8 +114,9 @@ static enum uavs_status list_changes(struct uavs_builder *builder, const struct 
     return UAVS_OK;
 }
 
-static enum uavs_status compile_variant(struct uavs_builder *builder, const struct uavs_node *branch,
-                                        struct variant *variant, struct uavs_error *err)
+static enum uavs_status compile_variant(struct uavs_builder *builder,
+                                        const struct uavs_node *branch, struct variant *variant,
+                                        struct uavs_error *err)
 {
     UAVS_TRY(uavs_spec_branch(&variant->spec, builder->spec, err));
     UAVS_EACH_CHILD (node, branch) {
@@ -147,20 +149,23 @@ static enum uavs_status read_variant(struct uavs_builder *builder, const struct 
     enum uavs_status status = compile_variant(builder, set->parent, variant, &found);
     for (size_t i = 0; i < found.count; i++) {
         if (!found.messages[i].warning) {
-            uavs_error_add(builder->err, false, set->where, "with this branch's <set>, %s", found.messages[i].text);
+            uavs_error_add(builder->err, false, set->where, "with this branch's <set>, %s",
+                           found.messages[i].text);
         }
     }
     uavs_error_free(&found);
     UAVS_TRY(status);
     if (!same_model(builder->model, &variant->model)) {
-        return uavs_fail(builder->err, UAVS_EINPUT, set->where,
-                         "this branch sets what cannot change in flight, such as a count, the clock "
-                         "or a plan; give it a <plan for>, or sweep the value");
+        return uavs_fail(
+            builder->err, UAVS_EINPUT, set->where,
+            "this branch sets what cannot change in flight, such as a count, the clock "
+            "or a plan; give it a <plan for>, or sweep the value");
     }
     size_t before = builder->branch->norders;
     UAVS_TRY(list_changes(builder, &variant->model));
     if (builder->branch->norders == before) {
-        uavs_warn(builder->err, set->where, "this branch sets nothing to another value than the scenario has");
+        uavs_warn(builder->err, set->where,
+                  "this branch sets nothing to another value than the scenario has");
     }
     return UAVS_OK;
 }

@@ -25,9 +25,11 @@ enum uavs_status uavs_list_columns(struct uavs_builder *builder);
 enum uavs_status uavs_list_record(struct uavs_builder *builder,
                                   const struct uavs_record_type *type);
 
-enum uavs_status uavs_find_metric(struct uavs_builder *builder, const struct uavs_node *node, const char *name, size_t *column);
+enum uavs_status uavs_find_metric(struct uavs_builder *builder, const struct uavs_node *node,
+                                  const char *name, size_t *column);
 
-enum uavs_status uavs_add_branch(struct uavs_builder *builder, const char *name, const struct uavs_node *node);
+enum uavs_status uavs_add_branch(struct uavs_builder *builder, const char *name,
+                                 const struct uavs_node *node);
 
 /* Reads <decision>, once the columns are listed. */
 enum uavs_status uavs_read_decision(struct uavs_builder *builder);

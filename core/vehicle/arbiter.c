@@ -15,7 +15,9 @@ enum {
     LOST,
     STRUCK,
     CRASHED,
-    EMPTY, FAILED, };
+    EMPTY,
+    FAILED,
+};
 
 /* clang-format off */
 #define SETPOINT(first, prefix, direction, help) \
@@ -42,13 +44,17 @@ static const struct uavs_field fields[] = {
     [CRASHED] = {"crashed", "it has met the ground too fast", .role = UAVS_INPUT,
                  .type = UAVS_FLAG},
     [EMPTY] = {"empty", "its battery is empty", .role = UAVS_INPUT, .type = UAVS_FLAG},
-[FAILED] = {"failed", "a fault has stopped the vehicle", .role = UAVS_PARAMETER, .type = UAVS_FLAG, .fallback = "false"}, };
+    [FAILED] = {"failed", "a fault has stopped the vehicle", .role = UAVS_PARAMETER,
+                .type = UAVS_FLAG, .fallback = "false"},
+};
 
 static inline void choose(const struct uavs_self *self)
 {
     const char *cause = uavs_is(self, STRUCK)    ? "collision"
                         : uavs_is(self, CRASHED) ? "crash"
-                        : uavs_is(self, EMPTY)   ? "battery" : uavs_is(self, FAILED) ? "fault" : NULL;
+                        : uavs_is(self, EMPTY)   ? "battery"
+                        : uavs_is(self, FAILED)  ? "fault"
+                                                 : NULL;
     if (cause && !uavs_is(self, LOST)) {
         uavs_put(self, LOST, true);
         uavs_note(self, "lost", "%s", cause);

@@ -15,8 +15,9 @@ static const struct uavs_field fields[] = {
     [COEFFICIENT] = {UAVS_POWER_COEFFICIENT_ROW, UAVS_NEEDED_PARAMETER},
     [CHARGE] = {"charge", "the level at the start", .role = UAVS_PARAMETER, .fallback = "100%",
                 .max = 1},
-    [CAP] = {"charge-cap", "setting this lowers the level to it, as a fault does", .role = UAVS_PARAMETER, .fallback = "100%", .max = 1},
-[ROTOR_SPEED] = {"rotor-speed", "of each rotor", .role = UAVS_INPUT, .unit = "rad/s",
+    [CAP] = {"charge-cap", "setting this lowers the level to it, as a fault does",
+             .role = UAVS_PARAMETER, .fallback = "100%", .max = 1},
+    [ROTOR_SPEED] = {"rotor-speed", "of each rotor", .role = UAVS_INPUT, .unit = "rad/s",
                      .width = UAVS_MOST_ROTORS},
 };
 
@@ -26,11 +27,13 @@ static const struct uavs_metric metrics[] = {
 
 static void tune(const struct uavs_self *self)
 {
- uavs_put(self, LEVEL, uavs_min(uavs_get(self, LEVEL), uavs_get(self, CAP)));
+    uavs_put(self, LEVEL, uavs_min(uavs_get(self, LEVEL), uavs_get(self, CAP)));
 }
 
-static void start(const struct uavs_self *self) { uavs_put(self, LEVEL, uavs_get(self, CHARGE));
-tune(self);
+static void start(const struct uavs_self *self)
+{
+    uavs_put(self, LEVEL, uavs_get(self, CHARGE));
+    tune(self);
 }
 
 static void update(const struct uavs_batch *batch)
@@ -65,7 +68,8 @@ const struct uavs_kind uavs_battery_kind = {
     UAVS_FIELDS(fields),
     UAVS_METRICS(metrics),
     .period_s = 0.1,
-    .tune = tune, .start = start,
+    .tune = tune,
+    .start = start,
     .update = update,
     .measure = measure,
 };

@@ -27,9 +27,12 @@ static const struct uavs_field fields[] = {
                          .width = UAVS_MOST_ROTORS},
     [DYN_CRASHED] = {"crashed", "it has met the ground too fast", .role = UAVS_OUTPUT,
                      .type = UAVS_FLAG},
-    [DYN_IMPAIRED] = {"impaired", "some rotor's health is not 1", .role = UAVS_STATE, .type = UAVS_FLAG},
-[DYN_ROTOR_HEALTH] = {"rotor-health", "the share of the commanded thrust that each rotor gives", .role = UAVS_PARAMETER, .width = UAVS_MOST_ROTORS, .fallback = "1 1 1 1 1 1 1 1", .max = 1},
-[DYN_COMMAND] = {"command", "the speed that each rotor tends to", .role = UAVS_INPUT,
+    [DYN_IMPAIRED] = {"impaired", "some rotor's health is not 1", .role = UAVS_STATE,
+                      .type = UAVS_FLAG},
+    [DYN_ROTOR_HEALTH] = {"rotor-health", "the share of the commanded thrust that each rotor gives",
+                          .role = UAVS_PARAMETER, .width = UAVS_MOST_ROTORS,
+                          .fallback = "1 1 1 1 1 1 1 1", .max = 1},
+    [DYN_COMMAND] = {"command", "the speed that each rotor tends to", .role = UAVS_INPUT,
                      .unit = "rad/s", .width = UAVS_MOST_ROTORS},
     [DYN_WIND] = {"wind", "the air's velocity", .role = UAVS_INPUT, .unit = "m/s", .width = 3},
     [DYN_START] = {"start", "where it is spawned, at rest or in a hover", .role = UAVS_INPUT,
@@ -108,11 +111,11 @@ static void tune(const struct uavs_self *self)
                                  (uavs_get(self, DYN_AXIAL_DRAG) - rotor_drag) / mass_kg,
                                  uavs_get(self, DYN_BODY_DRAG) / mass_kg});
     bool impaired = false;
-for (size_t r = 0; r < UAVS_MOST_ROTORS; r++) {
- impaired |= *uavs_at(self, DYN_ROTOR_HEALTH, r) != 1;
-}
-uavs_put(self, DYN_IMPAIRED, impaired);
-double half_step_s = uavs_seconds(self->module->period_ns) / 2;
+    for (size_t r = 0; r < UAVS_MOST_ROTORS; r++) {
+        impaired |= *uavs_at(self, DYN_ROTOR_HEALTH, r) != 1;
+    }
+    uavs_put(self, DYN_IMPAIRED, impaired);
+    double half_step_s = uavs_seconds(self->module->period_ns) / 2;
     double decay = uavs_exp(-half_step_s / uavs_get(self, DYN_MOTOR_LAG));
     *uavs_at(self, DYN_DECAYS, 0) = decay;
     *uavs_at(self, DYN_DECAYS, 1) = decay * decay;

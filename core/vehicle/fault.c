@@ -1,5 +1,5 @@
-/* <fault>: something that goes wrong with a vehicle at a time. It patches whichever of the vehicle's
- * modules has the parameter for it. */
+/* <fault>: something that goes wrong with a vehicle at a time. It patches whichever of the
+ * vehicle's modules has the parameter for it. */
 #include "engine/entity.h"
 #include "engine/event.h"
 #include "model/builder.h"
@@ -13,13 +13,17 @@ enum { SCHEDULED, ORDERED }; /* by the scenario, or by a branch */
 
 static const struct uavs_field fields[] = {
     [ID] = {"id", "a name for --set and --sweep", .type = UAVS_ID},
-    [FOR] = {"for", "a swarm or twin, or one member as ID.NUMBER or ID.NAME", .type = UAVS_TEXT, .required = true},
+    [FOR] = {"for", "a swarm or twin, or one member as ID.NUMBER or ID.NAME", .type = UAVS_TEXT,
+             .required = true},
     [KIND] = {"kind", "the battery loses charge, a motor loses thrust, or the vehicle stops dead",
               .type = UAVS_CHOICE, .choices = "battery motor vehicle", .required = true},
-    [AT] = {"at", "when; in a branch, from the fork", .role = UAVS_PARAMETER, .unit = "s", .fallback = "0", .max = UAVS_LONGEST_TIME_S},
-    [LEVEL] = {"level", "the share of a full charge, or of the motor's thrust, that is left at most",
+    [AT] = {"at", "when; in a branch, from the fork", .role = UAVS_PARAMETER, .unit = "s",
+            .fallback = "0", .max = UAVS_LONGEST_TIME_S},
+    [LEVEL] = {"level",
+               "the share of a full charge, or of the motor's thrust, that is left at most",
                .role = UAVS_PARAMETER, .fallback = "0", .max = 1},
-    [ROTOR] = {"rotor", "which motor, from 0", .role = UAVS_PARAMETER, .type = UAVS_WHOLE, .fallback = "0", .max = UAVS_MOST_ROTORS - 1},
+    [ROTOR] = {"rotor", "which motor, from 0", .role = UAVS_PARAMETER, .type = UAVS_WHOLE,
+               .fallback = "0", .max = UAVS_MOST_ROTORS - 1},
 };
 
 /* A fault's setup. */
@@ -62,7 +66,8 @@ static void harm(const struct uavs_self *fault, const struct uavs_self *self, in
         break;
     case MOTOR:
         numbers[(size_t)uavs_get(fault, ROTOR)] = level;
-        uavs_note(self, "fault", "rotor %g gives %g%% of its thrust", uavs_get(fault, ROTOR), 100 * level);
+        uavs_note(self, "fault", "rotor %g gives %g%% of its thrust", uavs_get(fault, ROTOR),
+                  100 * level);
         break;
     default:
         numbers[0] = true;
@@ -95,10 +100,12 @@ const struct uavs_kind uavs_fault_kind = {
     .event = strike,
 };
 
-static enum uavs_status find_parameter(struct uavs_builder *builder, const struct uavs_module *fault,
+static enum uavs_status find_parameter(struct uavs_builder *builder,
+                                       const struct uavs_module *fault,
                                        const struct uavs_system *system, struct victim *victim)
 {
-    static const char *const names[] = {[BATTERY] = "charge-cap", [MOTOR] = "rotor-health", [VEHICLE] = "failed"};
+    static const char *const names[] = {
+        [BATTERY] = "charge-cap", [MOTOR] = "rotor-health", [VEHICLE] = "failed"};
     const char *name = names[(size_t)uavs_setting(fault, KIND)];
     for (size_t m = 0; m < system->nmodules && !victim->module; m++) {
         const struct uavs_kind *kind = system->modules[m]->kind;
@@ -107,13 +114,16 @@ static enum uavs_status find_parameter(struct uavs_builder *builder, const struc
     }
     if (!victim->module) {
         return uavs_fail(builder->err, UAVS_EINPUT, fault->where,
-                         "%s cannot have this fault, as none of its modules has a parameter \"%s\"", system->name, name);
+                         "%s cannot have this fault, as none of its modules has a parameter \"%s\"",
+                         system->name, name);
     }
-    int rotors = uavs_field_find(victim->module->kind->fields, victim->module->kind->nfields, "rotor-x");
+    int rotors =
+        uavs_field_find(victim->module->kind->fields, victim->module->kind->nfields, "rotor-x");
     size_t count = rotors >= 0 ? victim->module->values[rotors].count : UAVS_MOST_ROTORS;
     if (uavs_setting(fault, ROTOR) >= (double)count) {
-        return uavs_fail(builder->err, UAVS_EINPUT, fault->where, "%s has no rotor %g; use 0 to %zu",
-                         system->name, uavs_setting(fault, ROTOR), count - 1);
+        return uavs_fail(builder->err, UAVS_EINPUT, fault->where,
+                         "%s has no rotor %g; use 0 to %zu", system->name,
+                         uavs_setting(fault, ROTOR), count - 1);
     }
     return UAVS_OK;
 }
@@ -122,9 +132,13 @@ static enum uavs_status find_parameter(struct uavs_builder *builder, const struc
 static const char *world_name(struct uavs_builder *builder, const struct uavs_node *node)
 {
     const char *id = uavs_node_text(node, "id");
-    const char *name = id ? id : uavs_arena_printf(builder->arena, "(%s fault of %s)", uavs_node_text(node, "kind"), uavs_node_text(node, "for"));
+    const char *name =
+        id ? id
+           : uavs_arena_printf(builder->arena, "(%s fault of %s)", uavs_node_text(node, "kind"),
+                               uavs_node_text(node, "for"));
     if (name && builder->branch) {
-        name = uavs_arena_printf(builder->arena, "%s in %s", name, uavs_node_text(node->parent, "id"));
+        name =
+            uavs_arena_printf(builder->arena, "%s in %s", name, uavs_node_text(node->parent, "id"));
     }
     while (!id && name && uavs_graph_system(&builder->model->graph, name)) {
         name = uavs_arena_printf(builder->arena, "%s'", name);
@@ -145,7 +159,8 @@ static enum uavs_status build(struct uavs_builder *builder, const struct uavs_no
     struct uavs_module *fault;
     struct uavs_system *system;
     UAVS_TRY(uavs_build_system(builder, name, node->where));
-    UAVS_TRY(uavs_build_module(builder, builder->system, "fault", &uavs_fault_kind, node->where, &fault));
+    UAVS_TRY(uavs_build_module(builder, builder->system, "fault", &uavs_fault_kind, node->where,
+                               &fault));
     UAVS_TRY(uavs_configure(builder, fault, node));
     UAVS_TRY(uavs_read_members(builder, node, fault->values[FOR].text, &system, &victim->member));
     UAVS_TRY(find_parameter(builder, fault, system, victim));

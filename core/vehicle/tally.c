@@ -52,8 +52,8 @@ static void update(const struct uavs_batch *batch)
 
 static void fork_count(const struct uavs_self *self)
 {
- uavs_put(self, DISTANCE, 0);
- start(self);
+    uavs_put(self, DISTANCE, 0);
+    start(self);
 }
 
 static void note_contact(const struct uavs_self *self, const struct uavs_event *event)
@@ -109,6 +109,7 @@ const struct uavs_kind uavs_tally_kind = {
     .start = start,
     .update = update,
     .event = note_contact,
-    .fork = fork_count, .busy = busy,
+    .fork = fork_count,
+    .busy = busy,
     .measure = measure,
 };

@@ -36,7 +36,9 @@ static const struct uavs_field body_fields[] = {
     [SPAWNED] = {"spawned", "the tick at which it was", .role = UAVS_STATE, .type = UAVS_WHOLE},
     [POSITION] = {"position", "the true one", .role = UAVS_INPUT, .unit = "m", .width = 3,
                   .required = true},
-[IMMUNE] = {"immune", "contacts count, but do not wreck it", .role = UAVS_INPUT, .type = UAVS_FLAG}, };
+    [IMMUNE] = {"immune", "contacts count, but do not wreck it", .role = UAVS_INPUT,
+                .type = UAVS_FLAG},
+};
 
 /* Whose sweep a record is. */
 struct owner {
@@ -53,8 +55,9 @@ static const struct uavs_pool_type pool_types[] = {
 };
 
 static const struct uavs_metric metrics[] = {
-    {"collisions", .help = "how often a vehicle came into contact with another, or with an obstacle", .whole = true,
-     .global = true},
+    {"collisions",
+     .help = "how often a vehicle came into contact with another, or with an obstacle",
+     .whole = true, .global = true},
     {"min_separation_m", .unit = "m", .help = "the least distance between two vehicles' centres",
      .global = true},
 };
@@ -64,7 +67,7 @@ static size_t count_bodies(const struct uavs_self *world)
     size_t count = 0;
     for (size_t i = 0; i < world->module->nchildren; i++) {
         const struct uavs_module *child = world->module->children[i];
- const struct uavs_group *group = &world->state->groups[child->system->index];
+        const struct uavs_group *group = &world->state->groups[child->system->index];
         count += child->kind == &uavs_body_kind ? group->count - group->vacant : 0;
     }
     return count;
@@ -76,9 +79,9 @@ static void gather_sweeps(const struct uavs_self *world, struct uavs_sweep *swee
     for (size_t i = 0; i < world->module->nchildren; i++) {
         struct uavs_batch bodies = uavs_batch_of(world->state, world->module->children[i]);
         if (bodies.module->kind != &uavs_body_kind) {
-continue;
-}
-UAVS_EACH (body, &bodies) {
+            continue;
+        }
+        UAVS_EACH (body, &bodies) {
             struct uavs_vec3 position_m = uavs_get3(&body, POSITION);
             *sweep++ = (struct uavs_sweep){uavs_get3(&body, LAST_POSITION), position_m};
             uavs_put3(&body, LAST_POSITION, position_m);
@@ -124,8 +127,7 @@ static bool begins_contact(const struct uavs_self *world, const struct uavs_swee
     struct uavs_self b = body_at(world, pair.second);
     double touch_m = uavs_get(&a, RADIUS) + uavs_get(&b, RADIUS);
     struct uavs_vec3 start = uavs_sub(sweeps[pair.first].from, sweeps[pair.second].from);
-    bool newcomer =
-        is_newcomer(&a) || is_newcomer(&b);
+    bool newcomer = is_newcomer(&a) || is_newcomer(&b);
     return closest2 < touch_m * touch_m &&
            (newcomer || uavs_dot(start, start) >= touch_m * touch_m) &&
            !(uavs_is(&a, STRUCK) && uavs_is(&b, STRUCK));
@@ -140,7 +142,8 @@ static int by_bodies(const void *left, const void *right)
     return a->second < b->second ? -1 : 1;
 }
 
-static void strike(const struct uavs_self *world, const struct uavs_self *body, const struct uavs_self *other)
+static void strike(const struct uavs_self *world, const struct uavs_self *body,
+                   const struct uavs_self *other)
 {
     uavs_note(body, "collision", "with %s", uavs_entity_name(other).text);
     if (uavs_get(world, OUTCOME) == WRECKS && !uavs_is(body, IMMUNE)) {
@@ -188,16 +191,19 @@ static void examine_pairs(const struct uavs_self *world, struct uavs_pool *pools
 }
 
 /* Obstacles are few and may be large, so each is tried against every body. */
-static void examine_obstacle(const struct uavs_self *world, const struct uavs_module *module, const struct uavs_sweep *sweeps, size_t count)
+static void examine_obstacle(const struct uavs_self *world, const struct uavs_module *module,
+                             const struct uavs_sweep *sweeps, size_t count)
 {
     struct uavs_batch batch = uavs_batch_of(world->state, module);
     UAVS_EACH (obstacle, &batch) {
-        struct uavs_sweep own = {uavs_get3(&obstacle, OBSTACLE_LAST_POSITION), uavs_get3(&obstacle, OBSTACLE_POSITION)};
+        struct uavs_sweep own = {uavs_get3(&obstacle, OBSTACLE_LAST_POSITION),
+                                 uavs_get3(&obstacle, OBSTACLE_POSITION)};
         for (size_t i = 0; i < count; i++) {
             struct uavs_self body = body_at(world, i);
             double touch_m = uavs_get(&obstacle, OBSTACLE_RADIUS) + uavs_get(&body, RADIUS);
             if (!uavs_is(&body, STRUCK) && closest_square(&own, &sweeps[i]) < touch_m * touch_m &&
-                (is_newcomer(&body) || uavs_length(uavs_sub(own.from, sweeps[i].from)) >= touch_m)) {
+                (is_newcomer(&body) ||
+                 uavs_length(uavs_sub(own.from, sweeps[i].from)) >= touch_m)) {
                 strike(world, &body, &obstacle);
                 uavs_increase(world, COUNT, 1);
             }
@@ -235,12 +241,13 @@ static void update(const struct uavs_batch *batch)
     }
     double reach_m = uavs_max(uavs_get(&world, CLOSEST), 2 * uavs_get(&world, WIDEST));
     if (count > 1 && uavs_neighbours_refresh(state, pools, reach_m, renumbered)) {
-        examine_pairs(&world, pools); }
-for (size_t i = 0; i < batch->module->nchildren; i++) {
- if (batch->module->children[i]->kind == &uavs_obstacle_kind) {
- examine_obstacle(&world, batch->module->children[i], sweeps, count);
- }
-}
+        examine_pairs(&world, pools);
+    }
+    for (size_t i = 0; i < batch->module->nchildren; i++) {
+        if (batch->module->children[i]->kind == &uavs_obstacle_kind) {
+            examine_obstacle(&world, batch->module->children[i], sweeps, count);
+        }
+    }
 }
 
 static void fork_counts(const struct uavs_self *world)
@@ -279,7 +286,8 @@ const struct uavs_kind uavs_collision_kind = {
     .is_world = true,
     .internal = true,
     .update = update,
-    .fork = fork_counts, .measure = measure,
+    .fork = fork_counts,
+    .measure = measure,
 };
 
 const struct uavs_kind uavs_body_kind = {

@@ -7,13 +7,17 @@ enum { ID, FOR, KEEP, AT, LAT, LON, RADIUS, POINTS, CEILING, FENCE_FIELDS };
 
 static const struct uavs_field fence_fields[] = {
     [ID] = {"id", "its name in events", .type = UAVS_ID, .required = true},
-    [FOR] = {"for", "the swarms and twins that it binds; by default all", .type = UAVS_REFERENCES, .choices = "swarm twin"},
-    [KEEP] = {"keep", "whether they must stay in it or out of it", .type = UAVS_CHOICE, .choices = "in out", .fallback = "in"},
-    [AT] = {"at", "east and north of a circle's centre", .unit = "m", .width = 2, .fallback = "0 0", .min = -UAVS_FARTHEST_M, .max = UAVS_FARTHEST_M},
+    [FOR] = {"for", "the swarms and twins that it binds; by default all", .type = UAVS_REFERENCES,
+             .choices = "swarm twin"},
+    [KEEP] = {"keep", "whether they must stay in it or out of it", .type = UAVS_CHOICE,
+              .choices = "in out", .fallback = "in"},
+    [AT] = {"at", "east and north of a circle's centre", .unit = "m", .width = 2, .fallback = "0 0",
+            .min = -UAVS_FARTHEST_M, .max = UAVS_FARTHEST_M},
     [LAT] = UAVS_LAT_FIELD,
     [LON] = UAVS_LON_FIELD,
     [RADIUS] = {"radius", "of a circle", .unit = "m", .min = 1e-3, .max = UAVS_FARTHEST_M},
-    [POINTS] = {"points", "a polygon's corners in place of a circle, as \"x y, x y, x y\"", .type = UAVS_TEXT},
+    [POINTS] = {"points", "a polygon's corners in place of a circle, as \"x y, x y, x y\"",
+                .type = UAVS_TEXT},
     [CEILING] = {"ceiling", "the height of its top", .unit = "m", .max = UAVS_FARTHEST_M},
 };
 
@@ -38,7 +42,8 @@ static bool in_polygon(const struct fence *fence, struct uavs_vec3 at)
     bool inside = fence->ncorners == 0;
     for (size_t i = 0; i < fence->ncorners; i++) {
         struct uavs_vec3 a = fence->corners[i], b = fence->corners[(i + 1) % fence->ncorners];
-        inside ^= (a.y > at.y) != (b.y > at.y) && at.x < a.x + (at.y - a.y) * (b.x - a.x) / (b.y - a.y);
+        inside ^=
+            (a.y > at.y) != (b.y > at.y) && at.x < a.x + (at.y - a.y) * (b.x - a.x) / (b.y - a.y);
     }
     return inside;
 }
@@ -47,7 +52,9 @@ static const char *first_broken(const struct uavs_module *module, struct uavs_ve
 {
     for (const struct binding *binding = module->setup; binding; binding = binding->next) {
         const struct fence *fence = binding->fence;
-        bool inside = at.z <= fence->ceiling_m && uavs_level_length(uavs_sub(at, fence->centre_m)) <= fence->radius_m && in_polygon(fence, at);
+        bool inside = at.z <= fence->ceiling_m &&
+                      uavs_level_length(uavs_sub(at, fence->centre_m)) <= fence->radius_m &&
+                      in_polygon(fence, at);
         if (inside == fence->keeps_out) {
             return fence->id;
         }
@@ -64,9 +71,12 @@ const char *uavs_geofence_broken(const struct uavs_system *system, struct uavs_v
 enum { BREAKING, BREACHES, POSITION };
 
 static const struct uavs_field fields[] = {
-    [BREAKING] = {"breaking", "it is on the wrong side of a fence", .role = UAVS_OUTPUT, .type = UAVS_FLAG},
-    [BREACHES] = {"breaches", "how often it has gone there", .role = UAVS_STATE, .type = UAVS_WHOLE},
-    [POSITION] = {"position", "the true one", .role = UAVS_INPUT, .unit = "m", .width = 3, .required = true},
+    [BREAKING] = {"breaking", "it is on the wrong side of a fence", .role = UAVS_OUTPUT,
+                  .type = UAVS_FLAG},
+    [BREACHES] = {"breaches", "how often it has gone there", .role = UAVS_STATE,
+                  .type = UAVS_WHOLE},
+    [POSITION] = {"position", "the true one", .role = UAVS_INPUT, .unit = "m", .width = 3,
+                  .required = true},
 };
 
 static const struct uavs_metric metrics[] = {
@@ -116,7 +126,8 @@ static const char *scan_metres(const char *text, double *number)
     return end && uavs_quantity_in(quantity, "m", number) ? end + strspn(end, " \t\r\n") : NULL;
 }
 
-static enum uavs_status read_corners(struct uavs_builder *builder, const struct uavs_node *node, const char *text, struct fence *fence)
+static enum uavs_status read_corners(struct uavs_builder *builder, const struct uavs_node *node,
+                                     const char *text, struct fence *fence)
 {
     for (bool more = true; more;) {
         struct uavs_vec3 *corner = UAVS_APPEND(builder->arena, fence->corners, fence->ncorners);
@@ -127,23 +138,29 @@ static enum uavs_status read_corners(struct uavs_builder *builder, const struct 
         more = text && *text == ',';
         if (!text || (!more && (*text || fence->ncorners < 3))) {
             return uavs_fail(builder->err, UAVS_EINPUT, node->where,
-                             "<geofence> points goes wrong at corner %zu; give three or more, as \"0 0, 90 0, 90 50\"", fence->ncorners);
+                             "<geofence> points goes wrong at corner %zu; give three or more, as "
+                             "\"0 0, 90 0, 90 50\"",
+                             fence->ncorners);
         }
         text += more;
     }
     return UAVS_OK;
 }
 
-static enum uavs_status read_fence(struct uavs_builder *builder, const struct uavs_node *node, const struct uavs_value *values, struct fence *fence)
+static enum uavs_status read_fence(struct uavs_builder *builder, const struct uavs_node *node,
+                                   const struct uavs_value *values, struct fence *fence)
 {
-    *fence = (struct fence){values[ID].text, .keeps_out = values[KEEP].number[0] != 0,
-                            .centre_m = {values[AT].number[0], values[AT].number[1], 0},
-                            .radius_m = values[RADIUS].given ? values[RADIUS].number[0] : INFINITY,
-                            .ceiling_m = values[CEILING].given ? values[CEILING].number[0] : INFINITY};
+    *fence =
+        (struct fence){values[ID].text, .keeps_out = values[KEEP].number[0] != 0,
+                       .centre_m = {values[AT].number[0], values[AT].number[1], 0},
+                       .radius_m = values[RADIUS].given ? values[RADIUS].number[0] : INFINITY,
+                       .ceiling_m = values[CEILING].given ? values[CEILING].number[0] : INFINITY};
     bool centred = values[AT].given || values[LAT].given || values[LON].given;
-    if (values[RADIUS].given ? values[POINTS].given : centred || !(values[POINTS].given || values[CEILING].given)) {
-        return uavs_fail(builder->err, UAVS_EINPUT, node->where,
-                         "<geofence> needs one shape: a radius about a place, or points, or a ceiling alone");
+    if (values[RADIUS].given ? values[POINTS].given
+                             : centred || !(values[POINTS].given || values[CEILING].given)) {
+        return uavs_fail(
+            builder->err, UAVS_EINPUT, node->where,
+            "<geofence> needs one shape: a radius about a place, or points, or a ceiling alone");
     }
     if (values[LAT].given || values[LON].given) {
         return uavs_read_place(builder, node, &values[LAT], &values[LON], &fence->centre_m);
@@ -151,11 +168,13 @@ static enum uavs_status read_fence(struct uavs_builder *builder, const struct ua
     return values[POINTS].given ? read_corners(builder, node, values[POINTS].text, fence) : UAVS_OK;
 }
 
-static enum uavs_status bind(struct uavs_builder *builder, struct uavs_system *system, const struct fence *fence)
+static enum uavs_status bind(struct uavs_builder *builder, struct uavs_system *system,
+                             const struct fence *fence)
 {
     struct uavs_module *module = uavs_system_module(system, "geofence");
     if (!module || module->kind != &uavs_geofence_kind) {
-        UAVS_TRY(uavs_build_module(builder, system, "geofence", &uavs_geofence_kind, system->where, &module));
+        UAVS_TRY(uavs_build_module(builder, system, "geofence", &uavs_geofence_kind, system->where,
+                                   &module));
         UAVS_TRY(uavs_wire_truth(builder, system, "geofence.position"));
     }
     struct binding first = {.next = (struct binding *)module->setup};

@@ -4,14 +4,20 @@
 #include "model/builder.h"
 
 static const struct uavs_field fields[] = {
-    [OBSTACLE_POSITION] = {"position", "of its centre", .role = UAVS_OUTPUT, .unit = "m", .width = 3, .trace = "x_m y_m z_m"},
-    [OBSTACLE_MOTION] = {"motion", "its velocity", .role = UAVS_OUTPUT, .unit = "m/s", .width = 3, .trace = "vx_mps vy_mps vz_mps"},
-    [OBSTACLE_LAST_POSITION] = {"last-position", "at the tick before", .role = UAVS_STATE, .unit = "m", .width = 3},
+    [OBSTACLE_POSITION] = {"position", "of its centre", .role = UAVS_OUTPUT, .unit = "m",
+                           .width = 3, .trace = "x_m y_m z_m"},
+    [OBSTACLE_MOTION] = {"motion", "its velocity", .role = UAVS_OUTPUT, .unit = "m/s", .width = 3,
+                         .trace = "vx_mps vy_mps vz_mps"},
+    [OBSTACLE_LAST_POSITION] = {"last-position", "at the tick before", .role = UAVS_STATE,
+                                .unit = "m", .width = 3},
     [OBSTACLE_ID] = {"id", "its name in traces and events", .type = UAVS_ID, .required = true},
-    [OBSTACLE_AT] = {"at", "east, north and height of its centre at time 0", .role = UAVS_PARAMETER, .unit = "m", .width = 3,
-                     .required = true, .min = -UAVS_FARTHEST_M, .max = UAVS_FARTHEST_M},
-    [OBSTACLE_VELOCITY] = {"velocity", "east, north and up", .role = UAVS_PARAMETER, .unit = "m/s", .width = 3, .fallback = "0 0 0", .min = -1e4, .max = 1e4},
-    [OBSTACLE_RADIUS] = {"radius", "of the sphere", .role = UAVS_PARAMETER, .unit = "m", .required = true, .min = 1e-3, .max = 1e5},
+    [OBSTACLE_AT] = {"at", "east, north and height of its centre at time 0", .role = UAVS_PARAMETER,
+                     .unit = "m", .width = 3, .required = true, .min = -UAVS_FARTHEST_M,
+                     .max = UAVS_FARTHEST_M},
+    [OBSTACLE_VELOCITY] = {"velocity", "east, north and up", .role = UAVS_PARAMETER, .unit = "m/s",
+                           .width = 3, .fallback = "0 0 0", .min = -1e4, .max = 1e4},
+    [OBSTACLE_RADIUS] = {"radius", "of the sphere", .role = UAVS_PARAMETER, .unit = "m",
+                         .required = true, .min = 1e-3, .max = 1e5},
 };
 
 static void tune(const struct uavs_self *self)
@@ -29,7 +35,8 @@ static void update(const struct uavs_batch *batch)
     UAVS_EACH (self, batch) {
         struct uavs_vec3 last_m = uavs_get3(&self, OBSTACLE_POSITION);
         uavs_put3(&self, OBSTACLE_LAST_POSITION, last_m);
-        uavs_put3(&self, OBSTACLE_POSITION, uavs_add(last_m, uavs_scale(uavs_get3(&self, OBSTACLE_MOTION), batch->dt_s)));
+        uavs_put3(&self, OBSTACLE_POSITION,
+                  uavs_add(last_m, uavs_scale(uavs_get3(&self, OBSTACLE_MOTION), batch->dt_s)));
     }
 }
 

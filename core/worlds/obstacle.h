@@ -5,7 +5,15 @@
 
 #include "model/registry.h"
 
-enum { OBSTACLE_POSITION, OBSTACLE_MOTION, OBSTACLE_LAST_POSITION, OBSTACLE_ID, OBSTACLE_AT, OBSTACLE_VELOCITY, OBSTACLE_RADIUS };
+enum {
+    OBSTACLE_POSITION,
+    OBSTACLE_MOTION,
+    OBSTACLE_LAST_POSITION,
+    OBSTACLE_ID,
+    OBSTACLE_AT,
+    OBSTACLE_VELOCITY,
+    OBSTACLE_RADIUS
+};
 
 extern const struct uavs_element uavs_obstacle_element;
 extern const struct uavs_kind uavs_obstacle_kind;

@@ -22,7 +22,16 @@ static struct uavs_column columns[NCOLUMNS] = {
 static struct uavs_column trace[] = {{"x_m", .unit = "m"}, {"mode", "", .choices = "idle flying"}};
 static const char *flows[] = {"data"};
 static const struct uavs_layout layout = {
-    "sample", columns, NCOLUMNS, flows, 1, trace, 2, 1, true, {47.5, 8.25, 488},
+    "sample",
+    columns,
+    NCOLUMNS,
+    flows,
+    1,
+    trace,
+    2,
+    1,
+    .has_origin = true,
+    .origin = {47.5, 8.25, 488},
 };
 static const struct uavs_swept swept = {"link.rate", "bit/s", (const double[]){1e3, 2e3, 1e6},
                                         (const char *const[]){"1kbps", "2kbps", "1 Mbps"}};

@@ -39,14 +39,14 @@ INLINE void spin_rotors(struct view v, const struct uavs_flight *flight, size_t 
 {
     const double stopped_rad_s = 1e-3; /* below this the decay would crawl into subnormals */
     bool impaired = any(get(v, DYN_IMPAIRED, 0) != all(0));
-vec sums[INSTANTS][UAVS_AXES];
+    vec sums[INSTANTS][UAVS_AXES];
     EACH (r, nrotors) {
         vec command =
             at_most(at_least(get(v, DYN_COMMAND, r), all(0)), get(v, DYN_MAX_ROTOR_SPEED, 0));
         if (impaired) {
- command *= root(get(v, DYN_ROTOR_HEALTH, r));
-}
-vec start = get(v, DYN_ROTOR_SPEED, r);
+            command *= root(get(v, DYN_ROTOR_HEALTH, r));
+        }
+        vec start = get(v, DYN_ROTOR_SPEED, r);
         vec speeds[INSTANTS] = {start, command + (start - command) * get(v, DYN_DECAYS, 0),
                                 command + (start - command) * get(v, DYN_DECAYS, 1)};
         put(v, DYN_ROTOR_SPEED, r,

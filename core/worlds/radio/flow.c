@@ -253,7 +253,8 @@ static void fork_counts(const struct uavs_self *flow)
     uavs_put(flow, FLOW_RETIRED, (double)next_message(flow));
     recent_of(flow)->count = 0;
     uavs_pool_of(flow->state, flow->module, HISTOGRAM_POOL)->count = 0;
-    static const int counts[] = {FLOW_DELIVERED, FLOW_LOST, FLOW_DUE, FLOW_ON_TIME, FLOW_SUM, FLOW_MIN, FLOW_MAX};
+    static const int counts[] = {FLOW_DELIVERED, FLOW_LOST, FLOW_DUE, FLOW_ON_TIME,
+                                 FLOW_SUM,       FLOW_MIN,  FLOW_MAX};
     for (size_t i = 0; i < UAVS_COUNT(counts); i++) {
         uavs_put(flow, counts[i], 0);
     }
@@ -300,7 +301,8 @@ const struct uavs_kind uavs_flow_kind = {
     UAVS_METRICS(metrics),
     .is_world = true,
     .internal = true,
-    .fork = fork_counts, .measure = measure,
+    .fork = fork_counts,
+    .measure = measure,
     .latency = &pool_types[HISTOGRAM_POOL],
 };
 

@@ -73,17 +73,20 @@ static enum uavs_status attach(struct uavs_builder *builder, struct uavs_module 
     UAVS_TRY(
         uavs_build_module(builder, system, "antenna", &uavs_antenna_kind, system->where, &antenna));
     antenna->world = radio;
-UAVS_TRY(uavs_wire_truth(builder, system, "antenna.position"));
-return uavs_build_wire(builder, (struct uavs_wire){system, "arbiter.lost", "antenna.down", .stock = true});
+    UAVS_TRY(uavs_wire_truth(builder, system, "antenna.position"));
+    return uavs_build_wire(
+        builder, (struct uavs_wire){system, "arbiter.lost", "antenna.down", .stock = true});
 }
 
 /* The system of a top-level element that names this radio, or NULL. */
-static struct uavs_system *user_of(struct uavs_builder *builder, const struct uavs_node *node, const char *radio)
+static struct uavs_system *user_of(struct uavs_builder *builder, const struct uavs_node *node,
+                                   const char *radio)
 {
     static const struct uavs_field used = {.name = "radio", .type = UAVS_TEXT};
     const char *id = uavs_node_text(node, "id");
     struct uavs_value name;
-    if (!id || uavs_read(builder, node, &used, 1, &name) != UAVS_OK || !name.given || strcmp(name.text, radio) != 0) {
+    if (!id || uavs_read(builder, node, &used, 1, &name) != UAVS_OK || !name.given ||
+        strcmp(name.text, radio) != 0) {
         return NULL;
     }
     struct uavs_system *system = uavs_graph_system(&builder->model->graph, id);
