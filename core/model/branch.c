@@ -80,12 +80,31 @@ static const struct uavs_field decision_fields[] = {
     [MINIMIZE] = {"minimize", "likewise, where less is better", .type = UAVS_TEXT},
 };
 
+static const struct uavs_field memory_fields[] = {
+    {"in-force", "the branch that was last carried out", .role = UAVS_STATE, .type = UAVS_WHOLE},
+};
+
+static const struct uavs_kind memory = {"decision", "remembers what a run has decided",
+                                        UAVS_FIELDS(memory_fields), .is_world = true,
+                                        .internal = true};
+
+static enum uavs_status build_decision(struct uavs_builder *builder, const struct uavs_node *node)
+{
+    struct uavs_module *world = NULL;
+    UAVS_TRY(uavs_node_text(node, "every") ? uavs_build_world(builder, &memory, node, &world)
+                                           : UAVS_OK);
+    builder->model->decision.memory = world;
+    return UAVS_OK;
+}
+
 const struct uavs_element uavs_decision_element = {
     .name = "decision",
     .help = "how the branches of a fork are judged, and whether a run decides for itself",
     UAVS_FIELDS(decision_fields),
     .top = true,
     .once = true,
+    .phase = UAVS_CHOICES,
+    .build = build_decision,
 };
 
 static void find_criterion(struct uavs_model *model, const char *id)
@@ -126,8 +145,8 @@ enum uavs_status uavs_read_decision(struct uavs_builder *builder)
     struct uavs_value values[DECISION_FIELDS];
     node = node ? node : &absent;
     UAVS_TRY(UAVS_READ(builder, node, decision_fields, values));
-    model->decision = (struct uavs_decision){0, uavs_ns(values[HORIZON].number[0]), UAVS_NO_COLUMN,
-                                             UAVS_NO_COLUMN};
+    model->decision.horizon_ns = uavs_ns(values[HORIZON].number[0]);
+    model->decision.criterion = model->decision.objective = UAVS_NO_COLUMN;
     *judging = (struct uavs_judging){.threshold = values[THRESHOLD].number[0],
                                      .objective =
                                          values[values[MAXIMIZE].given ? MAXIMIZE : MINIMIZE].text,

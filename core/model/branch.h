@@ -20,9 +20,10 @@ struct uavs_branch {
 #define UAVS_NO_COLUMN SIZE_MAX
 
 struct uavs_decision {
-    int64_t every_ns;            /* 0 where the run takes none by itself */
-    int64_t horizon_ns;          /* 0 for the rest of the run */
-    size_t criterion, objective; /* columns, or UAVS_NO_COLUMN */
+    int64_t every_ns;                 /* 0 where the run takes none by itself */
+    int64_t horizon_ns;               /* 0 for the rest of the run */
+    const struct uavs_module *memory; /* a world whose one field is the branch in force */
+    size_t criterion, objective;      /* columns, or UAVS_NO_COLUMN */
 };
 
 static inline void uavs_branch_carry_out(const struct uavs_branch *branch, struct uavs_state *state)

@@ -52,7 +52,7 @@ static void announce(struct uavs_watch *history, const struct score *scores,
                               score->count > 1 ? sqrt(score->squares / (score->count - 1)) : NAN,
                               score->count,
                               standings[b].verdict};
-        if (listener->record) {
+        if (listener->record && score->futures > 0) {
             listener->record(listener->context, &uavs_decision_record, history->state->now_ns,
                              layout->branches[b], row);
         }
@@ -74,16 +74,24 @@ static enum uavs_status decide(struct uavs_flier *flier, struct uavs_watch *hist
                                struct uavs_error *err)
 {
     const struct uavs_model *model = flier->model;
+    struct uavs_self memory = uavs_world_self(history->state, model->decision.memory);
     for (size_t b = 0; b < model->layout.nbranches; b++) {
+        /* Going on with the branch in force is "continue". Ordered again, it would only start over.
+         */
+        if (b > 0 && (double)b == uavs_get(&memory, 0)) {
+            standings[b].rate = -1;
+            continue;
+        }
         UAVS_TRY(try_branch(flier, history->state, b, &scores[b], err));
         standings[b].rate = (double)scores[b].successes / (double)scores[b].futures;
         standings[b].objective = scores[b].count > 0 ? scores[b].mean : NAN;
     }
     uavs_rank(&model->layout.judging, standings, model->layout.nbranches);
     announce(history, scores, standings);
-    for (size_t b = 0; b < model->layout.nbranches && !model->layout.replays; b++) {
+    for (size_t b = 1; b < model->layout.nbranches && !model->layout.replays; b++) {
         if (standings[b].verdict == UAVS_BEST) {
             uavs_branch_carry_out(&model->branches[b], history->state);
+            uavs_put(&memory, 0, (double)b);
         }
     }
     return UAVS_OK;
