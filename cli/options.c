@@ -118,8 +118,8 @@ static void read_arguments(struct cli *cli, struct table *table, int argc, char 
     for (int code, at = optind; (code = getopt_long(argc, argv, letters, longs, NULL)) != -1;
          at = optind) {
         /* An abbreviation could come to mean another option in a later release. */
-        if (code >= FIRST_CODE &&
-            strcspn(argv[at] + 2, "=") != strlen(longs[code - FIRST_CODE].name)) {
+        const char *name = code >= FIRST_CODE ? longs[code - FIRST_CODE].name : NULL;
+        if (name && strcspn(argv[at] + 2, "=") != strlen(name)) {
             optopt = 0;
             refuse_option(cli, table, argv[at]);
         } else if (code == '?') {
