@@ -13,10 +13,10 @@ load ../support/common
 
 @test "cruise.xml keeps its formation in the air and moving" {
     need_shared scenarios/cruise.xml
-    uavs-run "$SHARED/scenarios/cruise.xml" --set drones=9 -o - | uavs-stats runs - --format tsv >runs
-    between "$(values_of min_separation_m <runs)" 9.99 10
-    between "$(values_of fleet.distance_m <runs)" 380 480
-    [ "$(values_of fleet.completed <runs)" = 0 ]
+    uavs-run "$SHARED/scenarios/cruise.xml" --set drones=9 -o - | uavs-stats runs - --format tsv >table
+    between "$(values_of min_separation_m <table)" 9.99 10
+    between "$(values_of fleet.distance_m <table)" 380 480
+    [ "$(values_of fleet.completed <table)" = 0 ]
 }
 
 @test "the result file does not depend on the kernel or on glibc's choice of routines" {
