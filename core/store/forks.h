@@ -42,7 +42,7 @@ struct uavs_run_key uavs_run_key(const struct uavs_forks *forks, size_t ncells, 
 uint64_t uavs_run_number(const struct uavs_forks *forks, size_t ncells, struct uavs_run_key key);
 
 /* Whether the run is a future of a branch, and so neither a history nor "actual". */
-static inline bool uavs_is_future(const struct uavs_forks *forks, struct uavs_run_key key)
+static inline bool uavs_key_is_future(const struct uavs_forks *forks, struct uavs_run_key key)
 {
     return key.forked && key.branch < forks->nbranches;
 }
