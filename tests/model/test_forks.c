@@ -66,7 +66,7 @@ TEST(a_set_reaches_all_that_follows_from_it)
     struct trial trial = {0};
     trial_open(
         &trial, SORTIE
-        "<branch id='gale'><set name='breeze' value='40'/></branch>"
+        "<branch id='gale'><set name='breeze' value='15'/></branch>"
         "<branch id='deaf'><set name='r.loss' value='1'/></branch><decision horizon='60s'/>");
     fly_future(&trial, 20, 0, 0);
     double reserve = trial_metric(&trial, "s.reserve");
