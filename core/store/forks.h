@@ -10,7 +10,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define UAVS_ACTUAL "actual"
+#define UAVS_ACTUAL_NAME "actual"
 
 enum { UAVS_MOST_FORKS = 100000, UAVS_MOST_FUTURES = 100000000 };
 #define UAVS_MOST_RUNS (UINT64_C(1) << 53) /* so that a run's number is exact in a double */
@@ -49,7 +49,7 @@ static inline bool uavs_key_is_future(const struct uavs_forks *forks, struct uav
 
 static inline const char *uavs_branch_name(const struct uavs_forks *forks, size_t branch)
 {
-    return branch < forks->nbranches ? forks->branches[branch] : UAVS_ACTUAL;
+    return branch < forks->nbranches ? forks->branches[branch] : UAVS_ACTUAL_NAME;
 }
 
 #endif
