@@ -5,6 +5,7 @@
 #include "model/elements.h"
 #include "scenarios/load.h"
 #include "twin/response.h"
+#include "twin/vocabulary.h"
 #include "vehicle/vocabulary.h"
 #include "worlds/geofence.h"
 #include "worlds/obstacle.h"
@@ -34,6 +35,7 @@ static const struct uavs_element *const elements[] = {
     &uavs_repeat_element,
     &uavs_interrupt_element,
     &uavs_mission_element,
+    &uavs_twin_element,
     &uavs_station_element,
     &uavs_radio_element,
     &uavs_flow_element,
@@ -75,6 +77,9 @@ static const struct uavs_kind *const kinds[] = {
     &uavs_flow_kind,
     &uavs_sender_kind,
     &uavs_inbox_kind,
+    &uavs_replay_kind,
+    &uavs_sync_kind,
+    &uavs_course_kind,
 };
 
 /* clang-format on */

@@ -52,6 +52,19 @@ void uavs_leg_descend(const struct uavs_self *self, struct uavs_pace pace)
     limit_acceleration(self, pace);
 }
 
+void uavs_leg_coast(const struct uavs_self *self, struct uavs_vec3 velocity_mps,
+                    struct uavs_pace pace)
+{
+    double speed_mps = uavs_length(velocity_mps);
+    if (speed_mps > 0) {
+        uavs_put3(self, LEG_DIRECTION, uavs_scale(velocity_mps, 1 / speed_mps));
+        uavs_put3(self, LEG_VELOCITY, velocity_mps);
+        uavs_put(self, LEG_SPEED, speed_mps);
+        uavs_put(self, LEG_TOP_SPEED, speed_mps);
+        limit_acceleration(self, pace);
+    }
+}
+
 void uavs_leg_brake(const struct uavs_self *self)
 {
     if (uavs_leg_moves(self)) {

@@ -60,6 +60,10 @@ void uavs_leg_begin(const struct uavs_self *self, struct uavs_vec3 end, struct u
 /* Starts a leg straight down, which slows near the ground and goes on until it is ended. */
 void uavs_leg_descend(const struct uavs_self *self, struct uavs_pace pace);
 
+/* Gives a target at rest the vehicle's velocity. Brake next, as this leg has no end. */
+void uavs_leg_coast(const struct uavs_self *self, struct uavs_vec3 velocity_mps,
+                    struct uavs_pace pace);
+
 /* Shortens the leg to the distance that stopping takes. */
 void uavs_leg_brake(const struct uavs_self *self);
 

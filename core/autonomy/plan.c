@@ -11,7 +11,7 @@
 #define ASTRAY_M 6     /* a vehicle this far from its target starts a new step from where it is */
 
 /* The actions are modes too, up to UAVS_END. */
-enum { MODE_PAUSED = UAVS_END + 1, MODE_LOST };
+enum { MODE_PAUSED = UAVS_END + 1, MODE_LOST, MODE_LED };
 
 enum {
     CONTROL = LEG_FIELDS,
@@ -34,6 +34,9 @@ enum {
     OFFSET,
     PAUSED,
     LOST,
+    LED,
+    VELOCITY,
+    ARRIVED,
 };
 
 static const struct uavs_field fields[] = {
@@ -41,7 +44,7 @@ static const struct uavs_field fields[] = {
     [CONTROL] = {"control", "off on the ground, and else position", .role = UAVS_OUTPUT,
                  .type = UAVS_CHOICE, .choices = UAVS_CONTROL_CHOICES},
     [MODE] = {"mode", "what the vehicle is doing", .role = UAVS_OUTPUT, .type = UAVS_CHOICE,
-              .choices = "takeoff goto hold return land done paused lost", .trace = "mode"},
+              .choices = "takeoff goto hold return land done paused lost log", .trace = "mode"},
     [STEP] = {"step", "the index of the present step", .role = UAVS_OUTPUT, .type = UAVS_WHOLE},
     [BEGUN] = {"begun", "that step has its goal", .role = UAVS_STATE, .type = UAVS_FLAG},
     [GOAL] = {"goal", "where the step leads", .role = UAVS_STATE, .unit = "m", .width = 3},
@@ -69,6 +72,12 @@ static const struct uavs_field fields[] = {
                 .role = UAVS_INPUT, .type = UAVS_FLAG},
     [LOST] = {"lost", "the vehicle is lost, and the plan will never end", .role = UAVS_INPUT,
               .type = UAVS_FLAG},
+    [LED] = {"led", "a log flies the vehicle, until it is given steps", .type = UAVS_FLAG,
+             .fallback = "false"},
+    [VELOCITY] = {"velocity", "the vehicle's, for taking over from a log", .role = UAVS_INPUT,
+                  .unit = "m/s", .width = 3},
+    [ARRIVED] = {"arrived", "the flight of that log is complete", .role = UAVS_INPUT,
+                 .type = UAVS_FLAG},
 };
 
 static const struct uavs_pool_type pool_types[] = {
@@ -252,10 +261,29 @@ static void proceed(const struct uavs_self *self, double dt_s)
     }
 }
 
+static bool is_led(const struct uavs_self *self)
+{
+    return uavs_setting(self->module, LED) != 0 && uavs_get(self, STEP) == 0;
+}
+
+static void follow(const struct uavs_self *self)
+{
+    if (uavs_get(self, ARRIVED) != uavs_get(self, ENDED)) {
+        uavs_put(self, ENDED, uavs_get(self, ARRIVED));
+        uavs_put(self, END_TIME, uavs_seconds(self->now_ns));
+    }
+    uavs_put(self, MODE, MODE_LED);
+    stay_put(self);
+}
+
 static void fly(const struct uavs_self *self, double dt_s)
 {
     if (uavs_is(self, LOST)) {
         uavs_put(self, MODE, MODE_LOST);
+        return;
+    }
+    if (is_led(self)) {
+        follow(self);
         return;
     }
     bool was_paused = uavs_get(self, MODE) == MODE_PAUSED;
@@ -308,6 +336,12 @@ int64_t uavs_plan_add(struct uavs_state *state, const struct uavs_module *module
 
 void uavs_plan_interrupt(const struct uavs_self *self, int64_t step)
 {
+    if (is_led(self)) {
+        stay_put(self);
+        if (!is_parked(self)) {
+            uavs_leg_coast(self, uavs_get3(self, VELOCITY), present_step(self)->pace);
+        }
+    }
     if (uavs_get(self, SAVED_STEP) < 0) {
         copy_place(self, SAVED_STEP, STEP);
     }
@@ -362,7 +396,7 @@ static void on_timer(const struct uavs_self *self, const struct uavs_event *even
 
 static void reset(struct uavs_state *state, const struct uavs_module *module)
 {
-    static const struct uavs_plan_step nothing = {UAVS_END, .pace = {5, 3, 1.5, 2.5, 2}};
+    static const struct uavs_plan_step nothing = {UAVS_END, .pace = UAVS_USUAL_PACE};
     const struct uavs_plan *plan = module->setup;
     uavs_plan_add(state, module, plan ? plan->steps : &nothing, plan ? plan->nsteps : 1);
 }
@@ -372,6 +406,10 @@ static void start(const struct uavs_self *self)
     const struct uavs_plan *plan = self->module->setup;
     if (plan) {
         set_timers(self, plan, 0, 0);
+    }
+    if (is_led(self)) {
+        follow(self);
+        return;
     }
     stay_put(self);
     proceed(self, 0);

@@ -24,6 +24,12 @@ struct uavs_pace {
     double radius_m; /* how near its goal the vehicle must come */
 };
 
+/* The defaults of <plan>. */
+#define UAVS_USUAL_PACE   \
+    {                     \
+        5, 3, 1.5, 2.5, 2 \
+    }
+
 #define UAVS_FOREVER (-1.0)
 
 struct uavs_plan_step {

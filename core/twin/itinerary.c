@@ -1,0 +1,180 @@
+#include "twin/itinerary.h"
+
+#include "autonomy/commands.h"
+#include "autonomy/plan.h"
+#include "twin/sync.h"
+
+/* The item as it stood at the report, or NULL. */
+static const struct uavs_logged_item *item_at(const struct uavs_track *track,
+                                              const struct uavs_report *report, int number)
+{
+    for (size_t i = track->nitems; i-- > 0;) {
+        if (track->items[i].number == number && track->items[i].known_ns <= report->time_ns) {
+            return &track->items[i];
+        }
+    }
+    return NULL;
+}
+
+bool uavs_itinerary_is_known(const struct uavs_track *track, const struct uavs_report *report)
+{
+    if (!isfinite(report->mission_item)) {
+        return false;
+    }
+    /* Some logs give each item only as it begins. A mission is whole if it comes down. */
+    const struct uavs_logged_item *item;
+    for (int number = (int)report->mission_item; (item = item_at(track, report, number));
+         number++) {
+        switch (item->command) {
+        case UAVS_DO_JUMP:
+        case UAVS_DO_JUMP_TAG:
+            return false;
+        case UAVS_NAV_RETURN_TO_LAUNCH:
+        case UAVS_NAV_LAND:
+        case UAVS_NAV_VTOL_LAND:
+            return true;
+        default:
+            break;
+        }
+    }
+    return false;
+}
+
+const char *uavs_itinerary_summary(const struct uavs_fleet *fleet)
+{
+    bool missions = false, tracks = false;
+    for (const struct uavs_twin *twin = fleet->twins; twin < fleet->twins + fleet->ntwins; twin++) {
+        const struct uavs_track *track = twin->track;
+        for (size_t i = 0; i < track->nreports && !(missions && tracks); i++) {
+            bool known = uavs_itinerary_is_known(track, &track->reports[i]);
+            missions |= known;
+            tracks |= !known;
+        }
+    }
+    return !missions ? "track" : tracks ? "mission and track" : "mission";
+}
+
+/* An autopilot's own cruising speed is no item, so the fastest of the mission so far stands in. */
+static double cruise_mps(const struct uavs_track *track, const struct uavs_report *latest)
+{
+    const double usual_mps = 5, least_mps = 1;
+    const int64_t span_ns = 2 * (int64_t)UAVS_NS_PER_S;
+    double fastest_mps = 0;
+    const struct uavs_report *to = latest;
+    for (const struct uavs_report *from = latest;
+         from > track->reports && !from->broken && isfinite(from[-1].mission_item);) {
+        from--;
+        if (to->time_ns - from->time_ns >= span_ns) {
+            double way_m = uavs_level_length(uavs_sub(to->position_m, from->position_m));
+            fastest_mps = uavs_max(fastest_mps, way_m / uavs_seconds(to->time_ns - from->time_ns));
+            to = from;
+        }
+    }
+    return fastest_mps >= least_mps ? fastest_mps : usual_mps;
+}
+
+struct writer {
+    const struct uavs_self *twin;
+    struct uavs_pace pace;
+    int64_t first; /* step, or -1 */
+};
+
+static void add(struct writer *writer, struct uavs_plan_step step)
+{
+    step.pace = writer->pace;
+    int64_t index = uavs_plan_add(writer->twin->state, uavs_fleet_of(writer->twin)->plan, &step, 1);
+    writer->first = writer->first < 0 ? index : writer->first;
+}
+
+static void add_move(struct writer *writer, enum uavs_action action, struct uavs_vec3 at_m)
+{
+    struct uavs_plan_step step = {action,
+                                  .sets_place = action == UAVS_GOTO && isfinite(at_m.x + at_m.y)};
+    double height_m = at_m.z - uavs_get(writer->twin, SYNC_GROUND);
+    step.sets_height = height_m > 0;
+    step.at = (struct uavs_vec3){step.sets_place ? at_m.x : 0, step.sets_place ? at_m.y : 0,
+                                 step.sets_height ? height_m : 0};
+    add(writer, step);
+}
+
+static void add_hold(struct writer *writer, double duration_s)
+{
+    if (duration_s > 0) {
+        add(writer, (struct uavs_plan_step){UAVS_HOLD, .duration_s = duration_s});
+    }
+}
+
+static void change_speed(struct writer *writer, const struct uavs_logged_item *item)
+{
+    enum { CLIMB = 2, DESCENT }; /* MAVLink's SPEED_TYPE; those before are level */
+    if (item->command == UAVS_DO_CHANGE_SPEED && item->params[1] > 0) {
+        *(item->params[0] == CLIMB     ? &writer->pace.climb_mps
+          : item->params[0] == DESCENT ? &writer->pace.descent_mps
+                                       : &writer->pace.speed_mps) = item->params[1];
+    }
+}
+
+/* Tells whether the mission goes on after the item. */
+static bool add_item(struct writer *writer, const struct uavs_logged_item *item)
+{
+    switch (item->command) {
+    case UAVS_NAV_TAKEOFF:
+    case UAVS_NAV_VTOL_TAKEOFF:
+        add_move(writer, UAVS_TAKEOFF, item->at_m);
+        return true;
+    case UAVS_NAV_WAYPOINT:
+    case UAVS_NAV_SPLINE_WAYPOINT:
+    case UAVS_NAV_LOITER_TIME:
+        add_move(writer, UAVS_GOTO, item->at_m);
+        add_hold(writer, item->params[0]);
+        return true;
+    case UAVS_NAV_LOITER_TURNS:
+    case UAVS_NAV_LOITER_TO_ALT:
+    case UAVS_NAV_ARC_WAYPOINT:
+    case UAVS_NAV_PAYLOAD_PLACE:
+        add_move(writer, UAVS_GOTO, item->at_m);
+        return true;
+    case UAVS_NAV_DELAY:
+        add_hold(writer, item->params[0]);
+        return true;
+    case UAVS_NAV_LOITER_UNLIM:
+        add_move(writer, UAVS_GOTO, item->at_m);
+        add(writer, (struct uavs_plan_step){UAVS_HOLD, .duration_s = UAVS_FOREVER});
+        return false;
+    case UAVS_NAV_RETURN_TO_LAUNCH:
+        add(writer, (struct uavs_plan_step){.action = UAVS_GO_HOME});
+        break;
+    case UAVS_NAV_LAND:
+    case UAVS_NAV_VTOL_LAND:
+        add_move(writer, UAVS_GOTO, (struct uavs_vec3){item->at_m.x, item->at_m.y, NAN});
+        break;
+    default:
+        change_speed(writer, item);
+        return true;
+    }
+    add(writer, (struct uavs_plan_step){.action = UAVS_LAND});
+    return false;
+}
+
+void uavs_itinerary_fly(const struct uavs_self *twin)
+{
+    const struct uavs_track *track = uavs_track_of(twin);
+    const struct uavs_report *report = uavs_latest_report(twin);
+    struct writer writer = {twin, UAVS_USUAL_PACE, -1};
+    writer.pace.speed_mps = cruise_mps(track, report);
+    int number = 0;
+    for (; number < (int)report->mission_item; number++) {
+        const struct uavs_logged_item *flown = item_at(track, report, number);
+        if (flown) {
+            change_speed(&writer, flown);
+        }
+    }
+    while (add_item(&writer, item_at(track, report, number))) {
+        number++;
+    }
+    add(&writer, (struct uavs_plan_step){.action = UAVS_END});
+    if (!twin->state->failure[0]) {
+        struct uavs_self plan = uavs_sibling(twin, uavs_fleet_of(twin)->plan);
+        uavs_plan_replace(&plan, writer.first);
+    }
+}

@@ -1,0 +1,143 @@
+/* Delivers each message of the logs at its time: it generates a twin or syncs it, and has it
+ * predict. This is the only place that reads the wall clock, and only for a listener. */
+#include <time.h>
+
+#include "engine/entity.h"
+#include "engine/event.h"
+#include "twin/fits.h"
+#include "twin/records.h"
+#include "twin/score.h"
+#include "twin/surprise.h"
+#include "twin/sync.h"
+#include "twin/vocabulary.h"
+
+enum { DELIVERED };
+
+static const struct uavs_field fields[] = {
+    [DELIVERED] = {"delivered", "messages so far", .role = UAVS_STATE, .type = UAVS_WHOLE},
+};
+
+static const struct uavs_record_type *const records[] = {
+    &uavs_predictions_record, &uavs_scores_record, &uavs_timing_record, &uavs_fits_record};
+
+static int64_t wall_ns(const struct uavs_state *state)
+{
+    struct timespec now = {0};
+    if (state->listener.measures) {
+        clock_gettime(CLOCK_MONOTONIC, &now);
+    }
+    return now.tv_sec * UAVS_NS_PER_S + now.tv_nsec;
+}
+
+static void record_delay(const struct uavs_self *twin, enum uavs_stage stage, int64_t began_ns)
+{
+    const double ns_per_ms = 1e6;
+    if (twin->state->listener.measures) {
+        const double row[UAVS_TIMING_COLUMNS] = {stage, (double)(wall_ns(twin->state) - began_ns) /
+                                                            ns_per_ms};
+        uavs_record(twin, &uavs_timing_record, NULL, row);
+    }
+}
+
+/* No twin is ever removed, so a member's number is also its slot. */
+static struct uavs_self twin_of(const struct uavs_self *replay, uint32_t member)
+{
+    return uavs_self_of(replay->state, uavs_fleet_of(replay)->sync,
+                        (struct uavs_handle){member, member});
+}
+
+static void look_ahead(const struct uavs_self *twin)
+{
+    struct uavs_self response = uavs_sibling(twin, uavs_fleet_of(twin)->response);
+    struct uavs_prediction predictions[UAVS_HORIZONS];
+    int64_t began_ns = wall_ns(twin->state);
+    uavs_response_predict(&response, uavs_latest_report(twin), predictions);
+    uavs_surprise_look_ahead(twin, predictions);
+    record_delay(twin, UAVS_STAGE_PREDICT, began_ns);
+
+    for (const struct uavs_prediction *made = predictions; made < predictions + UAVS_HORIZONS;
+         made++) {
+        const double row[UAVS_PREDICTED_COLUMNS] = {made->horizon_s, made->position_m.x,
+                                                    made->position_m.y, made->position_m.z,
+                                                    made->radius_m};
+        uavs_record(twin, &uavs_predictions_record, NULL, row);
+    }
+    uavs_score_await(twin, predictions);
+}
+
+static void deliver_report(const struct uavs_self *replay, const struct uavs_message_due *message)
+{
+    int64_t began_ns = wall_ns(replay->state);
+    struct uavs_self twin = twin_of(replay, message->member);
+    if (twin.lane) {
+        uavs_sync_report(&twin);
+        record_delay(&twin, UAVS_STAGE_SYNC, began_ns);
+    } else {
+        struct uavs_handle handle;
+        if (!uavs_spawn(replay->state, uavs_fleet_of(replay)->sync->system, &handle)) {
+            return;
+        }
+        twin = twin_of(replay, handle.member);
+        record_delay(&twin, UAVS_STAGE_GENERATE, began_ns);
+    }
+    uavs_surprise_look_back(&twin, uavs_score_outcomes(&twin));
+    look_ahead(&twin);
+    uavs_fits_record_if_due(&twin);
+}
+
+static void deliver_event(const struct uavs_self *replay, const struct uavs_message_due *message)
+{
+    struct uavs_self twin = twin_of(replay, message->member);
+    const struct uavs_logged_event *event = &uavs_track_of(&twin)->events[message->index];
+    uavs_note(&twin, event->kind, "%s", event->text);
+}
+
+static void deliver(const struct uavs_self *self)
+{
+    const struct uavs_fleet *fleet = uavs_fleet_of(self);
+    for (size_t i = (size_t)uavs_get(self, DELIVERED);
+         i < fleet->nmessages && !self->state->failure[0]; i++) {
+        const struct uavs_message_due *message = &fleet->timeline[i];
+        if (message->time_ns > self->now_ns) {
+            uavs_post(self, self, UAVS_MESSAGE, message->time_ns, 0, 0);
+            return;
+        }
+        (message->is_event ? deliver_event : deliver_report)(self, message);
+        uavs_increase(self, DELIVERED, 1);
+    }
+}
+
+static void start(const struct uavs_self *self)
+{
+    if (!uavs_fleet_of(self)->recording) {
+        uavs_state_fail(self->state, "<twin> has no log to replay; name one with --twin LOG");
+    }
+    deliver(self);
+}
+
+static void on_message(const struct uavs_self *self, const struct uavs_event *event)
+{
+    (void)event;
+    if (!uavs_is_future(self->state)) {
+        deliver(self);
+    }
+}
+
+/* After a fork, it is for the vehicles to say when they are done. */
+static bool busy(const struct uavs_batch *batch)
+{
+    struct uavs_self self = uavs_self_from(batch, 0);
+    return batch->state->fork.how == UAVS_UNFORKED &&
+           uavs_get(&self, DELIVERED) < (double)uavs_fleet_of(&self)->nmessages;
+}
+
+const struct uavs_kind uavs_replay_kind = {
+    .name = "replay",
+    .help = "delivers the messages of the flight logs to their twins",
+    UAVS_FIELDS(fields),
+    UAVS_RECORDS(records),
+    .internal = true,
+    .start = start,
+    .event = on_message,
+    .busy = busy,
+};
