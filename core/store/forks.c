@@ -1,5 +1,7 @@
 #include "store/forks.h"
 
+#include <string.h>
+
 static uint64_t runs_per_fork(const struct uavs_forks *forks)
 {
     return (uint64_t)forks->nbranches * forks->futures + forks->has_actual;
@@ -31,4 +33,14 @@ uint64_t uavs_run_number(const struct uavs_forks *forks, size_t ncells, struct u
         return history;
     }
     return history + 1 + key.fork * runs_per_fork(forks) + key.branch * forks->futures + key.future;
+}
+
+size_t uavs_widest_branch(const struct uavs_forks *forks)
+{
+    size_t width = 0;
+    for (size_t i = 0; i < forks->nbranches + forks->has_actual; i++) {
+        size_t length = strlen(uavs_branch_name(forks, i));
+        width = length > width ? length : width;
+    }
+    return width;
 }

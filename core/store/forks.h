@@ -47,6 +47,9 @@ static inline bool uavs_key_is_future(const struct uavs_forks *forks, struct uav
     return key.forked && key.branch < forks->nbranches;
 }
 
+/* The length of the longest name that uavs_branch_name gives. */
+size_t uavs_widest_branch(const struct uavs_forks *forks);
+
 static inline const char *uavs_branch_name(const struct uavs_forks *forks, size_t branch)
 {
     return branch < forks->nbranches ? forks->branches[branch] : UAVS_ACTUAL_NAME;

@@ -9,7 +9,9 @@
 #define UAVS_FORMAT_NAME "uavs-results"
 
 enum {
-    UAVS_FORMAT_VERSION = 1,    /* rises only when an older reader would misread a file */
+    /* A file has the lowest version whose readers would not misread it. */
+    UAVS_FORMAT_WITHOUT_FORKS = 1,
+    UAVS_FORMAT_VERSION = 2,
     UAVS_WIDEST_TEXT = 1 << 20, /* bytes */
 };
 

@@ -119,10 +119,25 @@ static void put_event(void *context, int64_t time_ns, const char *vehicle, const
     put_text(journal, detail);
 }
 
+static void put_row(void *context, size_t record, int64_t time_ns, const char *label,
+                    const double *values)
+{
+    struct uavs_journal *journal = context;
+    if (journal->skips && journal->skips[record]) {
+        return;
+    }
+    start_entry(journal, UAVS_ENTRY_ROW);
+    put_whole(journal, record);
+    put_whole(journal, (uint64_t)time_ns);
+    put_text(journal, label);
+    put_reals(journal, values, journal->layout->records[record]->nfields);
+}
+
 struct uavs_observer uavs_journal_begin(struct uavs_journal *journal, uint64_t run)
 {
     journal->run = run;
-    return (struct uavs_observer){journal, .sample = put_sample, .event = put_event};
+    return (struct uavs_observer){journal, .sample = put_sample, .event = put_event,
+                                  .record = put_row};
 }
 
 bool uavs_journal_outcome(struct uavs_journal *journal, const struct uavs_outcome *outcome)

@@ -1,8 +1,8 @@
 /* A journal: the file to which one process appends its runs, as checksummed records. HDF5 does not
  * survive a kill while it is appended to, and a journal does.
  *
- * A run is its samples and events, and then one outcome or one failure. Runs may come in any order.
- * The file has no name, so it leaves nothing behind however the process ends. */
+ * A run is its samples, events and rows, and then one outcome or one failure. Runs may come in any
+ * order. The file has no name, so it leaves nothing behind however the process ends. */
 #ifndef UAVS_STORE_JOURNAL_H
 #define UAVS_STORE_JOURNAL_H
 
@@ -12,6 +12,7 @@
 
 struct uavs_journal {
     const struct uavs_layout *layout;
+    const bool *skips; /* by layout->records: its rows are not wanted; or NULL */
     int fd;
     uint64_t size; /* of the file */
     uint64_t run;  /* the one being written */
@@ -25,7 +26,7 @@ bool uavs_journal_open(struct uavs_journal *journal, const char *beside,
                        const struct uavs_layout *layout);
 void uavs_journal_close(struct uavs_journal *journal);
 
-/* Starts a run, and gives the observer that records its samples and events. */
+/* Starts a run, and gives the observer that records its samples, events and rows. */
 struct uavs_observer uavs_journal_begin(struct uavs_journal *journal, uint64_t run);
 
 /* These end the run. False if any write to the journal has failed. */
@@ -39,6 +40,7 @@ enum uavs_entry_type {
     UAVS_ENTRY_END, /* of the journal */
     UAVS_ENTRY_SAMPLE,
     UAVS_ENTRY_EVENT,
+    UAVS_ENTRY_ROW, /* of one of layout->records */
     UAVS_ENTRY_OUTCOME,
     UAVS_ENTRY_FAILURE,
 };
@@ -47,9 +49,11 @@ enum uavs_entry_type {
 struct uavs_entry {
     enum uavs_entry_type type;
     uint64_t run;
-    int64_t time_ns;             /* of a sample or an event */
-    const char *vehicle;         /* likewise */
-    const double *sample;        /* by layout->trace */
+    int64_t time_ns;             /* of a sample, an event or a row */
+    const char *vehicle;         /* of a sample or an event */
+    size_t record;               /* of a row */
+    const char *label;           /* likewise */
+    const double *sample;        /* by layout->trace, or by the fields of the row's record */
     const char *kind;            /* of an event */
     const char *detail;          /* an event's detail, or a failure's message */
     struct uavs_outcome outcome; /* every parameter has a text */

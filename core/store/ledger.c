@@ -6,6 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "model/ranking.h"
+
 static void widen(size_t *width, const char *text)
 {
     size_t length = text ? strlen(text) : 0;
@@ -16,6 +18,7 @@ static void measure(struct uavs_ledger *ledger, const struct uavs_layout *layout
                     const struct uavs_entry *entry)
 {
     widen(&ledger->vehicle_width, entry->vehicle);
+    widen(&ledger->label_width, entry->label);
     widen(&ledger->kind_width, entry->kind);
     widen(entry->type == UAVS_ENTRY_FAILURE ? &ledger->message_width : &ledger->detail_width,
           entry->detail);
@@ -45,30 +48,90 @@ static bool enter(const struct uavs_ledger *ledger, uint64_t run, const struct u
     return written == sizeof *place;
 }
 
-static bool scan(struct uavs_ledger *ledger, const struct uavs_provenance *study,
-                 struct uavs_playback *playback, uint32_t journal,
-                 const volatile sig_atomic_t *stop)
+struct survey {
+    struct uavs_ledger *ledger;
+    const struct uavs_provenance *study;
+    const struct uavs_journal *journals;
+    size_t njournals;
+    const volatile sig_atomic_t *stop;
+    struct uavs_playback playback;
+};
+
+/* What a pass over the journals does. */
+enum { PLACES = 1, WIDTHS = 2 };
+
+static bool ends_run(const struct uavs_entry *entry)
 {
+    return entry->type == UAVS_ENTRY_OUTCOME || entry->type == UAVS_ENTRY_FAILURE;
+}
+
+static bool scan(struct survey *survey, uint32_t journal, int tasks)
+{
+    struct uavs_ledger *ledger = survey->ledger;
+    const struct uavs_layout *layout = survey->study->layout;
     struct uavs_place place = {.journal = journal};
+    struct uavs_place known = {0};
     struct uavs_entry entry;
-    while (uavs_playback_next(playback, &entry)) {
+    for (bool starts = true; uavs_playback_next(&survey->playback, &entry);
+         starts = ends_run(&entry)) {
         if (entry.type == UAVS_ENTRY_END) {
             return true;
         }
-        if (*stop || entry.run - ledger->first_run >= uavs_run_count(study)) {
-            errno = *stop ? EINTR : EBADMSG;
+        if (*survey->stop || entry.run - ledger->first_run >= uavs_run_count(survey->study)) {
+            errno = *survey->stop ? EINTR : EBADMSG;
             return false;
         }
-        measure(ledger, study->layout, &entry);
-        if (entry.type == UAVS_ENTRY_OUTCOME || entry.type == UAVS_ENTRY_FAILURE) {
-            place.ending = entry.type;
+        if (starts && ledger->npruned > 0 && !uavs_ledger_find(ledger, entry.run, &known)) {
+            return false;
+        }
+        if ((tasks & WIDTHS) && !known.pruned) {
+            measure(ledger, layout, &entry);
+        }
+        if ((tasks & PLACES) && ends_run(&entry)) {
+            place.ending = (uint16_t)entry.type;
+            place.misses =
+                entry.type == UAVS_ENTRY_OUTCOME && uavs_misses_criterion(layout, &entry.outcome);
             if (!enter(ledger, entry.run, &place)) {
                 return false;
             }
-            place.offset = playback->offset;
+            place.offset = survey->playback.offset;
         }
     }
     return false;
+}
+
+static bool scan_all(struct survey *survey, int tasks)
+{
+    bool done = true;
+    for (uint32_t i = 0; done && i < survey->njournals; i++) {
+        uavs_playback_seek(&survey->playback, &survey->journals[i], 0);
+        done = scan(survey, i, tasks);
+    }
+    return done;
+}
+
+/* Workers may have flown on past the future that made a branch hopeless. Cutting there, in order
+ * of number, makes the results the same however far they got. */
+static bool prune(struct uavs_ledger *ledger, const struct uavs_provenance *study)
+{
+    uint64_t misses = 0;
+    for (uint64_t i = 0; i < uavs_run_count(study); i++) {
+        uint64_t run = ledger->first_run + i;
+        struct uavs_run_key key = uavs_key_of(study, run);
+        misses = key.future == 0 ? 0 : misses;
+        struct uavs_place place = {.pruned = true};
+        if (misses > 0 && uavs_is_hopeless(&study->layout->judging, misses, study->forks.futures)) {
+            ledger->npruned++;
+            if (!enter(ledger, run, &place)) {
+                return false;
+            }
+        } else if (uavs_ledger_find(ledger, run, &place)) {
+            misses += place.misses;
+        } else {
+            return false;
+        }
+    }
+    return true;
 }
 
 bool uavs_ledger_open(struct uavs_ledger *ledger, const struct uavs_provenance *study,
@@ -80,13 +143,16 @@ bool uavs_ledger_open(struct uavs_ledger *ledger, const struct uavs_provenance *
         .columns = calloc(study->layout->ncolumns + 1, sizeof *ledger->columns),
     };
     ledger->fd = uavs_nameless_file(beside);
-    struct uavs_playback playback = {0};
-    bool done = ledger->fd >= 0 && ledger->columns && uavs_playback_open(&playback, study->layout);
-    for (uint32_t i = 0; done && i < njournals; i++) {
-        uavs_playback_seek(&playback, &journals[i], 0);
-        done = scan(ledger, study, &playback, i, stop);
+    struct survey survey = {ledger, study, journals, njournals, .stop = stop};
+    bool done =
+        ledger->fd >= 0 && ledger->columns && uavs_playback_open(&survey.playback, study->layout);
+    if (study->forks.prunes) {
+        done =
+            done && scan_all(&survey, PLACES) && prune(ledger, study) && scan_all(&survey, WIDTHS);
+    } else {
+        done = done && scan_all(&survey, PLACES | WIDTHS);
     }
-    uavs_playback_close(&playback);
+    uavs_playback_close(&survey.playback);
     return done;
 }
 

@@ -1,4 +1,5 @@
-/* One pass over a study's journals: where each run is, and how wide its texts are. The places are
+/* A survey of a study's journals: where each run is, which are pruned, and how wide the texts are.
+ * The places are
  * kept in a file, so that memory does not grow with the runs. */
 #ifndef UAVS_STORE_LEDGER_H
 #define UAVS_STORE_LEDGER_H
@@ -11,7 +12,9 @@
 struct uavs_place {
     uint64_t offset;
     uint32_t journal;
-    uint32_t ending; /* an outcome, a failure, or UAVS_ENTRY_END where no journal ends the run */
+    uint16_t ending; /* an outcome, a failure, or UAVS_ENTRY_END where no journal ends the run */
+    bool misses;     /* its outcome misses the branches' criterion */
+    bool pruned;     /* it is no part of the results, even if a worker flew it */
 };
 
 /* What the runs hold in one column of the layout. */
@@ -23,9 +26,9 @@ struct uavs_column_use {
 struct uavs_ledger {
     int fd;
     uint64_t first_run;
-    uint64_t noutcomes;
+    uint64_t noutcomes, npruned;
     struct uavs_column_use *columns;
-    size_t vehicle_width, kind_width, detail_width, message_width;
+    size_t vehicle_width, label_width, kind_width, detail_width, message_width;
 };
 
 /* These give false and errno on failure, which is EINTR once *stop is set. Close the ledger either

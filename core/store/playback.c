@@ -9,12 +9,21 @@
 #include "store/journal.h"
 #include "store/record.h"
 
+static size_t most_values(const struct uavs_layout *layout)
+{
+    size_t most = layout->ncolumns > layout->ntrace ? layout->ncolumns : layout->ntrace;
+    for (size_t i = 0; i < layout->nrecords; i++) {
+        most = layout->records[i]->nfields > most ? layout->records[i]->nfields : most;
+    }
+    return most;
+}
+
 bool uavs_playback_open(struct uavs_playback *playback, const struct uavs_layout *layout)
 {
     /* One more of each, so that no size is zero. */
     *playback = (struct uavs_playback){
         .layout = layout,
-        .values = calloc(layout->ncolumns + layout->ntrace + 1, sizeof *playback->values),
+        .values = calloc(most_values(layout) + 1, sizeof *playback->values),
         .texts = calloc(layout->ncolumns + 1, sizeof *playback->texts),
         .latencies = calloc(layout->nflows + 1, sizeof *playback->latencies),
         .bins = calloc(layout->nflows * UAVS_BINS + 1, sizeof *playback->bins),
@@ -172,6 +181,15 @@ bool uavs_playback_next(struct uavs_playback *playback, struct uavs_entry *entry
         entry->vehicle = take_text(playback);
         entry->kind = take_text(playback);
         entry->detail = take_text(playback);
+        break;
+    case UAVS_ENTRY_ROW:
+        entry->record = take_whole(playback);
+        if (entry->record >= playback->layout->nrecords) {
+            return corrupt();
+        }
+        entry->time_ns = (int64_t)take_whole(playback);
+        entry->label = take_text(playback);
+        entry->sample = take_reals(playback, playback->layout->records[entry->record]->nfields);
         break;
     case UAVS_ENTRY_OUTCOME:
         entry->outcome = take_outcome(playback);

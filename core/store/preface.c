@@ -5,13 +5,14 @@
 #include <string.h>
 
 #include "base/hash.h"
+#include "base/maths.h"
 #include "base/version.h"
 
 enum { NAME_BYTES = 64 };
 
 static size_t wider(size_t width, const char *text)
 {
-    size_t length = strlen(text);
+    size_t length = text ? strlen(text) : 0;
     return length > width ? length : width;
 }
 
@@ -46,9 +47,9 @@ void uavs_sheet_swept(struct uavs_sheet *sheet, const struct uavs_swept *swept, 
     }
 }
 
-static void write_count(struct uavs_book *book, const char *name, uint64_t count)
+static void write_count(struct uavs_book *book, const char *path, const char *name, uint64_t count)
 {
-    uavs_book_number(book, "/", name, H5T_NATIVE_INT64, &count);
+    uavs_book_number(book, path, name, H5T_NATIVE_INT64, &count);
 }
 
 /* Of the files' contents alone, so that a copy of a scenario under another name has the same. */
@@ -62,6 +63,9 @@ static void write_digest(struct uavs_book *book, const struct uavs_provenance *s
             hash = uavs_hash_word(hash, (unsigned char)resource->bytes[j]);
         }
     }
+    for (size_t i = 0; i < study->nlogs; i++) {
+        hash = uavs_hash_word(uavs_hash_word(hash, study->logs[i].size), study->logs[i].crc);
+    }
     char digest[NAME_BYTES];
     snprintf(digest, sizeof digest, "%016" PRIx64, hash);
     uavs_book_text(book, "/", "scenario_digest", digest);
@@ -71,7 +75,8 @@ static void write_root(struct uavs_book *book, const struct uavs_provenance *stu
 {
     const struct uavs_layout *layout = study->layout;
     uavs_book_text(book, "/", "format", UAVS_FORMAT_NAME);
-    write_count(book, "format_version", UAVS_FORMAT_VERSION);
+    write_count(book, "/", "format_version",
+                study->forks.count > 0 ? UAVS_FORMAT_VERSION : UAVS_FORMAT_WITHOUT_FORKS);
     uavs_book_text(book, "/", "uavs_version", UAVS_VERSION);
     uavs_book_text(book, "/", "scenario", layout->name ? layout->name : "");
     write_digest(book, study);
@@ -82,13 +87,16 @@ static void write_root(struct uavs_book *book, const struct uavs_provenance *stu
     uavs_book_text(book, "/", "seed_text", seed);
 
     uavs_book_text(book, "/", "design", "random");
-    write_count(book, "first_replication", study->first_replication);
-    write_count(book, "replications", study->replications);
-    write_count(book, "complete", complete);
+    write_count(book, "/", "first_replication", study->first_replication);
+    write_count(book, "/", "replications", study->replications);
+    write_count(book, "/", "complete", complete);
     if (layout->has_origin) {
         uavs_book_number(book, "/", "origin_lat_deg", H5T_NATIVE_DOUBLE, &layout->origin.lat_deg);
         uavs_book_number(book, "/", "origin_lon_deg", H5T_NATIVE_DOUBLE, &layout->origin.lon_deg);
         uavs_book_number(book, "/", "origin_alt_m", H5T_NATIVE_DOUBLE, &layout->origin.alt_m);
+    }
+    if (layout->has_utc) {
+        uavs_book_number(book, "/", "start_utc_ns", H5T_NATIVE_INT64, &layout->start_utc_ns);
     }
 }
 
@@ -152,7 +160,112 @@ static void write_resource(struct uavs_book *book, size_t index,
     uavs_sheet_close(&sheet);
 }
 
-void uavs_preface_write(struct uavs_book *book, const struct uavs_provenance *study, bool complete)
+static void add_log_columns(struct uavs_sheet *sheet, const struct uavs_provenance *study)
+{
+    size_t file_width = 0;
+    size_t name_width = 0;
+    size_t map_width = 0;
+    for (size_t i = 0; i < study->nlogs; i++) {
+        const struct uavs_log *log = &study->logs[i].log;
+        file_width = wider(file_width, uavs_base_name(log->path));
+        name_width = wider(name_width, log->name);
+        map_width = wider(map_width, log->map);
+    }
+    uavs_sheet_add_text(sheet, "file", file_width);
+    uavs_sheet_add(sheet, (struct uavs_stored_column){"size", .unit = "B"}, 0);
+    uavs_sheet_add_text(sheet, "digest", strlen("crc32:01234567"));
+    uavs_sheet_add_text(sheet, "name", name_width);
+    uavs_sheet_add_text(sheet, "map", map_width);
+    uavs_sheet_add(sheet, (struct uavs_stored_column){"offset_s", .unit = "s"}, 0);
+}
+
+static void write_logs(struct uavs_book *book, const struct uavs_provenance *study)
+{
+    struct uavs_sheet sheet;
+    uavs_sheet_open(&sheet, book, "/study/logs");
+    add_log_columns(&sheet, study);
+    for (size_t i = 0; i < study->nlogs; i++) {
+        const struct uavs_log_note *note = &study->logs[i];
+        char digest[NAME_BYTES];
+        snprintf(digest, sizeof digest, "crc32:%08" PRIx32, note->crc);
+        uavs_sheet_text(&sheet, uavs_base_name(note->log.path));
+        uavs_sheet_number(&sheet, note->is_known ? (double)note->size : NAN);
+        uavs_sheet_text(&sheet, note->is_known ? digest : "");
+        uavs_sheet_text(&sheet, note->log.name ? note->log.name : "");
+        uavs_sheet_text(&sheet, note->log.map ? note->log.map : "");
+        uavs_sheet_number(&sheet, note->log.has_offset ? uavs_seconds(note->log.offset_ns) : NAN);
+    }
+    uavs_sheet_close(&sheet);
+}
+
+static void write_branches(struct uavs_book *book, const struct uavs_layout *layout)
+{
+    static const char group[] = "/study/branches";
+    const struct uavs_judging *judging = &layout->judging;
+    size_t width = 0;
+    for (size_t i = 0; i < layout->nbranches; i++) {
+        width = wider(width, layout->branches[i]);
+    }
+    struct uavs_sheet sheet;
+    uavs_sheet_open(&sheet, book, group);
+    uavs_sheet_add_text(&sheet, "branch", width);
+    for (size_t i = 0; i < layout->nbranches; i++) {
+        uavs_sheet_text(&sheet, layout->branches[i]);
+    }
+    uavs_sheet_close(&sheet);
+
+    uavs_book_text(book, group, "continuation",
+                   layout->continuation ? layout->continuation : "plan");
+    if (judging->criterion) {
+        uavs_book_text(book, group, "criterion", judging->criterion);
+    }
+    uavs_book_number(book, group, "threshold", H5T_NATIVE_DOUBLE, &judging->threshold);
+    if (judging->objective) {
+        uavs_book_text(book, group, "objective", judging->objective);
+    }
+    write_count(book, group, "maximises", judging->maximises);
+}
+
+static void write_forks(struct uavs_book *book, const struct uavs_forks *forks, uint64_t npruned)
+{
+    static const char group[] = "/study/forks";
+    struct uavs_sheet sheet;
+    uavs_sheet_open(&sheet, book, group);
+    uavs_sheet_add(&sheet, (struct uavs_stored_column){"fork_ns", "ns", .type = UAVS_STORED_WHOLE},
+                   0);
+    for (size_t i = 0; i < forks->count; i++) {
+        uavs_sheet_whole(&sheet, (uint64_t)forks->times_ns[i]);
+    }
+    uavs_sheet_close(&sheet);
+    write_count(book, group, "futures", forks->futures);
+    write_count(book, group, "actual", forks->has_actual);
+    write_count(book, group, "prune", forks->prunes);
+    write_count(book, group, "pruned", npruned);
+}
+
+static void write_resumption(struct uavs_book *book, const struct uavs_resumption *resumption)
+{
+    static const char group[] = "/study/snapshot";
+    uavs_book_group(book, group);
+    uavs_book_text(book, group, "file", uavs_base_name(resumption->path));
+    write_count(book, group, "time_ns", (uint64_t)resumption->time_ns);
+    uavs_book_number(book, group, "seed", H5T_NATIVE_UINT64, &resumption->seed);
+    write_count(book, group, "replication", resumption->replication);
+    write_count(book, group, "reseeded", resumption->reseeds);
+}
+
+static bool decides(const struct uavs_layout *layout)
+{
+    for (size_t i = 0; i < layout->nrecords; i++) {
+        if (strcmp(layout->records[i]->name, "decisions") == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void uavs_preface_write(struct uavs_book *book, const struct uavs_provenance *study, bool complete,
+                        uint64_t npruned)
 {
     write_root(book, study, complete);
     uavs_book_group(book, "/study");
@@ -161,5 +274,17 @@ void uavs_preface_write(struct uavs_book *book, const struct uavs_provenance *st
     uavs_book_group(book, "/study/resources");
     for (size_t i = 0; i < study->nresources; i++) {
         write_resource(book, i, &study->resources[i]);
+    }
+    if (study->nlogs > 0) {
+        write_logs(book, study);
+    }
+    if (study->resumption.path) {
+        write_resumption(book, &study->resumption);
+    }
+    if (study->forks.count > 0 || decides(study->layout)) {
+        write_branches(book, study->layout);
+    }
+    if (study->forks.count > 0) {
+        write_forks(book, &study->forks, npruned);
     }
 }

@@ -5,7 +5,8 @@
 #include "store/provenance.h"
 #include "store/sheet.h"
 
-void uavs_preface_write(struct uavs_book *book, const struct uavs_provenance *study, bool complete);
+void uavs_preface_write(struct uavs_book *book, const struct uavs_provenance *study, bool complete,
+                        uint64_t npruned);
 
 /* The column of a swept parameter, and its value in one cell: a number where it can be. */
 void uavs_sheet_add_swept(struct uavs_sheet *sheet, const struct uavs_swept *swept, size_t ncells);

@@ -1,47 +1,64 @@
 #include "store/provenance.h"
 
-#include <inttypes.h>
+#include <errno.h>
+#include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <zlib.h>
 
-#define PLAIN "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789%+,-./:=@_"
+enum { BUFFER_BYTES = 64 * 1024 };
 
-static void add_quoted(struct uavs_text *command, const char *text)
+static bool add_up(struct uavs_log_note *note, FILE *file)
 {
-    if (*text && text[strspn(text, PLAIN)] == '\0') {
-        uavs_text_add(command, text);
-        return;
+    unsigned char buffer[BUFFER_BYTES];
+    while (!feof(file) && !ferror(file)) {
+        size_t length = fread(buffer, 1, sizeof buffer, file);
+        note->crc = (uint32_t)crc32_z(note->crc, buffer, length);
+        note->size += length;
     }
-    uavs_text_add(command, "'");
-    for (; *text; text++) {
-        if (*text == '\'') {
-            uavs_text_add(command, "'\\''");
-        } else {
-            uavs_text_bytes(command, text, 1);
+    return !ferror(file);
+}
+
+enum uavs_status uavs_log_note(struct uavs_log_note *note, struct uavs_log log,
+                               struct uavs_error *err)
+{
+    *note = (struct uavs_log_note){.log = log};
+    struct stat about;
+    if (strcmp(log.path, "-") == 0 || stat(log.path, &about) != 0 || !S_ISREG(about.st_mode)) {
+        return UAVS_OK;
+    }
+    FILE *file = fopen(log.path, "rbe");
+    note->is_known = file && add_up(note, file);
+    int cause = errno;
+    if (file) {
+        fclose(file);
+    }
+    return note->is_known ? UAVS_OK
+                          : uavs_fail(err, UAVS_EIO, UAVS_IN_FILE(log.path), "cannot read it: %s",
+                                      strerror(cause));
+}
+
+bool uavs_stores_record(const struct uavs_provenance *study, const struct uavs_record_type *type)
+{
+    if (type->measured) {
+        return study->has_timing;
+    }
+    return study->has_all_records || uavs_words_find("scores decisions", type->name) >= 0;
+}
+
+bool uavs_misses_criterion(const struct uavs_layout *layout, const struct uavs_outcome *outcome)
+{
+    const char *criterion = layout->judging.criterion;
+    for (size_t i = 0; criterion && i < layout->ncolumns; i++) {
+        if (strcmp(layout->columns[i].name, criterion) == 0) {
+            return outcome->values[i] == 0;
         }
     }
-    uavs_text_add(command, "'");
+    return false;
 }
 
-static void add_set(struct uavs_text *command, const char *name, const char *value)
+const char *uavs_base_name(const char *path)
 {
-    uavs_text_add(command, " --set ");
-    add_quoted(command, name);
-    uavs_text_add(command, "=");
-    add_quoted(command, value);
-}
-
-void uavs_rerun_command(struct uavs_text *command, const struct uavs_provenance *study,
-                        const char *path, uint64_t run)
-{
-    bool looks_like_option = path[0] == '-' && path[1] != '\0';
-    uavs_text_add(command, looks_like_option ? "uavs-run ./" : "uavs-run ");
-    add_quoted(command, path);
-    for (size_t i = 0; i < study->noverrides; i++) {
-        add_set(command, study->overrides[i].name, study->overrides[i].value);
-    }
-    for (size_t i = 0; i < study->nswept; i++) {
-        add_set(command, study->swept[i].name, study->swept[i].texts[run % study->ncells]);
-    }
-    uavs_text_printf(command, " --seed %" PRIu64 " --rep %" PRIu64, study->seed,
-                     run / study->ncells);
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
 }

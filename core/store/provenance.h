@@ -4,35 +4,81 @@
 
 #include "base/text.h"
 #include "store/results.h"
+#include "telemetry/recording.h"
 
-/* Run number `run` is replication run / ncells of cell run % ncells. */
+/* A log that twins replay. The file keeps the base name of its path, and none of its contents. */
+struct uavs_log_note {
+    struct uavs_log log;
+    bool is_known; /* false for a stream, which cannot be read twice */
+    uint64_t size;
+    uint32_t crc;
+};
+
+/* Notes the size and the CRC-32 of a log. */
+enum uavs_status uavs_log_note(struct uavs_log_note *note, struct uavs_log log,
+                               struct uavs_error *err);
+
+/* The snapshot that every history starts from. */
+struct uavs_resumption {
+    const char *path; /* NULL where they start from time zero */
+    int64_t time_ns;
+    uint64_t seed, replication; /* its own */
+    bool reseeds;
+};
+
 struct uavs_provenance {
     const struct uavs_layout *layout;
     const struct uavs_resource *resources; /* the scenario file first */
     size_t nresources;
     const struct uavs_override *overrides;
     size_t noverrides;
+    const struct uavs_log_note *logs;
+    size_t nlogs;
+    struct uavs_resumption resumption;
     const struct uavs_swept *swept;
     size_t nswept;
     size_t ncells;
+    struct uavs_forks forks;
     uint64_t seed;
     uint64_t first_replication;
     uint64_t replications;
     bool has_trace, has_events;
+    bool has_all_records; /* not only those that a study's tables are made from */
+    bool has_timing;      /* the records that hold wall time */
 };
 
 static inline uint64_t uavs_first_run(const struct uavs_provenance *study)
 {
-    return study->first_replication * study->ncells;
+    return study->first_replication * study->ncells * uavs_runs_per_history(&study->forks);
 }
 
+/* With the futures that may be pruned. */
 static inline uint64_t uavs_run_count(const struct uavs_provenance *study)
 {
-    return study->replications * study->ncells;
+    return study->replications * study->ncells * uavs_runs_per_history(&study->forks);
 }
 
-/* Appends the shell command that flies one run alone, from the scenario at `path`. */
+static inline struct uavs_run_key uavs_key_of(const struct uavs_provenance *study, uint64_t run)
+{
+    return uavs_run_key(&study->forks, study->ncells, run);
+}
+
+/* Whether the result file has the table of this record. */
+bool uavs_stores_record(const struct uavs_provenance *study, const struct uavs_record_type *type);
+
+/* Whether an outcome misses the criterion by which branches are judged. */
+bool uavs_misses_criterion(const struct uavs_layout *layout, const struct uavs_outcome *outcome);
+
+/* Appends the shell command that flies a run again, with as few others as can be. `scenario` is
+ * NULL where the command needs none. */
 void uavs_rerun_command(struct uavs_text *command, const struct uavs_provenance *study,
-                        const char *path, uint64_t run);
+                        const char *scenario, uint64_t run);
+
+/* The same for a result file, which names each file without its folder. */
+void uavs_stored_rerun_command(struct uavs_text *command, const struct uavs_provenance *study,
+                               uint64_t run);
+
+/* What follows the last slash. */
+const char *uavs_base_name(const char *path);
 
 #endif

@@ -3,6 +3,7 @@
  *
  *     sample    time_ns, vehicle, a double for each column of the trace
  *     event     time_ns, vehicle, kind, detail
+ *     row       the place of its record in the layout, time_ns, label, a double for each field
  *     outcome   fingerprint, a double for each column, a text for each parameter, and for each flow
  *               the number of bins, then each one's distance from the last and its count
  *     failure   message

@@ -10,6 +10,7 @@
 #include "base/maths.h"
 #include "store/ledger.h"
 #include "store/preface.h"
+#include "store/timelines.h"
 
 enum { FINGERPRINT_DIGITS = 16 };
 
@@ -27,24 +28,42 @@ struct merge {
     struct uavs_ledger ledger;
     struct uavs_playback playback;
     struct uavs_book book;
-    struct uavs_sheet runs, failures, trace, events;
+    struct uavs_sheet runs, failures;
+    struct uavs_timelines timelines;
     struct flow_sheets *flows;
     bool *is_attribute; /* by sweep: no parameter of the layout has its name */
     struct uavs_text text;
 };
 
-static void add_run_keys(struct uavs_sheet *sheet)
+static void add_run_keys(struct uavs_sheet *sheet, const struct uavs_forks *forks)
 {
+    static const struct uavs_stored_column fork = {"fork_s", "s", .role = UAVS_STORED_KEY};
+    static const struct uavs_stored_column branch = {"branch", "", UAVS_STORED_TEXT,
+                                                     .role = UAVS_STORED_KEY};
+    static const struct uavs_stored_column future = {"future", "", .role = UAVS_STORED_KEY};
     uavs_sheet_add_key(sheet, "run");
     uavs_sheet_add_key(sheet, "rep");
     uavs_sheet_add_key(sheet, "cell");
+    if (forks->count > 0) {
+        uavs_sheet_add(sheet, fork, 0);
+        uavs_sheet_add(sheet, branch, uavs_widest_branch(forks));
+        uavs_sheet_add(sheet, future, 0);
+    }
 }
 
-static void put_run_keys(struct uavs_sheet *sheet, uint64_t run, size_t ncells)
+static void put_run_keys(struct uavs_sheet *sheet, const struct uavs_provenance *study,
+                         uint64_t run)
 {
+    const struct uavs_forks *forks = &study->forks;
+    struct uavs_run_key key = uavs_key_of(study, run);
     uavs_sheet_whole(sheet, run);
-    uavs_sheet_whole(sheet, run / ncells);
-    uavs_sheet_whole(sheet, run % ncells);
+    uavs_sheet_whole(sheet, key.replication);
+    uavs_sheet_whole(sheet, key.cell);
+    if (forks->count > 0) {
+        uavs_sheet_number(sheet, key.forked ? uavs_seconds(forks->times_ns[key.fork]) : NAN);
+        uavs_sheet_text(sheet, key.forked ? uavs_branch_name(forks, key.branch) : "");
+        uavs_sheet_number(sheet, uavs_key_is_future(forks, key) ? (double)key.future : NAN);
+    }
 }
 
 static struct uavs_stored_column stored(const struct uavs_column *column,
@@ -75,7 +94,7 @@ static void open_runs(struct merge *merge)
     const struct uavs_provenance *study = merge->study;
     const struct uavs_layout *layout = study->layout;
     uavs_sheet_open(&merge->runs, &merge->book, "/runs");
-    add_run_keys(&merge->runs);
+    add_run_keys(&merge->runs, &study->forks);
     for (size_t i = 0; i < study->nswept; i++) {
         merge->is_attribute[i] = !has_column(layout, study->swept[i].name);
         if (merge->is_attribute[i]) {
@@ -98,10 +117,10 @@ static void open_runs(struct merge *merge)
 static void put_run(struct merge *merge, uint64_t run, const struct uavs_outcome *outcome)
 {
     const struct uavs_provenance *study = merge->study;
-    put_run_keys(&merge->runs, run, study->ncells);
+    put_run_keys(&merge->runs, study, run);
     for (size_t i = 0; i < study->nswept; i++) {
         if (merge->is_attribute[i]) {
-            uavs_sheet_swept(&merge->runs, &study->swept[i], run % study->ncells);
+            uavs_sheet_swept(&merge->runs, &study->swept[i], uavs_key_of(study, run).cell);
         }
     }
     for (size_t i = 0; i < study->layout->ncolumns; i++) {
@@ -143,89 +162,12 @@ static void put_latencies(struct flow_sheets *sheets, const struct uavs_latencie
     uavs_sheet_whole(&sheets->offsets, sheets->bins.nrows);
 }
 
-static void open_timeline(struct merge *merge, struct uavs_sheet *sheet, const char *group)
-{
-    struct uavs_stored_column time = {"t_s", "s", UAVS_STORED_REAL, .role = UAVS_STORED_KEY};
-    struct uavs_stored_column vehicle = {"vehicle", "", UAVS_STORED_TEXT, .role = UAVS_STORED_KEY};
-    uavs_sheet_open(sheet, &merge->book, group);
-    uavs_sheet_add_key(sheet, "run");
-    uavs_sheet_add(sheet, time, 0);
-    uavs_sheet_add(sheet, vehicle, merge->ledger.vehicle_width);
-}
-
-static void put_moment(struct uavs_sheet *sheet, const struct uavs_entry *entry)
-{
-    uavs_sheet_whole(sheet, entry->run);
-    uavs_sheet_number(sheet, uavs_seconds(entry->time_ns));
-    uavs_sheet_text(sheet, entry->vehicle);
-}
-
-static void open_trace(struct merge *merge)
-{
-    const struct uavs_layout *layout = merge->study->layout;
-    open_timeline(merge, &merge->trace, "/trace");
-    for (size_t i = 0; i < layout->ntrace; i++) {
-        bool asked = i + layout->nasked >= layout->ntrace;
-        struct uavs_stored_column column =
-            stored(&layout->trace[i], asked ? UAVS_STORED_ASKED : UAVS_STORED_OTHER);
-        column.type = UAVS_STORED_REAL; /* any of them may be empty for some vehicle */
-        uavs_sheet_add(&merge->trace, column, 0);
-    }
-}
-
 static const char *rerun_command(struct merge *merge, uint64_t run)
 {
-    const struct uavs_provenance *study = merge->study;
     uavs_text_clear(&merge->text);
-    uavs_rerun_command(&merge->text, study, study->nresources ? study->resources[0].name : "-",
-                       run);
+    uavs_stored_rerun_command(&merge->text, merge->study, run);
     uavs_book_check(&merge->book, !merge->text.failed);
     return uavs_text_of(&merge->text);
-}
-
-static void open_failures(struct merge *merge)
-{
-    const struct uavs_provenance *study = merge->study;
-    uint64_t end = uavs_first_run(study) + uavs_run_count(study);
-    size_t command_width = 0;
-    for (uint64_t run = end - study->ncells; run < end; run++) {
-        size_t length = strlen(rerun_command(merge, run));
-        command_width = length > command_width ? length : command_width;
-    }
-    size_t width = merge->ledger.message_width;
-    uavs_sheet_open(&merge->failures, &merge->book, "/failures");
-    add_run_keys(&merge->failures);
-    uavs_sheet_add_text(&merge->failures, "message",
-                        width > sizeof unrecorded ? width : sizeof unrecorded);
-    uavs_sheet_add_text(&merge->failures, "command", command_width);
-}
-
-static void put_failure(struct merge *merge, uint64_t run, const char *message)
-{
-    put_run_keys(&merge->failures, run, merge->study->ncells);
-    uavs_sheet_text(&merge->failures, message);
-    uavs_sheet_text(&merge->failures, rerun_command(merge, run));
-}
-
-/* An entry of a run that did not fail. */
-static void put_entry(struct merge *merge, const struct uavs_entry *entry)
-{
-    const struct uavs_provenance *study = merge->study;
-    if (entry->type == UAVS_ENTRY_SAMPLE && study->has_trace) {
-        put_moment(&merge->trace, entry);
-        for (size_t i = 0; i < study->layout->ntrace; i++) {
-            uavs_sheet_number(&merge->trace, entry->sample[i]);
-        }
-    } else if (entry->type == UAVS_ENTRY_EVENT && study->has_events) {
-        put_moment(&merge->events, entry);
-        uavs_sheet_text(&merge->events, entry->kind);
-        uavs_sheet_text(&merge->events, entry->detail);
-    } else if (entry->type == UAVS_ENTRY_OUTCOME) {
-        put_run(merge, entry->run, &entry->outcome);
-        for (size_t flow = 0; flow < study->layout->nflows; flow++) {
-            put_latencies(&merge->flows[flow], &entry->outcome.latencies[flow]);
-        }
-    }
 }
 
 static bool going(const struct merge *merge)
@@ -233,10 +175,56 @@ static bool going(const struct merge *merge)
     return !merge->book.cause && !*merge->stop;
 }
 
+static size_t widest_command(struct merge *merge)
+{
+    size_t width = 0;
+    for (uint64_t i = 0; i < uavs_run_count(merge->study) && going(merge); i++) {
+        uint64_t run = uavs_first_run(merge->study) + i;
+        struct uavs_place place;
+        uavs_book_check(&merge->book, uavs_ledger_find(&merge->ledger, run, &place));
+        if (place.ending != UAVS_ENTRY_OUTCOME && !place.pruned) {
+            size_t length = strlen(rerun_command(merge, run));
+            width = length > width ? length : width;
+        }
+    }
+    return width;
+}
+
+static void open_failures(struct merge *merge)
+{
+    size_t width = merge->ledger.message_width;
+    uavs_sheet_open(&merge->failures, &merge->book, "/failures");
+    add_run_keys(&merge->failures, &merge->study->forks);
+    uavs_sheet_add_text(&merge->failures, "message",
+                        width > sizeof unrecorded ? width : sizeof unrecorded);
+    uavs_sheet_add_text(&merge->failures, "command", widest_command(merge));
+}
+
+static void put_failure(struct merge *merge, uint64_t run, const char *message)
+{
+    put_run_keys(&merge->failures, merge->study, run);
+    uavs_sheet_text(&merge->failures, message);
+    uavs_sheet_text(&merge->failures, rerun_command(merge, run));
+}
+
+/* An entry of a run that did not fail. */
+static void put_entry(struct merge *merge, const struct uavs_entry *entry)
+{
+    if (entry->type != UAVS_ENTRY_OUTCOME) {
+        uavs_timelines_put(&merge->timelines, entry);
+        return;
+    }
+    put_run(merge, entry->run, &entry->outcome);
+    for (size_t flow = 0; flow < merge->study->layout->nflows; flow++) {
+        put_latencies(&merge->flows[flow], &entry->outcome.latencies[flow]);
+    }
+}
+
 static void copy_run(struct merge *merge, uint64_t run)
 {
     struct uavs_place place;
-    if (!uavs_book_check(&merge->book, uavs_ledger_find(&merge->ledger, run, &place))) {
+    if (!uavs_book_check(&merge->book, uavs_ledger_find(&merge->ledger, run, &place)) ||
+        place.pruned) {
         return;
     }
     if (place.ending == UAVS_ENTRY_END) {
@@ -267,14 +255,7 @@ static void open_sheets(struct merge *merge, bool complete)
     for (size_t flow = 0; flow < study->layout->nflows; flow++) {
         open_flow(merge, flow);
     }
-    if (study->has_trace) {
-        open_trace(merge);
-    }
-    if (study->has_events) {
-        open_timeline(merge, &merge->events, "/events");
-        uavs_sheet_add_text(&merge->events, "kind", merge->ledger.kind_width);
-        uavs_sheet_add_text(&merge->events, "detail", merge->ledger.detail_width);
-    }
+    uavs_timelines_open(&merge->timelines, &merge->book, study, &merge->ledger);
     if (!complete) {
         open_failures(merge);
     }
@@ -287,8 +268,7 @@ static void close_sheets(struct merge *merge)
         uavs_sheet_close(&merge->flows[flow].offsets);
         uavs_sheet_close(&merge->flows[flow].bins);
     }
-    uavs_sheet_close(&merge->trace);
-    uavs_sheet_close(&merge->events);
+    uavs_timelines_close(&merge->timelines);
     uavs_sheet_close(&merge->failures);
 }
 
@@ -296,9 +276,9 @@ static void close_sheets(struct merge *merge)
 static int write_book(struct merge *merge, const char *path)
 {
     const struct uavs_provenance *study = merge->study;
-    bool complete = merge->ledger.noutcomes == uavs_run_count(study);
+    bool complete = merge->ledger.noutcomes + merge->ledger.npruned == uavs_run_count(study);
     uavs_book_open(&merge->book, path);
-    uavs_preface_write(&merge->book, study, complete);
+    uavs_preface_write(&merge->book, study, complete, merge->ledger.npruned);
     open_sheets(merge, complete);
     for (uint64_t i = 0; i < uavs_run_count(study) && going(merge); i++) {
         copy_run(merge, uavs_first_run(study) + i);

@@ -50,8 +50,9 @@ struct bench {
 static void open_bench(struct bench *bench, uint64_t replications, size_t nsamples)
 {
     *bench = (struct bench){
-        .study = {&layout, &resource, 1, &override, 1, &swept, 1, NCELLS, UINT64_MAX, 0,
-                  replications, true, true},
+        .study = {&layout, &resource, 1, &override, 1, .swept = &swept, .nswept = 1,
+                  .ncells = NCELLS, .seed = UINT64_MAX, .replications = replications,
+                  .has_trace = true, .has_events = true},
         .nsamples = nsamples,
         .nan = NAN,
     };
