@@ -1,27 +1,32 @@
 #include "cli/flight.h"
-#include "base/file.h"
 
 #include <inttypes.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "analysis/summary.h"
 #include "api/registry.h"
+#include "base/file.h"
+#include "cli/inputs.h"
 #include "cli/progress.h"
 #include "cli/signals.h"
 #include "model/runner.h"
-#include "scenarios/load.h"
-#include "study/study.h"
+#include "study/elements.h"
+#include "study/forking.h"
+#include "study/splitting.h"
 
-enum { FAILURES_SHOWN = 3 };
+enum { FAILURES_SHOWN = 3, MOST_WORKERS = 4096 };
 
 struct job {
     struct cli *cli;
     const struct cli_flight *flight;
     enum uavs_format format;
-    bool streams; /* the results go to standard output, so the summary does not */
-    struct uavs_spec spec;
+    bool streams;   /* a file goes to standard output, so the summary does not */
+    size_t workers; /* 0 flies in this process, where a run that fails is an error */
+    struct uavs_fork_request forking;
+    struct cli_inputs inputs;
     struct uavs_sweeps sweeps;
     struct uavs_study study;
     struct uavs_results results;
@@ -37,6 +42,76 @@ static bool is_standard_output(const char *path)
             named.st_ino == standard.st_ino);
 }
 
+static void check_combinations(struct cli *cli, const struct cli_flight *flight)
+{
+    const struct {
+        bool senseless;
+        const char *message;
+    } rules[] = {
+        {flight->futures && !flight->fork_at,
+         "--futures counts the futures of a fork; add --fork-at TIMES, or use --set "
+         "decision.futures=N for a running decision"},
+        {flight->prune && !flight->fork_at,
+         "--prune stops the branches of a fork; add --fork-at TIMES"},
+        {flight->timing && flight->twins.count == 0, "--timing measures twins; add --twin LOG"},
+        {flight->snapshot && !flight->snapshot_at, "--snapshot needs a time; add --snapshot-at T"},
+        {flight->snapshot_at && !flight->snapshot,
+         "--snapshot-at needs a file; add --snapshot FILE"},
+        {flight->reseed && !flight->from,
+         "--reseed applies to a snapshot; add --from FILE, or choose the luck with --seed"},
+        {flight->from && !flight->reseed && (flight->seed || flight->replication),
+         "--from continues with the snapshot's own luck; add --reseed, or leave out --seed and "
+         "--rep"},
+        {flight->from && flight->sets.count > 0,
+         "a snapshot holds its settings; give --set to the run that takes it"},
+    };
+    for (size_t i = 0; i < UAVS_COUNT(rules); i++) {
+        if (rules[i].senseless) {
+            cli_usage_error(cli, "%s", rules[i].message);
+        }
+    }
+}
+
+static void read_outputs(struct job *job)
+{
+    struct cli *cli = job->cli;
+    const struct cli_flight *flight = job->flight;
+    bool results_stream = flight->output && is_standard_output(flight->output);
+    bool snapshot_streams = flight->snapshot && is_standard_output(flight->snapshot);
+    if (results_stream && snapshot_streams) {
+        cli_usage_error(cli, "only one of -o and --snapshot can be standard output");
+    }
+    job->streams = results_stream || snapshot_streams;
+    if (job->streams && isatty(STDOUT_FILENO)) {
+        cli_usage_error(cli, "HDF5 is not for a terminal; give %s a file, or pipe it to %s",
+                        results_stream ? "-o" : "--snapshot",
+                        results_stream ? "uavs-stats" : "uavs-run --from -");
+    }
+    if (flight->trace && !flight->output) {
+        uavs_warn(&cli->err, UAVS_NOWHERE, "without -o no trace is kept; add -o FILE");
+    }
+    if (flight->timing && !flight->output) {
+        uavs_warn(&cli->err, UAVS_NOWHERE, "without -o no timing is kept; add -o FILE");
+    }
+}
+
+/* An option's number, or `otherwise` where it was not given. */
+static uint64_t whole_or(struct cli *cli, const char *option, const char *text, uint64_t min,
+                         uint64_t max, uint64_t otherwise)
+{
+    return text ? cli_whole(cli, option, text, min, max) : otherwise;
+}
+
+/* The luck that the options choose, over what the provenance has. */
+static void read_luck(struct job *job)
+{
+    struct uavs_provenance *provenance = &job->study.provenance;
+    provenance->seed =
+        whole_or(job->cli, "--seed", job->flight->seed, 0, UINT64_MAX, provenance->seed);
+    provenance->first_replication = whole_or(job->cli, "--rep", job->flight->replication, 0,
+                                             UINT32_MAX, provenance->first_replication);
+}
+
 static void read_options(struct job *job)
 {
     struct cli *cli = job->cli;
@@ -44,24 +119,32 @@ static void read_options(struct job *job)
     job->study.provenance = (struct uavs_provenance){
         .overrides = cli_overrides(cli, "--set", flight->sets),
         .noverrides = flight->sets.count,
-        .seed = flight->seed ? cli_whole(cli, "--seed", flight->seed, 0, UINT64_MAX) : 0,
-        .first_replication = flight->first_replication,
-        .replications = flight->replications,
+        .replications = whole_or(cli, "-n", flight->replications, 1, UINT32_MAX, 1),
         .has_trace = flight->trace && flight->output,
-        .has_events = (flight->trace || flight->events) && flight->output,
+        .has_events = (flight->trace || !flight->is_batch) && flight->output,
+        .has_all_records = (flight->trace && flight->output) || !flight->is_batch,
+        .has_timing = flight->timing && flight->output,
     };
-    const char *output = flight->output;
-    job->streams = output && is_standard_output(output);
-    if (job->streams && isatty(STDOUT_FILENO)) {
-        cli_usage_error(cli,
-                        "HDF5 is not for a terminal; give -o a file, or pipe it to uavs-stats");
+    read_luck(job);
+    size_t workers = whole_or(cli, "-j", flight->jobs, 1, MOST_WORKERS, uavs_usable_cpus());
+    job->workers = flight->is_batch || flight->fork_at ? workers : 0;
+    uint64_t futures = whole_or(cli, "--futures", flight->futures, 1, UAVS_MOST_FUTURES, 0);
+    job->forking = (struct uavs_fork_request){flight->fork_at, (uint32_t)futures, flight->prune};
+    check_combinations(cli, flight);
+    read_outputs(job);
+    job->inputs = cli_inputs_named(cli, flight);
+}
+
+/* What the scenario's <study> says, where no option overrides it. */
+static enum uavs_status adopt_study(struct job *job)
+{
+    struct uavs_study *study = &job->study;
+    struct uavs_provenance *provenance = &study->provenance;
+    if (!job->flight->replications) {
+        uavs_spec_replications(study->spec, &provenance->replications, &job->cli->err);
     }
-    if (strcmp(flight->scenario, "-") == 0 && isatty(STDIN_FILENO)) {
-        cli_usage_error(cli, "give a scenario file; `uavs-scenario new` prints one to start from");
-    }
-    if (flight->trace && !output) {
-        uavs_warn(&cli->err, UAVS_NOWHERE, "without -o no trace is kept; add -o FILE");
-    }
+    return uavs_sweeps_adopt(&job->sweeps, study->spec, study->registry, provenance->overrides,
+                             provenance->noverrides, &job->cli->err);
 }
 
 /* Loads and validates all that it can, so that every error shows at once. */
@@ -75,17 +158,56 @@ static void prepare(struct job *job)
     enum uavs_status swept =
         uavs_sweeps_parse(&job->sweeps, cli_overrides(job->cli, "--sweep", flight->sweeps),
                           flight->sweeps.count, provenance->overrides, provenance->noverrides, err);
-    uavs_scenario_load(&job->spec, flight->scenario, study->registry, provenance->overrides,
-                       provenance->noverrides, err);
-    uavs_scenario_check_output(&job->spec, flight->scenario, flight->output, err);
-    if (!job->spec.root || swept != UAVS_OK) {
+    if (!cli_inputs_read(&job->inputs, job->cli, flight, study) || swept != UAVS_OK ||
+        (flight->is_batch && adopt_study(job) != UAVS_OK)) {
         return;
     }
-    if (!flight->seed) {
-        uavs_spec_seed(&job->spec, &provenance->seed, err);
+    if (!flight->seed && !flight->from) {
+        uavs_spec_seed(study->spec, &provenance->seed, err);
     }
-    uavs_sweeps_validate(&job->sweeps, &job->spec, study->registry,
-                         uavs_study_luck(study, flight->first_replication), err);
+    read_luck(job);
+    uavs_sweeps_validate(&job->sweeps, study->spec, study->registry, uavs_study_first_luck(study),
+                         err);
+    if (flight->fork_at && err->errors == 0) {
+        uavs_study_fork(study, job->forking, &job->cli->arena, err);
+    }
+}
+
+/* Commits the output if all went well and it is `wanted`, and lets signals end the process again.
+ */
+static enum uavs_status deliver(struct uavs_output *output, enum uavs_status status, bool wanted,
+                                struct uavs_error *err)
+{
+    if (status != UAVS_OK || !wanted) {
+        uavs_output_discard(output);
+    } else {
+        if (!output->target) {
+            cli_signals_release(); /* A pipe may block for ever. */
+        }
+        status = uavs_output_commit(output, err);
+    }
+    cli_signals_release();
+    return status;
+}
+
+/* It is stored before the run goes on, so that it outlives whatever ends the run. */
+static enum uavs_status store_snapshot(struct job *job)
+{
+    struct uavs_error *err = &job->cli->err;
+    struct uavs_compiled_cell compiled;
+    const struct uavs_state *state;
+    enum uavs_status status =
+        uavs_study_fly_until(&job->study, job->flight->snapshot_at, &compiled, &state, err);
+    struct uavs_output output = {.fd = -1};
+    const volatile sig_atomic_t *stop = cli_signals_catch();
+    if (status == UAVS_OK) {
+        status = uavs_output_open(&output, job->flight->snapshot, err);
+    }
+    if (status == UAVS_OK) {
+        status = uavs_study_write_snapshot(&job->study, state, &output, err);
+    }
+    uavs_cell_free(&compiled);
+    return deliver(&output, status, !*stop, err);
 }
 
 /* Writes the result file under its temporary name, and opens it for the summary. */
@@ -100,16 +222,29 @@ static enum uavs_status write_results(struct job *job, struct uavs_output *outpu
     return uavs_results_open(&job->results, output->temp_path, err);
 }
 
+/* Each worker takes two descriptors, and the usual soft limit is 1024. */
+static void allow_more_files(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
+        limit.rlim_cur = limit.rlim_max;
+        setrlimit(RLIMIT_NOFILE, &limit);
+    }
+}
+
 static enum uavs_status fly_and_store(struct job *job)
 {
     const struct cli_flight *flight = job->flight;
     struct uavs_error *err = &job->cli->err;
     struct uavs_study *study = &job->study;
+    allow_more_files();
     UAVS_TRY(uavs_study_open(study, flight->output ? flight->output : "-",
-                             flight->workers ? flight->workers : 1, err));
+                             job->workers ? job->workers : 1, err));
+    if (flight->snapshot) {
+        UAVS_TRY(store_snapshot(job));
+    }
     /* With no workers and no file, a signal leaves nothing to clean up. */
-    if (!flight->workers &&
-        (uavs_study_fly_alone(study, err) != UAVS_OK || !cli_report(job->cli))) {
+    if (!job->workers && (uavs_study_fly_alone(study, err) != UAVS_OK || !cli_report(job->cli))) {
         return UAVS_ERUN;
     }
 
@@ -118,21 +253,12 @@ static enum uavs_status fly_and_store(struct job *job)
         cli_progress_start(uavs_run_count(&study->provenance), job->cli->quiet);
     struct uavs_watcher watcher = {&progress, cli_progress_show, stop};
     struct uavs_output output = {.fd = -1};
-    enum uavs_status status = flight->workers ? uavs_study_fly(study, watcher, err) : UAVS_OK;
+    enum uavs_status status = job->workers ? uavs_study_fly(study, watcher, err) : UAVS_OK;
     if (status == UAVS_OK) {
         status = write_results(job, &output, stop);
     }
     cli_progress_end(&progress);
-    if (status != UAVS_OK || *stop || !flight->output) {
-        uavs_output_discard(&output);
-    } else {
-        if (study->spooled) {
-            cli_signals_release(); /* A pipe may block for ever. */
-        }
-        status = uavs_output_commit(&output, err);
-    }
-    cli_signals_release();
-    return status;
+    return deliver(&output, status, flight->output && !*stop, err);
 }
 
 static enum uavs_status report_failure(struct job *job, uint64_t row)
@@ -144,7 +270,7 @@ static enum uavs_status report_failure(struct job *job, uint64_t row)
     UAVS_TRY(uavs_stored_numbers(uavs_stored_find(failures, "run"), row, 1, &run, err));
     UAVS_TRY(uavs_stored_texts(uavs_stored_find(failures, "message"), row, 1, &message, err));
     struct uavs_text command = {0};
-    uavs_rerun_command(&command, &job->study.provenance, job->flight->scenario, (uint64_t)run);
+    uavs_rerun_command(&command, &job->study.provenance, job->inputs.scenario, (uint64_t)run);
     uavs_error_add(err, false, UAVS_NOWHERE, "run %.0f failed: %s; to repeat it: %s", run, message,
                    uavs_text_of(&command));
     uavs_text_free(&command);
@@ -159,7 +285,7 @@ static enum uavs_status report_failures(struct job *job)
     }
     uavs_error_add(&job->cli->err, false, UAVS_NOWHERE,
                    "%" PRIu64 " of %" PRIu64 " runs failed, and are in no figure%s", nfailed,
-                   uavs_run_count(&job->study.provenance),
+                   nfailed + job->results.runs.nrows,
                    job->flight->output ? "; the results are marked incomplete" : "");
     return UAVS_OK;
 }
@@ -183,12 +309,12 @@ static enum cli_exit work(struct job *job)
 int cli_fly(struct cli *cli, const struct cli_flight *flight)
 {
     struct job job = {.cli = cli, .flight = flight};
-    job.study = (struct uavs_study){&job.spec, &uavs_stock_registry, .sweeps = &job.sweeps};
+    job.study = (struct uavs_study){&job.inputs.spec, &uavs_stock_registry, .sweeps = &job.sweeps};
     read_options(&job);
     enum cli_exit status = work(&job);
     uavs_results_close(&job.results);
     uavs_study_close(&job.study);
     uavs_sweeps_free(&job.sweeps);
-    uavs_spec_free(&job.spec);
+    cli_inputs_free(&job.inputs);
     return cli_finish(cli, status);
 }

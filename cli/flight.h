@@ -3,17 +3,19 @@
 #define UAVS_CLI_FLIGHT_H
 
 #include "cli/command.h"
+#include "cli/logs.h"
 
 struct cli_flight {
-    /* The options, as given. */
-    struct cli_list sets, sweeps;
-    const char *seed, *output, *format;
-    bool trace;
+    /* A batch honours <study>, stores less of each run, and outlives a run that fails. */
+    bool is_batch;
 
-    const char *scenario;
-    uint64_t first_replication, replications;
-    size_t workers; /* 0 flies in this process, where a run that fails is an error */
-    bool events;    /* stored even without a trace */
+    /* The options, as given. */
+    struct cli_list sets, sweeps, twins;
+    struct cli_log_options log_options;
+    const char *seed, *replication, *replications, *jobs, *output, *format;
+    const char *fork_at, *futures;
+    const char *snapshot_at, *snapshot, *from;
+    bool trace, timing, prune, reseed;
 };
 
 /* The rows of a command's table of options that both commands have. */
@@ -22,13 +24,25 @@ struct cli_flight {
     {"set", 0, "NAME=VALUE", "change a <param>, or an attribute as ID.ATTRIBUTE; may be repeated", \
      .list = &(flight).sets}, \
     {"seed", 0, "N", "use this seed in place of the scenario's", .text = &(flight).seed}, \
+    {"twin", 0, "[NAME=]LOG", "replay this flight log; may be repeated, or followed by more logs", \
+     .list = &(flight).twins}, \
+    CLI_LOG_OPTIONS(&(flight).log_options), \
+    {"timing", .help = "also store the twins' measured delays", .flag = &(flight).timing}, \
+    {"fork-at", 0, "TIMES", "try every <branch> from these offsets or ISO times: A,B,C or " \
+     "FROM:TO:STEP", .text = &(flight).fork_at}, \
+    {"futures", 0, "N", "futures of each branch at each fork (default: as <decision> says)", \
+     .text = &(flight).futures}, \
+    {"prune", .help = "stop a branch once it cannot reach the threshold", \
+     .flag = &(flight).prune}, \
+    {"jobs", 'j', "N", "worker processes (default: one for each usable CPU)", \
+     .text = &(flight).jobs}, \
     {"output", 'o', "OUT", "store the results in this HDF5 file; - sends them to standard " \
      "output in place of the summary", .text = &(flight).output}, \
     {"format", 0, "FORMAT", "of the summary: table (the default), csv, tsv, json, md or latex", \
      .text = &(flight).format}
 // clang-format on
 
-/* Does all that is left of the command, and gives what main returns. */
+/* Does all of the command that follows cli_parse, and gives what main returns. */
 int cli_fly(struct cli *cli, const struct cli_flight *flight);
 
 #endif

@@ -1,6 +1,8 @@
 #include "scenarios/load.h"
 
+#include <stdio.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 
 #include "base/embedded.h"
@@ -32,6 +34,7 @@ struct file {
     const char *name;  /* as a resource: the paths that led to it from the scenario, joined */
     const struct file *includer;
     struct stat identity; /* zero for standard input or a string */
+    bool is_recalled;     /* it is a resource, and not on any disk */
 };
 
 struct loader {
@@ -67,14 +70,30 @@ static struct file *locate(struct loader *loader, const struct file *from, const
     }
     file->shown = file->path;
     file->includer = from;
-    (void)stat(file->path, &file->identity); /* Reading it will say what is wrong. */
+    file->is_recalled = from->is_recalled;
+    if (!file->is_recalled) {
+        (void)stat(file->path, &file->identity); /* Reading it will say what is wrong. */
+    }
     return file;
 }
 
 static bool same_file(const struct file *a, const struct file *b)
 {
+    if (a->is_recalled) {
+        return strcmp(a->name, b->name) == 0;
+    }
     return a->identity.st_ino != 0 && a->identity.st_ino == b->identity.st_ino &&
            a->identity.st_dev == b->identity.st_dev;
+}
+
+static const struct uavs_resource *find_resource(const struct uavs_spec *spec, const char *name)
+{
+    for (size_t i = 0; i < spec->nresources; i++) {
+        if (strcmp(spec->resources[i].name, name) == 0) {
+            return &spec->resources[i];
+        }
+    }
+    return NULL;
 }
 
 /* Gives the file's resource, reading it if it is new. */
@@ -82,11 +101,14 @@ static enum uavs_status fetch(struct loader *loader, const struct file *file,
                               struct uavs_where named_at, struct uavs_resource *resource)
 {
     struct uavs_spec *spec = loader->spec;
-    for (size_t i = 0; i < spec->nresources; i++) {
-        if (strcmp(spec->resources[i].name, file->name) == 0) {
-            *resource = spec->resources[i];
-            return UAVS_OK;
-        }
+    const struct uavs_resource *known = find_resource(spec, file->name);
+    if (known) {
+        *resource = *known;
+        return UAVS_OK;
+    }
+    if (file->is_recalled) {
+        return uavs_fail(loader->err, UAVS_EINPUT, named_at,
+                         "the stored scenario lacks %s; give the scenario's file", file->name);
     }
     struct uavs_text text = {0};
     enum uavs_status status =
@@ -189,6 +211,9 @@ static enum uavs_status include(struct loader *loader, const struct file *from,
         if (same_file(loader->scenarios[i], file)) {
             return UAVS_OK;
         }
+    }
+    if (file->is_recalled && !find_resource(loader->spec, file->name)) {
+        return UAVS_OK; /* It was a second path to a file that is already included. */
     }
     struct uavs_resource resource;
     UAVS_TRY(fetch(loader, file, node->where, &resource));
@@ -346,6 +371,43 @@ enum uavs_status uavs_scenario_parse(struct uavs_spec *spec, const char *name, c
         return uavs_no_memory(err);
     }
     return load(spec, &file, registry, sets, nsets, err);
+}
+
+enum uavs_status uavs_scenario_recall(struct uavs_spec *spec, const struct uavs_resource *resources,
+                                      size_t nresources, const struct uavs_registry *registry,
+                                      const struct uavs_override *sets, size_t nsets,
+                                      struct uavs_error *err)
+{
+    *spec = (struct uavs_spec){0};
+    for (size_t i = 0; i < nresources; i++) {
+        if (!uavs_spec_add_resource(spec, resources[i].name, resources[i].bytes,
+                                    resources[i].size)) {
+            return uavs_no_memory(err);
+        }
+    }
+    struct file file = {.path = scenario_resource, .name = scenario_resource, .is_recalled = true};
+    return load(spec, &file, registry, sets, nsets, err);
+}
+
+bool uavs_seems_scenario(const char *path)
+{
+    static const char byte_order_mark_or_space[] = "\xef\xbb\xbf \t\r\n";
+    const char *suffix = strrchr(path, '.');
+    struct stat about;
+    if (strcmp(path, "-") == 0 || (suffix && strcasecmp(suffix, ".xml") == 0) ||
+        (stat(path, &about) == 0 && S_ISFIFO(about.st_mode))) {
+        return true;
+    }
+    FILE *file = fopen(path, "rbe");
+    if (!file) {
+        return false;
+    }
+    int first;
+    do {
+        first = getc(file);
+    } while (first > 0 && strchr(byte_order_mark_or_space, first));
+    fclose(file);
+    return first == '<';
 }
 
 enum uavs_status uavs_scenario_check_output(const struct uavs_spec *spec, const char *path,

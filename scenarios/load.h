@@ -25,6 +25,16 @@ enum uavs_status uavs_scenario_parse(struct uavs_spec *spec, const char *name, c
                                      const struct uavs_override *sets, size_t nsets,
                                      struct uavs_error *err);
 
+/* The same from the resources that a spec had. It reads no file. */
+enum uavs_status uavs_scenario_recall(struct uavs_spec *spec, const struct uavs_resource *resources,
+                                      size_t nresources, const struct uavs_registry *registry,
+                                      const struct uavs_override *sets, size_t nsets,
+                                      struct uavs_error *err);
+
+/* Whether a path that may also be a flight log's is a scenario's: it ends in .xml, its file starts
+ * as XML does, or it is a stream, which cannot be read twice. */
+bool uavs_seems_scenario(const char *path);
+
 /* Refuses an `output` that is the scenario at `path`, or a file that some of its spec came from.
  * `output` may be NULL. */
 enum uavs_status uavs_scenario_check_output(const struct uavs_spec *spec, const char *path,

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "scenarios/load.h"
+#include "study/elements.h"
 #include "study/sweep.h"
 
 /* Leaves spec->root where checking can go on. */
@@ -44,6 +45,10 @@ enum uavs_validity uavs_validate(struct uavs_request request, struct uavs_sweeps
     struct uavs_luck luck;
     enum uavs_status status = load(&spec, request, &luck, err);
     if (spec.root) {
+        uint64_t replications;
+        status = uavs_first_failure(status, uavs_spec_replications(&spec, &replications, err));
+        status = uavs_first_failure(status, uavs_sweeps_adopt(sweeps, &spec, request.registry,
+                                                              request.sets, request.nsets, err));
         status = uavs_first_failure(
             status, uavs_sweeps_validate(sweeps, &spec, request.registry, luck, err));
     }

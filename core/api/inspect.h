@@ -27,7 +27,8 @@ enum uavs_validity { UAVS_VALID, UAVS_INVALID, UAVS_UNCHECKED /* it could not be
 
 struct uavs_sweeps;
 
-/* Checks every cell of the sweeps, as a batch does before it starts. */
+/* Checks every cell of the sweeps, to which it adds those of <study>, as a batch does before it
+ * starts. */
 enum uavs_validity uavs_validate(struct uavs_request request, struct uavs_sweeps *sweeps,
                                  struct uavs_error *err);
 

@@ -4,6 +4,7 @@
 #include "model/branch.h"
 #include "model/elements.h"
 #include "scenarios/load.h"
+#include "study/elements.h"
 #include "twin/response.h"
 #include "twin/vocabulary.h"
 #include "vehicle/vocabulary.h"
@@ -48,6 +49,8 @@ static const struct uavs_element *const elements[] = {
     &uavs_set_element,
     &uavs_decision_element,
     &uavs_trace_element,
+    &uavs_study_element,
+    &uavs_sweep_element,
     &uavs_capability_element,
     &uavs_module_element,
     &uavs_connect_element,

@@ -1,61 +1,103 @@
 #include "study/pilot.h"
 
+#include "store/snapshot.h"
+
 uint64_t uavs_run_in_turn(const struct uavs_provenance *study, uint64_t turn)
 {
-    uint64_t band_turns = UAVS_BAND_CELLS * study->replications;
-    uint64_t first_cell = turn / band_turns * UAVS_BAND_CELLS;
+    uint64_t each = uavs_runs_per_history(&study->forks);
+    uint64_t history = turn / each;
+    uint64_t per_band = UAVS_BAND_CELLS * study->replications;
+    uint64_t first_cell = history / per_band * UAVS_BAND_CELLS;
     uint64_t cells_left = study->ncells - first_cell;
     uint64_t width = cells_left < UAVS_BAND_CELLS ? cells_left : UAVS_BAND_CELLS;
-    uint64_t replication = study->first_replication + turn % band_turns / width;
-    return replication * study->ncells + first_cell + turn % band_turns % width;
+    struct uavs_run_key key = {.replication = study->first_replication + history % per_band / width,
+                               .cell = first_cell + history % per_band % width};
+    return uavs_run_number(&study->forks, study->ncells, key) + turn % each;
 }
 
-static void forget(struct uavs_compiled_cell *compiled)
+void uavs_cell_free(struct uavs_compiled_cell *compiled)
 {
     uavs_runner_free(compiled->runner);
     uavs_spec_free(&compiled->spec);
     *compiled = (struct uavs_compiled_cell){0};
 }
 
-/* It compiles with the luck that was validated, whichever run a worker meets first. The warnings
- * were given then. */
-static enum uavs_status compile(const struct uavs_study *study, size_t cell,
-                                struct uavs_compiled_cell *compiled, struct uavs_error *err)
+static enum uavs_status resume(struct uavs_runner *runner, const struct uavs_snapshot *snapshot,
+                               struct uavs_error *err)
 {
-    forget(compiled);
-    compiled->cell = cell;
-    struct uavs_luck luck = uavs_study_luck(study, study->provenance.first_replication);
+    struct uavs_state *state;
+    UAVS_TRY(uavs_runner_start(runner, snapshot->luck, &state, err));
+    UAVS_TRY(uavs_snapshot_restore(snapshot, state, err));
+    return uavs_runner_resume_from(runner, state, err);
+}
+
+/* It compiles with the luck that was validated, whichever run a worker meets first. */
+static enum uavs_status compile(struct uavs_compiled_cell *compiled, const struct uavs_study *study,
+                                struct uavs_error *err)
+{
+    const struct uavs_snapshot *snapshot = study->snapshot;
+    struct uavs_luck luck = uavs_study_first_luck(study);
+    UAVS_TRY(uavs_sweeps_cell(study->sweeps, compiled->cell, study->spec, study->registry,
+                              &compiled->spec, err));
+    UAVS_TRY(uavs_runner_open(&compiled->runner, &compiled->spec, study->registry, luck, err));
+    return snapshot ? resume(compiled->runner, snapshot, err) : UAVS_OK;
+}
+
+enum uavs_status uavs_cell_compile(struct uavs_compiled_cell *compiled,
+                                   const struct uavs_study *study, size_t cell,
+                                   struct uavs_error *err)
+{
+    *compiled = (struct uavs_compiled_cell){.cell = cell};
     struct uavs_error own = {0};
-    enum uavs_status status =
-        uavs_sweeps_cell(study->sweeps, cell, study->spec, study->registry, &compiled->spec, &own);
-    if (status == UAVS_OK) {
-        status = uavs_runner_open(&compiled->runner, &compiled->spec, study->registry, luck, &own);
-    }
+    enum uavs_status status = compile(compiled, study, &own);
     if (status != UAVS_OK) {
-        forget(compiled);
-        uavs_error_add(err, false, UAVS_NOWHERE, "%s", uavs_pilot_reason(&own));
+        uavs_cell_free(compiled);
+        uavs_error_add(err, false,
+                       study->snapshot ? UAVS_IN_FILE(study->snapshot->source) : UAVS_NOWHERE, "%s",
+                       uavs_pilot_reason(&own));
     }
     uavs_error_free(&own);
     return status;
+}
+
+/* Leaves out what the results do not keep of this run. False if that is everything. */
+static bool narrow(struct uavs_observer *observer, const struct uavs_provenance *study,
+                   struct uavs_run_key key)
+{
+    bool traced = study->has_trace && key.future < UAVS_TRACED_FUTURES;
+    bool has_events = study->has_events && (traced || !key.forked);
+    bool has_records = study->layout->nrecords > 0 && !key.forked;
+    observer->sample = traced ? observer->sample : NULL;
+    observer->event = has_events ? observer->event : NULL;
+    observer->record = has_records ? observer->record : NULL;
+    observer->measures = has_records && study->has_timing;
+    return traced || has_events || has_records;
 }
 
 enum uavs_status uavs_pilot_fly(struct uavs_pilot *pilot, uint64_t run, struct uavs_error *err)
 {
     const struct uavs_study *study = pilot->study;
     const struct uavs_provenance *provenance = &study->provenance;
+    struct uavs_run_key key = uavs_key_of(provenance, run);
     struct uavs_observer observer = uavs_journal_begin(pilot->journal, run);
-    observer.sample = provenance->has_trace ? observer.sample : NULL;
-    observer.event = provenance->has_events ? observer.event : NULL;
+    const struct uavs_observer *watching = narrow(&observer, provenance, key) ? &observer : NULL;
+    pilot->missed = false;
 
-    size_t cell = run % provenance->ncells;
-    struct uavs_compiled_cell *compiled = &pilot->band[cell % UAVS_BAND_CELLS];
-    if (!compiled->runner || compiled->cell != cell) {
-        UAVS_TRY(compile(study, cell, compiled, err));
+    struct uavs_compiled_cell *compiled = &pilot->band[key.cell % UAVS_BAND_CELLS];
+    if (!compiled->runner || compiled->cell != key.cell) {
+        uavs_cell_free(compiled);
+        UAVS_TRY(uavs_cell_compile(compiled, study, key.cell, err));
     }
+    struct uavs_luck luck = uavs_study_luck(study, key.replication);
     struct uavs_outcome outcome;
-    UAVS_TRY(uavs_runner_fly(compiled->runner, uavs_study_luck(study, run / provenance->ncells),
-                             observer.sample || observer.event ? &observer : NULL, &outcome, err));
+    if (key.forked) {
+        struct uavs_future future = {provenance->forks.times_ns[key.fork], key.branch, key.future};
+        UAVS_TRY(uavs_runner_fly_future(compiled->runner, luck, future, watching, &outcome, err));
+    } else {
+        UAVS_TRY(uavs_runner_fly(compiled->runner, luck, watching, &outcome, err));
+    }
     uavs_journal_outcome(pilot->journal, &outcome);
+    pilot->missed = uavs_misses_criterion(provenance->layout, &outcome);
     return UAVS_OK;
 }
 
@@ -72,6 +114,6 @@ const char *uavs_pilot_reason(const struct uavs_error *err)
 void uavs_pilot_free(struct uavs_pilot *pilot)
 {
     for (size_t i = 0; i < UAVS_BAND_CELLS; i++) {
-        forget(&pilot->band[i]);
+        uavs_cell_free(&pilot->band[i]);
     }
 }

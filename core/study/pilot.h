@@ -9,7 +9,11 @@
  * Within a band they take turns, so that dear and cheap cells mix and the time left is foreseen. */
 enum { UAVS_BAND_CELLS = 8 };
 
-/* The run that is flown in this turn. Turns count from 0 up to the number of runs. */
+/* With a trace, this many futures of each branch are traced. */
+enum { UAVS_TRACED_FUTURES = 20 };
+
+/* The run that is flown in this turn. Turns count from 0 up to the number of runs, and a history's
+ * forks follow it. */
 uint64_t uavs_run_in_turn(const struct uavs_provenance *study, uint64_t turn);
 
 struct uavs_compiled_cell {
@@ -18,11 +22,19 @@ struct uavs_compiled_cell {
     struct uavs_runner *runner; /* NULL while unused */
 };
 
+/* Compiles a cell, and starts its histories from the study's snapshot if there is one. Gives no
+ * warnings, as validation did. Free it whether or not this succeeds. */
+enum uavs_status uavs_cell_compile(struct uavs_compiled_cell *compiled,
+                                   const struct uavs_study *study, size_t cell,
+                                   struct uavs_error *err);
+void uavs_cell_free(struct uavs_compiled_cell *compiled);
+
 /* Start from the study and the journal alone. */
 struct uavs_pilot {
     const struct uavs_study *study;
     struct uavs_journal *journal;
     struct uavs_compiled_cell band[UAVS_BAND_CELLS];
+    bool missed; /* the latest run ended, and missed the branches' criterion */
 };
 
 /* Gives the status of the run, which is left unended in the journal if it fails. A failure to write

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "store/snapshot.h"
 #include "study/pilot.h"
 
 static void complete_provenance(struct uavs_study *study)
@@ -22,12 +23,18 @@ static enum uavs_status open_journals(struct uavs_study *study, const char *besi
                                       struct uavs_error *err)
 {
     study->journals = calloc(count, sizeof *study->journals);
-    if (!study->journals) {
+    const struct uavs_layout *layout = study->provenance.layout;
+    study->skipped_records = calloc(layout->nrecords + 1, sizeof *study->skipped_records);
+    if (!study->journals || !study->skipped_records) {
         return uavs_no_memory(err);
+    }
+    for (size_t i = 0; i < layout->nrecords; i++) {
+        study->skipped_records[i] = !uavs_stores_record(&study->provenance, layout->records[i]);
     }
     while (study->njournals < count) {
         struct uavs_journal *journal = &study->journals[study->njournals++];
-        if (uavs_journal_open(journal, beside, study->provenance.layout)) {
+        if (uavs_journal_open(journal, beside, layout)) {
+            journal->skips = study->skipped_records;
             continue;
         }
         if (errno == EMFILE) {
@@ -64,8 +71,28 @@ void uavs_study_close(struct uavs_study *study)
         uavs_journal_close(&study->journals[i]);
     }
     free(study->journals);
+    free(study->skipped_records);
     study->journals = NULL;
+    study->skipped_records = NULL;
     study->njournals = 0;
+}
+
+struct uavs_luck uavs_study_luck(const struct uavs_study *study, uint64_t replication)
+{
+    if (study->snapshot && !study->provenance.resumption.reseeds) {
+        return study->snapshot->luck;
+    }
+    /* A reseeded history has streams of its own, even with the snapshot's seed and replication.
+     * Odd keys are for futures. */
+    return (struct uavs_luck){.seed = study->provenance.seed,
+                              .replication = (uint32_t)replication,
+                              .fork = study->snapshot ? study->snapshot->luck.fork + 2 : 0};
+}
+
+struct uavs_luck uavs_study_first_luck(const struct uavs_study *study)
+{
+    return study->snapshot ? study->snapshot->luck
+                           : uavs_study_luck(study, study->provenance.first_replication);
 }
 
 enum uavs_status uavs_study_fly_alone(struct uavs_study *study, struct uavs_error *err)

@@ -6,18 +6,22 @@
 #include "store/writer.h"
 #include "study/sweep.h"
 
+struct uavs_snapshot;
+
 struct uavs_study {
     /* The caller sets these, and what they point to must outlive the study. */
     const struct uavs_spec *spec; /* with the overrides applied */
     const struct uavs_registry *registry;
-    const struct uavs_sweeps *sweeps;  /* validated with uavs_study_luck of the first run */
-    struct uavs_provenance provenance; /* all but what the spec and the sweeps give */
+    const struct uavs_sweeps *sweeps;     /* validated with uavs_study_first_luck */
+    const struct uavs_snapshot *snapshot; /* that provenance.resumption describes; or NULL */
+    struct uavs_provenance provenance;    /* all but what the spec and the sweeps give */
 
     /* Set by uavs_study_open. */
     const char *path;
     bool spooled; /* the journals are in $TMPDIR */
     struct uavs_journal *journals;
     size_t njournals;
+    bool *skipped_records; /* for the journals */
 };
 
 /* Completes the provenance, and makes a journal for each worker near the output `path`. So a path
@@ -26,10 +30,11 @@ enum uavs_status uavs_study_open(struct uavs_study *study, const char *path, siz
                                  struct uavs_error *err);
 void uavs_study_close(struct uavs_study *study);
 
-static inline struct uavs_luck uavs_study_luck(const struct uavs_study *study, uint64_t replication)
-{
-    return (struct uavs_luck){.seed = study->provenance.seed, .replication = (uint32_t)replication};
-}
+/* That of a history. */
+struct uavs_luck uavs_study_luck(const struct uavs_study *study, uint64_t replication);
+
+/* The luck with which cells are validated and compiled. */
+struct uavs_luck uavs_study_first_luck(const struct uavs_study *study);
 
 /* Flies every run in this process, and stops with the error of the first that fails. */
 enum uavs_status uavs_study_fly_alone(struct uavs_study *study, struct uavs_error *err);

@@ -5,22 +5,25 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "study/elements.h"
 #include "study/range.h"
 
 /* One sweep's own values, before they are multiplied by the others'. */
-struct axis {
+struct uavs_axis {
     struct uavs_override given;
+    struct uavs_where where; /* of its <sweep>, if it has one */
+    const char *separators;
     const char **texts;
     double *numbers; /* NULL if they are not all numbers of one kind */
     size_t count;
     struct uavs_unit_name unit;
 };
 
-#define refuse(err, axis, format, ...)                                                           \
-    uavs_fail(err, UAVS_EINPUT, UAVS_NOWHERE, "cannot sweep %s=%s: " format, (axis)->given.name, \
+#define refuse(err, axis, format, ...)                                                            \
+    uavs_fail(err, UAVS_EINPUT, (axis)->where, "cannot sweep %s=%s: " format, (axis)->given.name, \
               (axis)->given.value, __VA_ARGS__)
 
-static enum uavs_status read_range(struct axis *axis, struct uavs_arena *arena,
+static enum uavs_status read_range(struct uavs_axis *axis, struct uavs_arena *arena,
                                    struct uavs_error *err)
 {
     struct uavs_range range;
@@ -44,22 +47,22 @@ static enum uavs_status read_range(struct axis *axis, struct uavs_arena *arena,
     return UAVS_OK;
 }
 
-/* The length of `text` before the first `mark` that is outside every ${...}. */
-static size_t length_before(const char *text, char mark)
+/* The length of `text` before the first of `marks` that is outside every ${...}. */
+static size_t length_before(const char *text, const char *marks)
 {
     size_t length = 0;
-    for (bool inside = false; text[length] && (inside || text[length] != mark); length++) {
+    for (bool inside = false; text[length] && (inside || !strchr(marks, text[length])); length++) {
         inside = text[length] == '{' || (inside && text[length] != '}');
     }
     return length;
 }
 
-static enum uavs_status read_list(struct axis *axis, struct uavs_arena *arena,
+static enum uavs_status read_list(struct uavs_axis *axis, struct uavs_arena *arena,
                                   struct uavs_error *err)
 {
     for (const char *rest = axis->given.value; rest;) {
         rest += strspn(rest, " ");
-        size_t end = length_before(rest, ',');
+        size_t end = length_before(rest, axis->separators);
         size_t length = end;
         while (length > 0 && rest[length - 1] == ' ') {
             length--;
@@ -74,13 +77,14 @@ static enum uavs_status read_list(struct axis *axis, struct uavs_arena *arena,
             return uavs_no_memory(err);
         }
         *place = text;
-        rest = rest[end] ? rest + end + 1 : NULL;
+        rest += end;
+        rest = rest[strspn(rest, " ")] ? rest + 1 : NULL;
     }
     return UAVS_OK;
 }
 
 /* A bare number agrees with any other until uavs_sweeps_validate finds its unit. */
-static enum uavs_status read_numbers(struct axis *axis, struct uavs_arena *arena,
+static enum uavs_status read_numbers(struct uavs_axis *axis, struct uavs_arena *arena,
                                      struct uavs_error *err)
 {
     double *numbers = uavs_arena_alloc(arena, axis->count, sizeof *numbers);
@@ -107,7 +111,7 @@ static enum uavs_status read_numbers(struct axis *axis, struct uavs_arena *arena
 }
 
 /* Two cells with one value could not be told apart in a table. */
-static enum uavs_status check_distinct(const struct axis *axis, struct uavs_error *err)
+static enum uavs_status check_distinct(const struct uavs_axis *axis, struct uavs_error *err)
 {
     for (size_t i = 0; i < axis->count; i++) {
         for (size_t j = 0; j < i; j++) {
@@ -121,11 +125,11 @@ static enum uavs_status check_distinct(const struct axis *axis, struct uavs_erro
     return UAVS_OK;
 }
 
-static enum uavs_status read_axis(struct axis *axis, struct uavs_arena *arena,
+static enum uavs_status read_axis(struct uavs_axis *axis, struct uavs_arena *arena,
                                   struct uavs_error *err)
 {
     const char *text = axis->given.value;
-    bool is_range = text[length_before(text, ':')] && !text[length_before(text, ',')];
+    bool is_range = text[length_before(text, ":")] && !text[length_before(text, ",")];
     UAVS_TRY(is_range ? read_range(axis, arena, err) : read_list(axis, arena, err));
     UAVS_TRY(read_numbers(axis, arena, err));
     return is_range ? UAVS_OK : check_distinct(axis, err);
@@ -142,8 +146,8 @@ static bool has_name(const struct uavs_override *list, size_t count, const char 
 }
 
 /* Lists an axis by cell, where each of its values holds for `stride` cells in a row. */
-static enum uavs_status spread(struct uavs_sweeps *sweeps, const struct axis *axis, size_t stride,
-                               struct uavs_error *err)
+static enum uavs_status spread(struct uavs_sweeps *sweeps, const struct uavs_axis *axis,
+                               size_t stride, struct uavs_error *err)
 {
     struct uavs_arena *arena = &sweeps->arena;
     const char **texts = uavs_arena_alloc(arena, sweeps->ncells, sizeof *texts);
@@ -163,9 +167,10 @@ static enum uavs_status spread(struct uavs_sweeps *sweeps, const struct axis *ax
     return UAVS_OK;
 }
 
-static enum uavs_status multiply(struct uavs_sweeps *sweeps, const struct axis *axes, size_t naxes,
+static enum uavs_status multiply(struct uavs_sweeps *sweeps, struct uavs_axis *axes, size_t naxes,
                                  struct uavs_error *err)
 {
+    *sweeps = (struct uavs_sweeps){sweeps->arena, axes, naxes, .ncells = 1};
     double ncells = 1; /* a double, as the product may be huge */
     for (size_t i = 0; i < naxes; i++) {
         ncells *= (double)axes[i].count;
@@ -189,15 +194,15 @@ enum uavs_status uavs_sweeps_parse(struct uavs_sweeps *sweeps, const struct uavs
                                    struct uavs_error *err)
 {
     *sweeps = (struct uavs_sweeps){.ncells = 1};
-    struct axis *axes = uavs_arena_alloc(&sweeps->arena, ngiven, sizeof *axes);
+    struct uavs_axis *axes = uavs_arena_alloc(&sweeps->arena, ngiven, sizeof *axes);
     if (!axes) {
         return uavs_no_memory(err);
     }
     enum uavs_status status = UAVS_OK;
     for (size_t i = 0; i < ngiven; i++) {
-        struct axis *axis = &axes[i];
+        struct uavs_axis *axis = &axes[i];
         const char *name = given[i].name;
-        axis->given = given[i];
+        *axis = (struct uavs_axis){given[i], .separators = ","};
         if (has_name(given, i, name)) {
             status = refuse(err, axis, "%s is swept twice; list its values in one --sweep", name);
         } else if (has_name(sets, nsets, name)) {
@@ -207,6 +212,89 @@ enum uavs_status uavs_sweeps_parse(struct uavs_sweeps *sweeps, const struct uavs
         }
     }
     return status == UAVS_OK ? multiply(sweeps, axes, ngiven, err) : status;
+}
+
+static bool has_axis(const struct uavs_axis *axes, size_t count, const char *name)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (strcmp(axes[i].given.name, name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static enum uavs_status append_axis(struct uavs_arena *arena, struct uavs_axis **axes,
+                                    size_t *count, const struct uavs_axis *axis,
+                                    struct uavs_error *err)
+{
+    struct uavs_axis *added = UAVS_APPEND(arena, *axes, *count);
+    if (!added) {
+        return uavs_no_memory(err);
+    }
+    *added = *axis;
+    return UAVS_OK;
+}
+
+/* A patch knows no place, so its errors are given that of the <sweep>. */
+static enum uavs_status check_target(const struct uavs_axis *axis, const struct uavs_spec *spec,
+                                     const struct uavs_registry *registry, struct uavs_error *err)
+{
+    struct uavs_spec patched = {0};
+    struct uavs_error own = {0};
+    enum uavs_status status = uavs_spec_branch(&patched, spec, &own);
+    if (status == UAVS_OK) {
+        struct uavs_override first = {axis->given.name, axis->texts[0]};
+        status = uavs_spec_patch(&patched, registry, first, &own);
+    }
+    for (size_t i = 0; i < own.count; i++) {
+        uavs_error_add(err, own.messages[i].warning, axis->where, "%s", own.messages[i].text);
+    }
+    uavs_error_free(&own);
+    uavs_spec_free(&patched);
+    return status;
+}
+
+/* False for a node that is no whole <sweep>, which the validator reports. */
+static bool describe_axis(struct uavs_axis *axis, const struct uavs_node *node)
+{
+    struct uavs_override given = {uavs_node_text(node, "name"), uavs_node_text(node, "values")};
+    if (strcmp(node->name, uavs_sweep_element.name) != 0 || !given.name || !given.value) {
+        return false;
+    }
+    bool has_commas = given.value[length_before(given.value, ",")] != '\0';
+    *axis = (struct uavs_axis){given, node->where, .separators = has_commas ? "," : " "};
+    return true;
+}
+
+enum uavs_status uavs_sweeps_adopt(struct uavs_sweeps *sweeps, const struct uavs_spec *spec,
+                                   const struct uavs_registry *registry,
+                                   const struct uavs_override *sets, size_t nsets,
+                                   struct uavs_error *err)
+{
+    const struct uavs_node *study = uavs_node_child(spec->root, uavs_study_element.name);
+    struct uavs_axis *axes = NULL;
+    size_t count = 0;
+    enum uavs_status status = UAVS_OK;
+    for (const struct uavs_node *node = study ? study->children : NULL; node; node = node->next) {
+        struct uavs_axis axis;
+        if (!describe_axis(&axis, node) || has_name(sets, nsets, axis.given.name) ||
+            has_axis(sweeps->axes, sweeps->naxes, axis.given.name)) {
+            continue;
+        }
+        enum uavs_status read =
+            has_axis(axes, count, axis.given.name)
+                ? refuse(err, &axis, "%s is swept twice; list its values in one <sweep>",
+                         axis.given.name)
+                : read_axis(&axis, &sweeps->arena, err);
+        read = read == UAVS_OK ? check_target(&axis, spec, registry, err) : read;
+        status = uavs_first_failure(status, read);
+        UAVS_TRY(append_axis(&sweeps->arena, &axes, &count, &axis, err));
+    }
+    for (size_t i = 0; i < sweeps->naxes; i++) {
+        UAVS_TRY(append_axis(&sweeps->arena, &axes, &count, &sweeps->axes[i], err));
+    }
+    return status == UAVS_OK ? multiply(sweeps, axes, count, err) : status;
 }
 
 enum uavs_status uavs_sweeps_cell(const struct uavs_sweeps *sweeps, size_t cell,

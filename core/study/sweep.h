@@ -12,10 +12,14 @@ enum { UAVS_MOST_CELLS = 100000 };
 /* The arena owns everything. The last sweep changes fastest from cell to cell. */
 struct uavs_sweeps {
     struct uavs_arena arena;
+    struct uavs_axis *axes; /* the parser's own */
+    size_t naxes;
     struct uavs_swept *swept;
     size_t nswept;
-    size_t ncells;             /* 1 without a sweep */
-    struct uavs_layout layout; /* that of every cell; set by uavs_sweeps_validate */
+    size_t ncells; /* 1 without a sweep */
+    /* That of every cell; set by uavs_sweeps_validate. Where the cells differ in them, the
+     * judging's threshold is NaN and its futures are 0. */
+    struct uavs_layout layout;
 };
 
 /* Reads sweeps whose values are A,B,C or FROM:TO:STEP. A range includes TO where a step lands on
@@ -24,6 +28,13 @@ struct uavs_sweeps {
  * Free `sweeps` whether or not this succeeds. */
 enum uavs_status uavs_sweeps_parse(struct uavs_sweeps *sweeps, const struct uavs_override *given,
                                    size_t ngiven, const struct uavs_override *sets, size_t nsets,
+                                   struct uavs_error *err);
+
+/* Puts the sweeps of the scenario's <study> before those that were parsed, but for any whose name
+ * those or `sets` have. */
+enum uavs_status uavs_sweeps_adopt(struct uavs_sweeps *sweeps, const struct uavs_spec *spec,
+                                   const struct uavs_registry *registry,
+                                   const struct uavs_override *sets, size_t nsets,
                                    struct uavs_error *err);
 
 /* Makes the spec of one cell. Free it before `spec`, whether or not this succeeds. */

@@ -1,4 +1,5 @@
 /* Checks every cell of a study, and finds the one layout that their results share. */
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -39,17 +40,37 @@ static bool keep_columns(struct uavs_arena *arena, struct uavs_column **columns,
     return kept;
 }
 
+static bool keep_names(struct uavs_arena *arena, const char ***names, size_t count)
+{
+    const char **copy = uavs_arena_alloc(arena, count, sizeof *copy);
+    bool kept = copy != NULL;
+    for (size_t i = 0; kept && i < count; i++) {
+        copy[i] = (*names)[i];
+        kept = keep_text(arena, &copy[i]);
+    }
+    *names = copy;
+    return kept;
+}
+
+static bool keep_records(struct uavs_arena *arena, struct uavs_layout *layout)
+{
+    const struct uavs_record_type **copy =
+        uavs_arena_alloc(arena, layout->nrecords, sizeof(const struct uavs_record_type *));
+    for (size_t i = 0; copy && i < layout->nrecords; i++) {
+        copy[i] = layout->records[i];
+    }
+    layout->records = copy;
+    return copy != NULL;
+}
+
 /* Makes the layout own all that it points to. */
 static bool keep_layout(struct uavs_arena *arena, struct uavs_layout *layout)
 {
-    const char **flows = uavs_arena_alloc(arena, layout->nflows, sizeof *flows);
-    bool kept = flows != NULL;
-    for (size_t i = 0; kept && i < layout->nflows; i++) {
-        flows[i] = layout->flows[i];
-        kept = keep_text(arena, &flows[i]);
-    }
-    layout->flows = flows;
-    return kept && keep_text(arena, &layout->name) &&
+    return keep_text(arena, &layout->name) && keep_text(arena, &layout->continuation) &&
+           keep_text(arena, &layout->judging.criterion) &&
+           keep_text(arena, &layout->judging.objective) &&
+           keep_names(arena, &layout->flows, layout->nflows) &&
+           keep_names(arena, &layout->branches, layout->nbranches) && keep_records(arena, layout) &&
            keep_columns(arena, &layout->columns, layout->ncolumns) &&
            keep_columns(arena, &layout->trace, layout->ntrace);
 }
@@ -79,6 +100,32 @@ static enum uavs_status join_columns(struct uavs_arena *arena, struct uavs_colum
     return UAVS_OK;
 }
 
+static bool same_text(const char *a, const char *b)
+{
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+static enum uavs_status join_judging(struct uavs_layout *shared, const struct uavs_layout *own,
+                                     struct uavs_error *err)
+{
+    struct uavs_judging *judging = &shared->judging;
+    bool alike = same_text(judging->criterion, own->judging.criterion) &&
+                 same_text(judging->objective, own->judging.objective) &&
+                 same_text(shared->continuation, own->continuation) &&
+                 shared->nrecords == own->nrecords;
+    for (size_t i = 0; alike && i < own->nrecords; i++) {
+        alike = shared->records[i] == own->records[i];
+    }
+    if (!alike) {
+        return uavs_fail(err, UAVS_EINPUT, UAVS_NOWHERE,
+                         "the cells differ in what their branches are judged by, or in what they "
+                         "record; run a batch for each value, with --set");
+    }
+    judging->threshold = judging->threshold == own->judging.threshold ? judging->threshold : NAN;
+    judging->futures = judging->futures == own->judging.futures ? judging->futures : 0;
+    return UAVS_OK;
+}
+
 /* The flows need no check of their own, as each has columns. */
 static enum uavs_status join_layout(struct uavs_sweeps *sweeps, const struct uavs_layout *own,
                                     struct uavs_error *err)
@@ -89,6 +136,7 @@ static enum uavs_status join_layout(struct uavs_sweeps *sweeps, const struct uav
         shared->origin.lon_deg == own->origin.lon_deg && shared->origin.alt_m == own->origin.alt_m;
     UAVS_TRY(join_columns(&sweeps->arena, shared->columns, shared->ncolumns, own->columns,
                           own->ncolumns, err));
+    UAVS_TRY(join_judging(shared, own, err));
     return join_columns(&sweeps->arena, shared->trace, shared->ntrace, own->trace, own->ntrace,
                         err);
 }
@@ -189,8 +237,7 @@ static enum uavs_status check_cell(struct survey *survey, size_t cell, struct ua
 
 static bool same_message(const struct uavs_message *a, const struct uavs_message *b)
 {
-    bool same_file = a->file && b->file ? strcmp(a->file, b->file) == 0 : a->file == b->file;
-    return same_file && a->line == b->line && strcmp(a->text, b->text) == 0;
+    return same_text(a->file, b->file) && a->line == b->line && strcmp(a->text, b->text) == 0;
 }
 
 static void note(struct findings *findings, const struct uavs_message *message, size_t cell)

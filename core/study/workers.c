@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "study/pilot.h"
+#include "study/pruner.h"
 
 enum { TICK_MS = 100, CACHE_LINE = 64, MESSAGE_BYTES = 128 };
 
@@ -22,6 +23,7 @@ static const uint64_t no_run = UINT64_MAX;
 struct desk {
     alignas(CACHE_LINE) _Atomic uint64_t run; /* being flown, or no_run */
     _Atomic uint64_t whole_bytes;             /* of the journal, before that run */
+    _Atomic uint64_t turn, end_turn;          /* those that it has taken and not begun */
     _Atomic uint64_t ended, failed;
     _Atomic int cause; /* the errno of a failure to write */
 };
@@ -33,36 +35,72 @@ struct board {
 };
 
 struct worker {
-    pid_t pid; /* 0 while there is none */
-    uint64_t first_turn;
+    pid_t pid;             /* 0 while there is none */
+    uint64_t ended_before; /* at its desk, when it was hired */
 };
 
 struct crew {
     struct uavs_study *study;
     struct board *board;
+    struct uavs_pruner pruner;
     struct worker *workers;
     struct pollfd *lifelines; /* pipes that close when their workers end */
     size_t alive;
 };
 
-static void fly_turns(const struct uavs_study *study, struct board *board, size_t index)
+/* Whoever flies a future first flies its history up to the fork. So a worker takes a whole history
+ * while there are enough for all, and only the last are shared out run by run. */
+static bool take_turns(const struct crew *crew, struct desk *desk)
 {
-    struct desk *desk = &board->desks[index];
-    struct uavs_journal *journal = &study->journals[index];
-    struct uavs_pilot pilot = {.study = study, .journal = journal};
-    uint64_t turn;
-    while (!journal->cause && (turn = board->next_turn++) < uavs_run_count(&study->provenance)) {
-        uint64_t run = uavs_run_in_turn(&study->provenance, turn);
-        desk->run = run;
-        struct uavs_error err = {0};
-        if (uavs_pilot_fly(&pilot, run, &err) != UAVS_OK) {
-            uavs_journal_failure(journal, uavs_pilot_reason(&err));
-            desk->failed++;
+    const struct uavs_provenance *study = &crew->study->provenance;
+    uint64_t each = uavs_runs_per_history(&study->forks);
+    uint64_t first = crew->board->next_turn;
+    uint64_t count;
+    do {
+        if (first == uavs_run_count(study)) {
+            return false;
         }
-        uavs_error_free(&err);
-        desk->cause = journal->cause;
-        desk->run = no_run;
-        desk->whole_bytes = journal->size;
+        uint64_t histories_left = (uavs_run_count(study) - first) / each;
+        count = histories_left > crew->study->njournals ? each : 1;
+    } while (!atomic_compare_exchange_weak(&crew->board->next_turn, &first, first + count));
+    desk->turn = first;
+    desk->end_turn = first + count;
+    return true;
+}
+
+static bool has_turns(const struct desk *desk)
+{
+    return desk->turn < desk->end_turn;
+}
+
+static void fly_run(const struct crew *crew, struct desk *desk, struct uavs_pilot *pilot,
+                    uint64_t run)
+{
+    desk->run = run;
+    struct uavs_error err = {0};
+    if (uavs_pilot_fly(pilot, run, &err) != UAVS_OK) {
+        uavs_journal_failure(pilot->journal, uavs_pilot_reason(&err));
+        desk->failed++;
+    }
+    uavs_error_free(&err);
+    desk->cause = pilot->journal->cause;
+    desk->run = no_run;
+    desk->whole_bytes = pilot->journal->size;
+    if (pilot->missed) {
+        uavs_pruner_note_miss(&crew->pruner, run);
+    }
+}
+
+static void fly_turns(const struct crew *crew, size_t index)
+{
+    const struct uavs_study *study = crew->study;
+    struct desk *desk = &crew->board->desks[index];
+    struct uavs_pilot pilot = {.study = study, .journal = &study->journals[index]};
+    while (!pilot.journal->cause && (has_turns(desk) || take_turns(crew, desk))) {
+        uint64_t run = uavs_run_in_turn(&study->provenance, desk->turn++);
+        if (!uavs_pruner_skips(&crew->pruner, run)) {
+            fly_run(crew, desk, &pilot, run);
+        }
         desk->ended++;
     }
     uavs_pilot_free(&pilot);
@@ -82,7 +120,7 @@ static _Noreturn void be_worker(const struct crew *crew, size_t index, pid_t par
             signal(stoppers[i], SIG_DFL);
         }
     }
-    fly_turns(crew->study, crew->board, index);
+    fly_turns(crew, index);
     _exit(EXIT_SUCCESS);
 }
 
@@ -91,7 +129,7 @@ static enum uavs_status hire(struct crew *crew, size_t index, struct uavs_error 
     struct desk *desk = &crew->board->desks[index];
     desk->run = no_run;
     desk->whole_bytes = crew->study->journals[index].size;
-    uint64_t first_turn = crew->board->next_turn;
+    uint64_t ended_before = desk->ended;
 
     int ends[2];
     pid_t parent = getpid();
@@ -110,7 +148,7 @@ static enum uavs_status hire(struct crew *crew, size_t index, struct uavs_error 
         return UAVS_EIO;
     }
     close(ends[1]);
-    crew->workers[index] = (struct worker){pid, first_turn};
+    crew->workers[index] = (struct worker){pid, ended_before};
     crew->lifelines[index].fd = ends[0];
     crew->alive++;
     return UAVS_OK;
@@ -159,10 +197,9 @@ static enum uavs_status see_off(struct crew *crew, size_t index, struct uavs_err
     if (journal->cause) {
         return uavs_results_unwritten(study->path, study->spooled, journal->cause, err);
     }
-    /* Workers that die before any turn is taken would be replaced for ever. */
-    uint64_t next_turn = crew->board->next_turn;
-    bool replace = next_turn < uavs_run_count(&study->provenance) &&
-                   next_turn > crew->workers[index].first_turn;
+    /* Workers that die before they begin a run would be replaced for ever. */
+    bool has_work = has_turns(desk) || crew->board->next_turn < uavs_run_count(&study->provenance);
+    bool replace = has_work && desk->ended > crew->workers[index].ended_before;
     return replace ? hire(crew, index, err) : UAVS_OK;
 }
 
@@ -227,7 +264,8 @@ enum uavs_status uavs_study_fly(struct uavs_study *study, struct uavs_watcher wa
         .lifelines = calloc(count, sizeof *crew.lifelines),
     };
     enum uavs_status status;
-    if (crew.board != MAP_FAILED && crew.workers && crew.lifelines) {
+    if (crew.board != MAP_FAILED && crew.workers && crew.lifelines &&
+        uavs_pruner_open(&crew.pruner, &study->provenance)) {
         status = oversee(&crew, watcher, err);
         dismiss(&crew);
     } else {
@@ -236,6 +274,7 @@ enum uavs_status uavs_study_fly(struct uavs_study *study, struct uavs_watcher wa
     if (crew.board != MAP_FAILED) {
         munmap(crew.board, board_bytes);
     }
+    uavs_pruner_close(&crew.pruner);
     free(crew.workers);
     free(crew.lifelines);
     return status;

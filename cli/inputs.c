@@ -1,0 +1,193 @@
+#include "cli/inputs.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "scenarios/load.h"
+#include "store/snapshot.h"
+#include "study/splitting.h"
+#include "twin/attach.h"
+
+static const char bare_scenario[] = "<scenario version=\"1\" name=\"replay\"/>\n";
+
+static bool is_standard(const char *path)
+{
+    return path && strcmp(path, "-") == 0;
+}
+
+static void take_scenario(struct cli *cli, struct cli_inputs *inputs, const char *path)
+{
+    if (inputs->scenario) {
+        cli_usage_error(cli, "give one scenario, not also \"%s\"", path);
+    }
+    inputs->scenario = path;
+}
+
+/* A shell's glob leaves all but the first log of `--twin *.tlog` as operands. Gives the logs in the
+ * order of the command line. */
+static struct cli_list sort_operands(struct cli *cli, struct cli_list twins,
+                                     struct cli_inputs *inputs)
+{
+    struct cli_list operands = cli->operands;
+    size_t most = twins.count + operands.count + 1;
+    struct cli_list logs = {.items = uavs_arena_alloc(&cli->arena, most, sizeof *logs.items),
+                            .places = uavs_arena_alloc(&cli->arena, most, sizeof *logs.places)};
+    if (!logs.items || !logs.places) {
+        cli_usage_error(cli, "out of memory");
+    }
+    for (size_t twin = 0, operand = 0; twin < twins.count || operand < operands.count;) {
+        bool is_twin = operand == operands.count ||
+                       (twin < twins.count && twins.places[twin] < operands.places[operand]);
+        const char *item = is_twin ? twins.items[twin] : operands.items[operand];
+        int place = is_twin ? twins.places[twin++] : operands.places[operand++];
+        if (!is_twin && (twins.count == 0 || uavs_seems_scenario(item))) {
+            take_scenario(cli, inputs, item);
+        } else {
+            logs.items[logs.count] = item;
+            logs.places[logs.count++] = place;
+        }
+    }
+    return logs;
+}
+
+static void check_streams(struct cli *cli, const struct cli_flight *flight,
+                          const struct cli_inputs *inputs)
+{
+    size_t readers = (size_t)is_standard(inputs->scenario) + is_standard(flight->from);
+    for (size_t i = 0; i < inputs->nlogs; i++) {
+        readers += is_standard(inputs->logs[i].path);
+    }
+    if (readers > 1) {
+        cli_usage_error(cli, "only one input can be standard input; give the others as files");
+    }
+    if (is_standard(inputs->scenario) && isatty(STDIN_FILENO)) {
+        cli_usage_error(cli, "give a scenario file; `uavs-scenario new` prints one to start from");
+    }
+}
+
+static void protect(struct cli *cli, const char *input, const char *option, const char *output)
+{
+    if (input && uavs_would_replace(input, output)) {
+        cli_usage_error(cli, "%s would replace the input %s; give it another name", option, input);
+    }
+}
+
+/* --snapshot may replace --from, which moves a checkpoint on. */
+static void check_outputs(struct cli *cli, const struct cli_flight *flight,
+                          const struct cli_inputs *inputs)
+{
+    for (size_t i = 0; i < inputs->nlogs; i++) {
+        protect(cli, inputs->logs[i].path, "-o", flight->output);
+        protect(cli, inputs->logs[i].path, "--snapshot", flight->snapshot);
+    }
+    protect(cli, flight->from, "-o", flight->output);
+    if (flight->snapshot && flight->output && strcmp(flight->output, "/dev/null") != 0 &&
+        (strcmp(flight->snapshot, flight->output) == 0 ||
+         uavs_would_replace(flight->snapshot, flight->output))) {
+        cli_usage_error(cli, "-o and --snapshot name one file; give each its own");
+    }
+}
+
+struct cli_inputs cli_inputs_named(struct cli *cli, const struct cli_flight *flight)
+{
+    struct cli_inputs inputs = {0};
+    struct cli_list logs = sort_operands(cli, flight->twins, &inputs);
+    inputs.logs = cli_logs(cli, logs, &flight->log_options);
+    inputs.nlogs = logs.count;
+    if (!inputs.scenario && logs.count == 0 && !flight->from) {
+        if (flight->is_batch) {
+            cli_usage_error(cli,
+                            "give a scenario file; `uavs-scenario new` prints one to start from");
+        }
+        inputs.scenario = "-";
+    }
+    check_streams(cli, flight, &inputs);
+    check_outputs(cli, flight, &inputs);
+    return inputs;
+}
+
+static enum uavs_status load_scenario(struct cli_inputs *inputs, const struct uavs_study *study,
+                                      struct uavs_error *err)
+{
+    const struct uavs_override *sets = study->provenance.overrides;
+    size_t nsets = study->provenance.noverrides;
+    const struct uavs_snapshot *snapshot = study->snapshot;
+    if (inputs->scenario) {
+        return uavs_scenario_load(&inputs->spec, inputs->scenario, study->registry, sets, nsets,
+                                  err);
+    }
+    if (snapshot) {
+        return uavs_scenario_recall(&inputs->spec, snapshot->resources, snapshot->nresources,
+                                    study->registry, sets, nsets, err);
+    }
+    return uavs_scenario_parse(&inputs->spec, "(no scenario)", bare_scenario, study->registry, sets,
+                               nsets, err);
+}
+
+static enum uavs_status note_logs(const struct cli_inputs *inputs, struct cli *cli,
+                                  struct uavs_provenance *provenance)
+{
+    struct uavs_log_note *notes = uavs_arena_alloc(&cli->arena, inputs->nlogs, sizeof *notes);
+    if (!notes) {
+        return uavs_no_memory(&cli->err);
+    }
+    for (size_t i = 0; i < inputs->nlogs; i++) {
+        UAVS_TRY(uavs_log_note(&notes[i], inputs->logs[i], &cli->err));
+    }
+    provenance->logs = notes;
+    provenance->nlogs = inputs->nlogs;
+    return UAVS_OK;
+}
+
+static enum uavs_status read_logs(struct cli_inputs *inputs, struct cli *cli,
+                                  struct uavs_study *study)
+{
+    const struct uavs_snapshot *snapshot = study->snapshot;
+    if (snapshot && inputs->nlogs == 0) {
+        /* Of the two errors for missing logs, this one names them. */
+        UAVS_TRY(uavs_snapshot_check_spec(snapshot, &inputs->spec, &cli->err));
+    }
+    UAVS_TRY(uavs_twin_attach(&inputs->spec, &inputs->recording, inputs->logs, inputs->nlogs,
+                              &cli->err));
+    if (snapshot && inputs->nlogs > 0) {
+        UAVS_TRY(uavs_snapshot_check_spec(snapshot, &inputs->spec, &cli->err));
+    }
+    return note_logs(inputs, cli, &study->provenance);
+}
+
+static enum uavs_status open_snapshot(struct cli_inputs *inputs, struct cli *cli,
+                                      const struct cli_flight *flight, struct uavs_study *study)
+{
+    struct uavs_snapshot *snapshot = uavs_arena_alloc(&cli->arena, 1, sizeof *snapshot);
+    if (!snapshot) {
+        return uavs_no_memory(&cli->err);
+    }
+    UAVS_TRY(uavs_snapshot_open(snapshot, flight->from, &cli->err));
+    inputs->snapshot = snapshot;
+    uavs_study_resume(study, snapshot, flight->from, flight->reseed);
+    return UAVS_OK;
+}
+
+bool cli_inputs_read(struct cli_inputs *inputs, struct cli *cli, const struct cli_flight *flight,
+                     struct uavs_study *study)
+{
+    struct uavs_error *err = &cli->err;
+    if (flight->from && open_snapshot(inputs, cli, flight, study) != UAVS_OK) {
+        return false;
+    }
+    load_scenario(inputs, study, err);
+    if (inputs->scenario) {
+        uavs_scenario_check_output(&inputs->spec, inputs->scenario, flight->output, err);
+        uavs_scenario_check_output(&inputs->spec, inputs->scenario, flight->snapshot, err);
+    }
+    return inputs->spec.root && read_logs(inputs, cli, study) == UAVS_OK;
+}
+
+void cli_inputs_free(struct cli_inputs *inputs)
+{
+    uavs_spec_free(&inputs->spec);
+    uavs_recording_free(&inputs->recording);
+    if (inputs->snapshot) {
+        uavs_snapshot_close(inputs->snapshot);
+    }
+}

@@ -1,0 +1,82 @@
+#include "study/forking.h"
+
+#include <math.h>
+
+#include "study/moments.h"
+#include "study/pilot.h"
+
+#define refuse(err, ...) uavs_fail(err, UAVS_EINPUT, UAVS_NOWHERE, __VA_ARGS__)
+
+static enum uavs_status check_judging(const struct uavs_judging *judging,
+                                      const struct uavs_forks *forks, struct uavs_error *err)
+{
+    if (isnan(judging->threshold)) {
+        return refuse(err, "the forks of a study share one threshold; run a batch for each, with "
+                           "--set");
+    }
+    if (forks->futures == 0) {
+        return refuse(err, "the forks of a study share one number of futures; give --futures");
+    }
+    if (forks->prunes && !judging->criterion) {
+        return refuse(err,
+                      "--prune has nothing to judge a branch by; add <decision success=\"...\" "
+                      "threshold=\"...\"/> to the scenario");
+    }
+    return UAVS_OK;
+}
+
+static enum uavs_status check_size(const struct uavs_study *study, struct uavs_error *err)
+{
+    const struct uavs_provenance *provenance = &study->provenance;
+    const struct uavs_forks *forks = &provenance->forks;
+    uint64_t histories =
+        (provenance->first_replication + provenance->replications) * study->sweeps->ncells;
+    if (forks->futures > UAVS_MOST_FUTURES ||
+        histories > UAVS_MOST_RUNS / uavs_runs_per_history(forks)) {
+        return refuse(err, "that is more runs than can be numbered; use fewer forks, futures or "
+                           "replications");
+    }
+    return UAVS_OK;
+}
+
+static enum uavs_status check_cell(const struct uavs_study *study, size_t cell,
+                                   struct uavs_error *err)
+{
+    const struct uavs_forks *forks = &study->provenance.forks;
+    struct uavs_compiled_cell compiled;
+    enum uavs_status status = uavs_cell_compile(&compiled, study, cell, err);
+    for (size_t i = 0; i < forks->count && status == UAVS_OK; i++) {
+        status = uavs_runner_check_fork(compiled.runner, forks->times_ns[i], err);
+        int64_t tick_ns = uavs_runner_model(compiled.runner)->graph.tick_ns;
+        if (status == UAVS_OK && i > 0 &&
+            forks->times_ns[i] / tick_ns == forks->times_ns[i - 1] / tick_ns) {
+            status = refuse(err, "two forks fall in the clock's step at %s s; give each time once",
+                            uavs_digits(uavs_seconds(forks->times_ns[i] / tick_ns * tick_ns)).text);
+        }
+    }
+    uavs_cell_free(&compiled);
+    return status;
+}
+
+enum uavs_status uavs_study_fork(struct uavs_study *study, struct uavs_fork_request request,
+                                 struct uavs_arena *arena, struct uavs_error *err)
+{
+    const struct uavs_layout *layout = &study->sweeps->layout;
+    struct uavs_moments moments = {"--fork-at", .layout = layout, .arena = arena};
+    UAVS_TRY(uavs_moments_parse(&moments, request.times, err));
+    study->provenance.forks = (struct uavs_forks){
+        .times_ns = moments.times_ns,
+        .count = moments.count,
+        .branches = layout->branches,
+        .nbranches = layout->nbranches,
+        .has_actual = layout->replays,
+        .futures = request.futures ? request.futures : layout->judging.futures,
+        .prunes = request.prunes,
+    };
+    UAVS_TRY(check_judging(&layout->judging, &study->provenance.forks, err));
+    UAVS_TRY(check_size(study, err));
+    for (size_t cell = 0; cell < study->sweeps->ncells; cell++) {
+        UAVS_TRY(check_cell(study, cell, err));
+    }
+    return UAVS_OK;
+}
