@@ -1,0 +1,159 @@
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "base/version.h"
+#include "store/sheet.h"
+#include "store/snapshot.h"
+#include "store/snapshot_parts.h"
+
+static void write_whole(struct uavs_book *book, const char *path, const char *name, int64_t number)
+{
+    uavs_book_number(book, path, name, H5T_NATIVE_INT64, &number);
+}
+
+static void write_hash(struct uavs_book *book, const char *name, uint64_t hash)
+{
+    char text[sizeof "0123456789abcdef"];
+    snprintf(text, sizeof text, "%016" PRIx64, hash);
+    uavs_book_text(book, "/", name, text);
+}
+
+static void write_root(struct uavs_book *book, const struct uavs_state *state)
+{
+    uavs_book_text(book, "/", "format", UAVS_SNAPSHOT_FORMAT);
+    write_whole(book, "/", "format_version", UAVS_SNAPSHOT_VERSION);
+    uavs_book_text(book, "/", "uavs_version", UAVS_VERSION);
+    write_whole(book, "/", "time_ns", state->now_ns);
+    write_whole(book, "/", "ticks", state->ticks);
+    uavs_book_number(book, "/", "seed", H5T_NATIVE_UINT64, &state->luck.seed);
+    write_whole(book, "/", "replication", state->luck.replication);
+    write_whole(book, "/", "fork", state->luck.fork);
+    write_whole(book, "/", "future", state->luck.future);
+    write_whole(book, "/", "forking", state->fork.how);
+    write_whole(book, "/", "fork_ns", state->fork.time_ns);
+    write_hash(book, "fingerprint", uavs_state_fingerprint(state));
+    write_hash(book, "checksum", uavs_snapshot_checksum(state));
+}
+
+/* Opens a sheet, and makes the groups above it. */
+static void open_sheet(struct uavs_sheet *sheet, struct uavs_book *book, const char *path)
+{
+    struct uavs_text above = {0};
+    for (const char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        uavs_text_clear(&above);
+        uavs_text_bytes(&above, path, (size_t)(slash - path));
+        uavs_book_check(book, !above.failed);
+        uavs_book_group(book, uavs_text_of(&above));
+    }
+    uavs_text_free(&above);
+    uavs_sheet_open(sheet, book, path);
+}
+
+static void write_facts(struct uavs_book *book, const char *path, struct uavs_facts facts)
+{
+    size_t name_width = 0;
+    size_t value_width = 0;
+    for (size_t i = 0; i < facts.count; i++) {
+        size_t name_length = strlen(facts.items[i].name);
+        size_t value_length = strlen(facts.items[i].value);
+        name_width = name_length > name_width ? name_length : name_width;
+        value_width = value_length > value_width ? value_length : value_width;
+    }
+    struct uavs_sheet sheet;
+    open_sheet(&sheet, book, path);
+    uavs_sheet_add(&sheet, (struct uavs_stored_column){"name", .type = UAVS_STORED_TEXT},
+                   name_width);
+    uavs_sheet_add(&sheet, (struct uavs_stored_column){"value", .type = UAVS_STORED_TEXT},
+                   value_width);
+    for (size_t i = 0; i < facts.count; i++) {
+        uavs_sheet_text(&sheet, facts.items[i].name);
+        uavs_sheet_text(&sheet, facts.items[i].value);
+    }
+    uavs_sheet_close(&sheet);
+}
+
+static void write_resources(struct uavs_book *book, const struct uavs_spec *spec)
+{
+    for (size_t i = 0; i < spec->nresources; i++) {
+        const struct uavs_resource *resource = &spec->resources[i];
+        char path[sizeof UAVS_SNAPSHOT_RESOURCES "/18446744073709551615"];
+        snprintf(path, sizeof path, UAVS_SNAPSHOT_RESOURCES "/%zu", i);
+        struct uavs_sheet sheet;
+        open_sheet(&sheet, book, path);
+        uavs_book_text(book, path, "name", resource->name);
+        uavs_sheet_add(&sheet, (struct uavs_stored_column){"bytes", .type = UAVS_STORED_WHOLE}, 1);
+        for (size_t at = 0; at < resource->size; at++) {
+            uavs_sheet_whole(&sheet, (unsigned char)resource->bytes[at]);
+        }
+        uavs_sheet_close(&sheet);
+    }
+}
+
+/* Reals too are given as their bits, which keeps those of a NaN. */
+static void write_part(struct uavs_book *book, const struct uavs_part *part,
+                       const struct uavs_state *state)
+{
+    struct uavs_sheet sheet;
+    open_sheet(&sheet, book, part->path);
+    if (part->is_roster) {
+        write_whole(book, part->path, "spawned", state->groups[part->system->index].spawned);
+    }
+    for (size_t i = 0; i < part->ncolumns; i++) {
+        uavs_sheet_add(&sheet, part->columns[i].about, 0);
+    }
+    for (size_t row = 0; row < uavs_part_rows(part, state); row++) {
+        const unsigned char *words = uavs_part_row(part, state, row, false);
+        for (size_t i = 0; i < part->ncolumns; i++) {
+            uint64_t bits = 0;
+            if (words) {
+                memcpy(&bits, words + part->columns[i].offset * sizeof bits, sizeof bits);
+            }
+            uavs_sheet_whole(&sheet, bits);
+        }
+    }
+    uavs_sheet_close(&sheet);
+}
+
+static bool list_overrides(struct uavs_facts *facts, const struct uavs_override *overrides,
+                           size_t count, struct uavs_arena *arena)
+{
+    *facts = (struct uavs_facts){uavs_arena_alloc(arena, count, sizeof *facts->items), count};
+    for (size_t i = 0; facts->items && i < count; i++) {
+        facts->items[i] = (struct uavs_fact){overrides[i].name, overrides[i].value};
+    }
+    return facts->items != NULL;
+}
+
+enum uavs_status uavs_snapshot_write(const struct uavs_output *output,
+                                     const struct uavs_state *state, const struct uavs_spec *spec,
+                                     const struct uavs_override *overrides, size_t noverrides,
+                                     struct uavs_error *err)
+{
+    struct uavs_parts parts;
+    struct uavs_facts sets;
+    struct uavs_facts tracks;
+    if (!uavs_parts_list(&parts, state) || !uavs_snapshot_tracks(&tracks, spec, &parts.arena) ||
+        !list_overrides(&sets, overrides, noverrides, &parts.arena)) {
+        uavs_arena_free(&parts.arena);
+        return uavs_no_memory(err);
+    }
+    struct uavs_book book;
+    uavs_book_open(&book, output->temp_path);
+    write_root(&book, state);
+    write_resources(&book, spec);
+    write_facts(&book, UAVS_SNAPSHOT_OVERRIDES, sets);
+    write_facts(&book, UAVS_SNAPSHOT_TRACKS, tracks);
+    write_facts(&book, UAVS_SNAPSHOT_STRUCTURE, parts.structure);
+    for (size_t i = 0; i < parts.nparts; i++) {
+        write_part(&book, &parts.parts[i], state);
+    }
+    uavs_book_close(&book);
+    uavs_arena_free(&parts.arena);
+    if (book.cause) {
+        return uavs_fail(err, UAVS_EIO, UAVS_IN_FILE(output->path),
+                         "cannot write the snapshot: %s; give a place with room",
+                         strerror(book.cause));
+    }
+    return UAVS_OK;
+}
