@@ -19,9 +19,12 @@ uint64_t uavs_snapshot_checksum(const struct uavs_state *state)
 {
     const struct uavs_luck *luck = &state->luck;
     const uint64_t scalars[] = {
-        luck->seed,      luck->replication,
-        luck->fork,      luck->future,
-        state->fork.how, (uint64_t)state->fork.time_ns,
+        luck->seed,
+        luck->replication,
+        luck->fork,
+        luck->future,
+        state->fork.how,
+        (uint64_t)state->fork.time_ns,
         (uint64_t)state->ticks,
     };
     uint64_t hash = hash_words(uavs_state_fingerprint(state), scalars, UAVS_COUNT(scalars));

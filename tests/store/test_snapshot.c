@@ -79,7 +79,7 @@ TEST(a_restored_state_goes_on_like_the_original)
     struct trial split;
     start_usual(&whole);
     trial_run_to(&whole, 2);
-    struct uavs_self radio = trial_self(&whole, "net", 0, "net");
+    struct uavs_self radio = trial_self(&whole, "net", 0, "radio");
     uavs_patch(whole.state, radio.module, trial_field(&radio, "loss"), UAVS_ALL_MEMBERS,
                (double[]){0.3});
     trial_run_to(&whole, 3);
@@ -245,7 +245,7 @@ TEST(other_files_are_refused_in_one_line)
     assert_refused(&trial, "damaged at its root");
 }
 
-TEST_MAIN(CASE(a_restored_state_goes_on_like_the_original),
-          CASE(a_vacant_slot_is_used_again_alike), CASE(it_holds_what_its_model_was_made_from),
-          CASE(it_knows_its_logs_again), CASE(another_model_is_refused_by_name),
-          CASE(changed_numbers_are_refused), CASE(other_files_are_refused_in_one_line))
+TEST_MAIN(CASE(a_restored_state_goes_on_like_the_original), CASE(a_vacant_slot_is_used_again_alike),
+          CASE(it_holds_what_its_model_was_made_from), CASE(it_knows_its_logs_again),
+          CASE(another_model_is_refused_by_name), CASE(changed_numbers_are_refused),
+          CASE(other_files_are_refused_in_one_line))
