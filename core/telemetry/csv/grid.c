@@ -1,0 +1,277 @@
+#include "telemetry/csv/grid.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+enum {
+    MOST_LINES_IN_ROW = 16,
+    UTF16_BYTES = 2,
+    HIGH_SURROGATE = 0xd800,
+    LOW_SURROGATE = 0xdc00,
+    SURROGATE_BITS = 10,
+    SECOND_PLANE = 0x10000,
+    BYTE_ORDER_MARK = 0xfeff,
+};
+
+static const char utf8_mark[] = "\xef\xbb\xbf";
+
+/* Without a byte-order mark, UTF-16 shows by the zero halves of its ASCII letters. */
+static enum uavs_encoding encoding_of(const uint8_t *head, size_t size)
+{
+    if (size < 2 * (size_t)UTF16_BYTES) {
+        return UAVS_BYTES;
+    }
+    if ((head[0] | head[1] << 8) == BYTE_ORDER_MARK ||
+        (head[0] && !head[1] && head[2] && !head[3])) {
+        return UAVS_UTF16_LITTLE;
+    }
+    if ((head[1] | head[0] << 8) == BYTE_ORDER_MARK ||
+        (!head[0] && head[1] && !head[2] && head[3])) {
+        return UAVS_UTF16_BIG;
+    }
+    return UAVS_BYTES;
+}
+
+static uint32_t unit_at(enum uavs_encoding encoding, const uint8_t *at)
+{
+    if (encoding == UAVS_BYTES) {
+        return at[0];
+    }
+    return (uint32_t)(encoding == UAVS_UTF16_LITTLE ? at[0] | at[1] << 8 : at[1] | at[0] << 8);
+}
+
+bool uavs_grid_sniff(const uint8_t *head, size_t size)
+{
+    const size_t looked_at = 128; /* few, as a crash can leave zeros further on */
+    enum uavs_encoding encoding = encoding_of(head, size);
+    size_t step = encoding == UAVS_BYTES ? 1 : UTF16_BYTES;
+    for (size_t i = 0; i + step <= size && i < looked_at; i += step) {
+        uint32_t code = unit_at(encoding, head + i);
+        if (code < ' ' && code != '\t' && code != '\n' && code != '\r') {
+            return false;
+        }
+    }
+    return size > 0;
+}
+
+struct uavs_grid uavs_grid_open(struct uavs_stream *stream)
+{
+    size_t size = uavs_stream_peek(stream, sizeof utf8_mark);
+    struct uavs_grid grid = {stream, ',', .encoding = encoding_of(stream->at, size)};
+    if (size >= strlen(utf8_mark) && memcmp(stream->at, utf8_mark, strlen(utf8_mark)) == 0) {
+        stream->at += strlen(utf8_mark);
+    } else if (grid.encoding != UAVS_BYTES &&
+               unit_at(grid.encoding, stream->at) == BYTE_ORDER_MARK) {
+        stream->at += UTF16_BYTES;
+    }
+    return grid;
+}
+
+void uavs_grid_close(struct uavs_grid *grid)
+{
+    uavs_text_free(&grid->line);
+    uavs_text_free(&grid->split);
+    free(grid->cells);
+}
+
+struct uavs_bookmark uavs_grid_tell(const struct uavs_grid *grid)
+{
+    return (struct uavs_bookmark){uavs_stream_offset(grid->stream), grid->stream->line};
+}
+
+void uavs_grid_seek(struct uavs_grid *grid, struct uavs_bookmark bookmark)
+{
+    uavs_stream_seek(grid->stream, bookmark.offset);
+    grid->stream->line = bookmark.line;
+}
+
+/* RFC 3629, section 3. */
+static void add_utf8(struct uavs_text *text, uint32_t code)
+{
+    static const uint8_t leads[] = {0x00, 0xc0, 0xe0, 0xf0};
+    size_t tail = code < 0x80 ? 0 : code < 0x800 ? 1 : code < SECOND_PLANE ? 2 : 3;
+    uint8_t bytes[sizeof leads];
+    for (size_t i = tail; i > 0; i--) {
+        bytes[i] = (uint8_t)(0x80 | (code & 0x3f));
+        code >>= 6;
+    }
+    bytes[0] = (uint8_t)(leads[tail] | code);
+    uavs_text_bytes(text, bytes, tail + 1);
+}
+
+/* Takes the next UTF-16 unit if it is from `first` to `last`. */
+static bool take_unit(struct uavs_grid *grid, uint32_t first, uint32_t last, uint32_t *unit)
+{
+    if (uavs_stream_peek(grid->stream, UTF16_BYTES) < UTF16_BYTES) {
+        return false;
+    }
+    *unit = unit_at(grid->encoding, grid->stream->at);
+    bool wanted = *unit >= first && *unit <= last;
+    grid->stream->at += wanted ? UTF16_BYTES : 0;
+    return wanted;
+}
+
+static bool add_utf16_line(struct uavs_grid *grid)
+{
+    uint32_t code;
+    uint32_t next;
+    size_t count = 0;
+    grid->torn = true;
+    for (; grid->torn && count < UAVS_STREAM_WINDOW && take_unit(grid, 0, UINT16_MAX, &code);
+         count++) {
+        if (code == '\r') {
+            take_unit(grid, '\n', '\n', &next);
+        } else if (code >= HIGH_SURROGATE && code < LOW_SURROGATE &&
+                   take_unit(grid, LOW_SURROGATE, LOW_SURROGATE + (1 << SURROGATE_BITS) - 1,
+                             &next)) {
+            code =
+                SECOND_PLANE + ((code - HIGH_SURROGATE) << SURROGATE_BITS) + next - LOW_SURROGATE;
+        }
+        grid->torn = code != '\r' && code != '\n';
+        if (grid->torn) {
+            add_utf8(&grid->line, code);
+        }
+    }
+    grid->stream->line += count > 0;
+    return count > 0;
+}
+
+static bool add_line(struct uavs_grid *grid)
+{
+    if (grid->encoding != UAVS_BYTES) {
+        return add_utf16_line(grid);
+    }
+    struct uavs_line line;
+    if (!uavs_stream_line(grid->stream, &line)) {
+        return false;
+    }
+    size_t length = strlen(line.text);
+    uavs_text_bytes(&grid->line, line.text, length);
+    grid->torn = line.torn || length < line.length;
+    return true;
+}
+
+static bool is_blank(const struct uavs_grid *grid, char letter)
+{
+    return letter == ' ' || (letter == '\t' && grid->separator != '\t');
+}
+
+static bool ends_cell(const struct uavs_grid *grid, char letter)
+{
+    return !letter || letter == grid->separator || (grid->separator == ' ' && letter == '\t');
+}
+
+static char *skip_blanks(const struct uavs_grid *grid, char *at)
+{
+    while (is_blank(grid, *at)) {
+        at++;
+    }
+    return at;
+}
+
+/* The quote that closes the one at `at`, or NULL. */
+static char *closing_quote(char *at)
+{
+    at = strchr(at + 1, '"');
+    while (at && at[1] == '"') {
+        at = strchr(at + 2, '"');
+    }
+    return at;
+}
+
+/* Moves what the quotes hold to `opening`, and gives its end. */
+static char *unquote(char *opening, const char *closing)
+{
+    char *end = opening;
+    for (const char *from = opening + 1; from < closing; from += *from == '"' ? 2 : 1) {
+        *end++ = *from;
+    }
+    return end;
+}
+
+enum quoting { BALANCED, STRAY, OPEN };
+
+/* Ends the cell that starts at `cell`, and gives the start of the next or NULL. A quote that does
+ * not enclose a whole cell is text. */
+static char *cut_cell(const struct uavs_grid *grid, char *cell, enum quoting *quoting)
+{
+    char *closing = *cell == '"' ? closing_quote(cell) : NULL;
+    bool quoted = closing &&
+                  (ends_cell(grid, closing[1]) || ends_cell(grid, *skip_blanks(grid, closing + 1)));
+    if (*cell == '"' && !quoted) {
+        *quoting = closing ? STRAY : OPEN;
+    }
+    char *stop = quoted ? closing : cell;
+    while (!ends_cell(grid, *stop)) {
+        stop++;
+    }
+    char *next = *stop ? stop + 1 : NULL;
+    char *end = quoted ? unquote(cell, closing) : stop;
+    while (end > cell && is_blank(grid, end[-1])) {
+        end--;
+    }
+    *end = '\0';
+    return next;
+}
+
+/* Empty cells at the end of the row are left out, so an empty row has none. */
+static enum quoting split(struct uavs_grid *grid)
+{
+    enum quoting quoting = BALANCED;
+    uavs_text_clear(&grid->split);
+    uavs_text_bytes(&grid->split, uavs_text_of(&grid->line), grid->line.length + 1);
+    grid->failed |= grid->line.failed || grid->split.failed;
+    grid->ncells = 0;
+    size_t count = 0;
+    for (char *at = grid->failed ? NULL : grid->split.bytes; at;) {
+        if (!UAVS_RESERVE(grid->cells, grid->capacity, count + 1)) {
+            grid->failed = true;
+            break;
+        }
+        char *cell = skip_blanks(grid, at);
+        at = cut_cell(grid, cell, &quoting);
+        grid->cells[count++] = skip_blanks(grid, cell);
+        /* A torn row keeps them: they show how far it got. */
+        grid->ncells = *cell || (grid->torn && grid->ncells > 0) ? count : grid->ncells;
+    }
+    return quoting;
+}
+
+/* A quoted cell may run over lines. A quote that is not soon closed must not swallow rows. */
+static void join_lines(struct uavs_grid *grid)
+{
+    struct uavs_bookmark after_first = uavs_grid_tell(grid);
+    size_t first_length = grid->line.length;
+    bool first_torn = grid->torn;
+    enum quoting quoting = OPEN;
+    for (int lines = 1; quoting == OPEN && lines < MOST_LINES_IN_ROW; lines++) {
+        uavs_text_add(&grid->line, "\n");
+        if (!add_line(grid)) {
+            break;
+        }
+        quoting = split(grid);
+    }
+    if (quoting != BALANCED && !grid->line.failed) {
+        uavs_grid_seek(grid, after_first);
+        grid->line.length = first_length;
+        grid->line.bytes[first_length] = '\0';
+        grid->torn = first_torn;
+        split(grid);
+    }
+}
+
+bool uavs_grid_next(struct uavs_grid *grid)
+{
+    do {
+        uavs_text_clear(&grid->line);
+        if (!add_line(grid)) {
+            return false;
+        }
+        if (split(grid) == OPEN) {
+            join_lines(grid);
+        }
+    } while (grid->ncells == 0 && !grid->failed);
+    return !grid->failed;
+}

@@ -1,0 +1,50 @@
+/* A text file as rows of cells: RFC 4180 with any separator and line end, in UTF-8 or UTF-16. */
+#ifndef UAVS_TELEMETRY_CSV_GRID_H
+#define UAVS_TELEMETRY_CSV_GRID_H
+
+#include "base/text.h"
+#include "telemetry/stream.h"
+
+enum uavs_encoding { UAVS_BYTES, UAVS_UTF16_LITTLE, UAVS_UTF16_BIG };
+
+struct uavs_grid {
+    struct uavs_stream *stream;
+    char separator; /* a space stands for any run of blanks */
+
+    /* The present row. Its cells are trimmed and unquoted. */
+    const char **cells;
+    size_t ncells;
+    bool torn;   /* the file ended within it */
+    bool failed; /* memory ran out, which looks like the end */
+
+    /* Private. */
+    enum uavs_encoding encoding;
+    struct uavs_text line, split;
+    size_t capacity;
+};
+
+/* A place between two rows. */
+struct uavs_bookmark {
+    int64_t offset;
+    int line;
+};
+
+/* Whether a file that begins so is text. */
+bool uavs_grid_sniff(const uint8_t *head, size_t size);
+
+struct uavs_grid uavs_grid_open(struct uavs_stream *stream);
+void uavs_grid_close(struct uavs_grid *grid);
+
+/* Moves to the next row that is not empty. False at the end. */
+bool uavs_grid_next(struct uavs_grid *grid);
+
+/* "" for a cell that the row lacks. */
+static inline const char *uavs_grid_cell(const struct uavs_grid *grid, size_t column)
+{
+    return column < grid->ncells ? grid->cells[column] : "";
+}
+
+struct uavs_bookmark uavs_grid_tell(const struct uavs_grid *grid);
+void uavs_grid_seek(struct uavs_grid *grid, struct uavs_bookmark bookmark);
+
+#endif

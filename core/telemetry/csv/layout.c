@@ -1,0 +1,102 @@
+#include "telemetry/csv/layout.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "base/geodesy.h"
+
+void uavs_csv_settle(struct uavs_csv_layout *layout, enum uavs_csv_field field, const char *unit)
+{
+    struct uavs_csv_binding *binding = &layout->fields[field];
+    binding->mapped |= binding->present;
+    if (unit) {
+        binding->unit = uavs_csv_unit(uavs_csv_meanings[field].measure, unit);
+        binding->unit_mapped = true;
+    }
+}
+
+void uavs_csv_leave_out(struct uavs_csv_layout *layout, enum uavs_csv_field first, int count)
+{
+    for (int i = 0; i < count; i++) {
+        struct uavs_csv_binding *binding = &layout->fields[(int)first + i];
+        *binding = (struct uavs_csv_binding){.mapped = binding->present || binding->mapped};
+    }
+}
+
+void uavs_csv_doubt(struct uavs_csv_layout *layout, const char *format, ...)
+{
+    enum { MOST_BYTES = 512 };
+    char text[MOST_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    const char *kept = uavs_arena_text(&layout->arena, text);
+    if (layout->ndoubts < UAVS_CSV_MOST_DOUBTS) {
+        layout->doubts[layout->ndoubts++] = kept ? kept : "a column is in doubt";
+    }
+}
+
+void uavs_csv_tell_doubts(struct uavs_csv_layout *layout, struct uavs_error *err)
+{
+    for (size_t i = 0; i < layout->ndoubts; i++) {
+        uavs_warn(err, ((struct uavs_where){layout->path, layout->header_line}),
+                  "%s; confirm with --map %s", layout->doubts[i], uavs_csv_write_map(layout));
+    }
+}
+
+const char *uavs_csv_header(const struct uavs_csv_layout *layout, enum uavs_csv_field field)
+{
+    return layout->fields[field].present ? layout->headers[layout->fields[field].column] : "";
+}
+
+const char *uavs_csv_text(const struct uavs_csv_layout *layout, const struct uavs_grid *row,
+                          enum uavs_csv_field field)
+{
+    return layout->fields[field].present ? uavs_grid_cell(row, layout->fields[field].column) : "";
+}
+
+double uavs_csv_value(const struct uavs_csv_layout *layout, const struct uavs_grid *row,
+                      enum uavs_csv_field field)
+{
+    const struct uavs_csv_binding *binding = &layout->fields[field];
+    if (!binding->present) {
+        return NAN;
+    }
+    double value = uavs_csv_number(uavs_grid_cell(row, binding->column), layout->grouping,
+                                   uavs_csv_meanings[field].measure, binding->unit);
+    return binding->negated ? 0 - value : value;
+}
+
+struct uavs_vec3 uavs_csv_vector(const struct uavs_csv_layout *layout, const struct uavs_grid *row,
+                                 enum uavs_csv_field east)
+{
+    return (struct uavs_vec3){uavs_csv_value(layout, row, east),
+                              uavs_csv_value(layout, row, east + 1),
+                              uavs_csv_value(layout, row, east + 2)};
+}
+
+struct uavs_vec3 uavs_csv_position(const struct uavs_csv_layout *layout,
+                                   const struct uavs_grid *row)
+{
+    enum uavs_csv_field east = uavs_csv_east(layout);
+    struct uavs_vec3 position = uavs_csv_vector(layout, row, east);
+    position.z = layout->fields[east + 2].present ? position.z : 0;
+    return position;
+}
+
+bool uavs_csv_is_fix(const struct uavs_csv_layout *layout, struct uavs_vec3 position)
+{
+    bool zeros = uavs_csv_is_geodetic(layout) && position.x == 0 && position.y == 0;
+    return isfinite(position.x + position.y + position.z) && !zeros;
+}
+
+struct uavs_vec3 uavs_csv_step_m(const struct uavs_csv_layout *layout, struct uavs_vec3 from,
+                                 struct uavs_vec3 to)
+{
+    if (!uavs_csv_is_geodetic(layout)) {
+        return uavs_sub(to, from);
+    }
+    return uavs_to_local((struct uavs_geodetic){from.y, from.x, from.z},
+                         (struct uavs_geodetic){to.y, to.x, to.z});
+}

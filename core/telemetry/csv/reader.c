@@ -1,0 +1,324 @@
+#include "telemetry/csv/reader.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "telemetry/csv/axes.h"
+#include "telemetry/csv/look.h"
+
+static const int64_t DAY_NS = INT64_C(86400) * UAVS_NS_PER_S;
+
+struct vehicle {
+    const char *id;
+    struct uavs_track *track;
+    struct uavs_csv_stretch stretch;
+    bool has_fix;
+    double first_height_m;
+    int64_t first_ns, last_ns;
+    struct uavs_text mode, message; /* the last of each */
+};
+
+struct reader {
+    struct uavs_intake *intake;
+    struct uavs_grid grid;
+    struct uavs_csv_layout layout;
+    struct uavs_csv_axes axes;
+    struct vehicle *vehicles;
+    size_t nvehicles, capacity;
+    size_t latest;                 /* the vehicle of the last row */
+    struct uavs_csv_travel travel; /* of the first vehicle */
+    const char *source;
+    const char *run; /* of the first row */
+    bool has_utc;
+};
+
+static const char *text_of(const struct reader *reader, enum uavs_csv_field field)
+{
+    return uavs_csv_text(&reader->layout, &reader->grid, field);
+}
+
+static double value_of(const struct reader *reader, enum uavs_csv_field field)
+{
+    return uavs_csv_value(&reader->layout, &reader->grid, field);
+}
+
+static struct uavs_vec3 vector_of(const struct reader *reader, enum uavs_csv_field east)
+{
+    return uavs_csv_vector(&reader->layout, &reader->grid, east);
+}
+
+static struct vehicle *add_vehicle(struct reader *reader, const char *id)
+{
+    const char *kept = uavs_arena_text(&reader->layout.arena, id);
+    if (!kept || !UAVS_RESERVE(reader->vehicles, reader->capacity, reader->nvehicles + 1)) {
+        (void)uavs_no_memory(reader->intake->err);
+        return NULL;
+    }
+    /* Writers put an apostrophe before what a spreadsheet would take for a formula. */
+    id += id[0] == '\'' && id[1] && strchr("=+-@", id[1]);
+    struct uavs_track *track = uavs_intake_track(reader->intake, *id ? id : NULL);
+    if (!track) {
+        return NULL;
+    }
+    track->source = reader->source;
+    reader->latest = reader->nvehicles++;
+    reader->vehicles[reader->latest] = (struct vehicle){kept, .track = track};
+    return &reader->vehicles[reader->latest];
+}
+
+/* Vehicles take turns or come in blocks, so the search starts at the last. NULL after an error. */
+static struct vehicle *vehicle_of_row(struct reader *reader)
+{
+    const char *id = text_of(reader, CSV_VEHICLE);
+    for (size_t tried = 0; tried < reader->nvehicles; tried++) {
+        size_t i = (reader->latest + tried) % reader->nvehicles;
+        if (strcmp(reader->vehicles[i].id, id) == 0) {
+            reader->latest = i;
+            return &reader->vehicles[i];
+        }
+    }
+    return add_vehicle(reader, id);
+}
+
+static bool read_time(const struct reader *reader, int64_t *time_ns)
+{
+    const struct uavs_csv_layout *layout = &reader->layout;
+    const char *cell = text_of(reader, CSV_T);
+    if (layout->clock != UAVS_CSV_NO_CLOCK) {
+        return uavs_csv_clock_ns(cell, time_ns) == layout->clock;
+    }
+    return uavs_csv_count_ns(cell, layout->grouping, layout->fields[CSV_T].unit, time_ns);
+}
+
+static void read_utc(struct reader *reader, int64_t time_ns)
+{
+    int64_t utc_ns = time_ns;
+    if (!reader->has_utc &&
+        (reader->layout.unix_time ||
+         uavs_csv_clock_ns(text_of(reader, CSV_UTC), &utc_ns) == UAVS_CSV_UNIX_TIME)) {
+        uavs_intake_utc(reader->intake, time_ns, utc_ns);
+        reader->has_utc = true;
+    }
+}
+
+static void read_attitude(const struct reader *reader, double attitude[4])
+{
+    const double unit_within = 0.05;
+    if (!reader->layout.fields[CSV_QW].present) {
+        struct uavs_vec3 angles = uavs_scale(vector_of(reader, CSV_ROLL), UAVS_DEGREE);
+        if (!isnan(angles.x + angles.y + angles.z)) {
+            uavs_attitude_from_euler(attitude, angles.x, angles.y, angles.z);
+        }
+        return;
+    }
+    double w = value_of(reader, CSV_QW);
+    struct uavs_vec3 axis = vector_of(reader, CSV_QX);
+    double length = sqrt(w * w + uavs_dot(axis, axis));
+    if (fabs(length - 1) < unit_within) {
+        const double parts[] = {w / length, axis.x / length, axis.y / length, axis.z / length};
+        memcpy(attitude, parts, sizeof parts);
+    }
+}
+
+static struct uavs_report read_report(struct reader *reader, struct vehicle *vehicle,
+                                      int64_t time_ns, struct uavs_vec3 position)
+{
+    const struct uavs_csv_layout *layout = &reader->layout;
+    bool geodetic = uavs_csv_is_geodetic(layout);
+    struct uavs_report report = uavs_blank_report();
+    report.time_ns = time_ns;
+    report.position_m = position;
+    report.velocity_mps = uavs_csv_axes_apply(&reader->axes, layout, &vehicle->stretch, time_ns,
+                                              position, vector_of(reader, CSV_VX));
+    read_attitude(reader, report.attitude);
+    report.target_position_m = vector_of(reader, geodetic ? CSV_TARGET_LON : CSV_TARGET_X);
+    report.target_velocity_mps = vector_of(reader, CSV_TARGET_VX);
+
+    struct uavs_vec3 home = vector_of(reader, CSV_HOME_LON);
+    home.z = isnan(home.z) ? vehicle->first_height_m : home.z;
+    if (geodetic && uavs_csv_is_fix(layout, home)) {
+        report.home_m = home;
+    }
+
+    double battery = value_of(reader, CSV_BATTERY);
+    double voltage_v = value_of(reader, CSV_VOLTAGE);
+    double armed = value_of(reader, CSV_ARMED);
+    report.battery = battery >= 0 && battery <= 1 ? battery : NAN;
+    /* Loggers write zeros until the battery has answered. */
+    report.voltage_v = voltage_v > 0 ? voltage_v : NAN;
+    report.current_a = voltage_v == 0 ? NAN : value_of(reader, CSV_CURRENT);
+    report.armed = armed == 0 || armed == 1 ? armed : NAN;
+    return report;
+}
+
+/* An event for a text that differs from the row before. */
+static enum uavs_status read_event(struct reader *reader, struct vehicle *vehicle,
+                                   enum uavs_csv_field field, int64_t time_ns)
+{
+    struct uavs_text *last = field == CSV_MODE ? &vehicle->mode : &vehicle->message;
+    const char *text = text_of(reader, field);
+    if (strcmp(text, uavs_text_of(last)) == 0) {
+        return UAVS_OK;
+    }
+    uavs_text_clear(last);
+    uavs_text_add(last, text);
+    if (last->failed) {
+        return uavs_no_memory(reader->intake->err);
+    }
+    return *text ? uavs_intake_event(reader->intake, vehicle->track, time_ns,
+                                     field == CSV_MODE ? "mode" : "status", text, strlen(text))
+                 : UAVS_OK;
+}
+
+static enum uavs_status read_aircraft(struct reader *reader, struct uavs_track *track)
+{
+    double capacity_mah = value_of(reader, CSV_CAPACITY);
+    if (capacity_mah > 0 && !(track->battery_mah > 0)) {
+        track->battery_mah = capacity_mah;
+    }
+    const char *product = text_of(reader, CSV_PRODUCT);
+    if (*product && !track->product) {
+        track->product = uavs_clean_text(reader->intake->arena, product, strlen(product));
+        return track->product ? UAVS_OK : uavs_no_memory(reader->intake->err);
+    }
+    return UAVS_OK;
+}
+
+/* Why the row is not a sample, or NULL. */
+static const char *fault_of_row(const struct reader *reader, int64_t *time_ns)
+{
+    const struct uavs_grid *row = &reader->grid;
+    const struct uavs_csv_layout *layout = &reader->layout;
+    if (row->torn && row->ncells < layout->ncolumns) {
+        return "cut short";
+    }
+    if (!read_time(reader, time_ns)) {
+        return "without a time";
+    }
+    if (strcasecmp(row->cells[0], "total") == 0) {
+        return "of totals";
+    }
+    for (size_t i = layout->ncolumns; !layout->dialect->ragged && i < row->ncells; i++) {
+        if (row->cells[i][0]) {
+            return "with more cells than the header";
+        }
+    }
+    if (layout->fields[CSV_VEHICLE].present && !*text_of(reader, CSV_VEHICLE)) {
+        return "without a vehicle";
+    }
+    return reader->run && strcmp(text_of(reader, CSV_RUN), reader->run) != 0
+               ? "of another run than the first"
+               : NULL;
+}
+
+static void note_fix(struct reader *reader, struct vehicle *vehicle, int64_t time_ns,
+                     struct uavs_vec3 position)
+{
+    if (!vehicle->has_fix) {
+        vehicle->has_fix = true;
+        vehicle->first_height_m = position.z;
+        vehicle->first_ns = time_ns;
+    }
+    vehicle->last_ns = time_ns;
+    if (vehicle == reader->vehicles) {
+        uavs_csv_travel_to(&reader->travel, position);
+    }
+    read_utc(reader, time_ns);
+}
+
+static enum uavs_status read_row(struct reader *reader)
+{
+    struct uavs_intake *intake = reader->intake;
+    int64_t time_ns = 0;
+    const char *fault = fault_of_row(reader, &time_ns);
+    if (fault) {
+        const char *start = reader->grid.cells[0];
+        if (*start != '#' && *start != '%') {
+            uavs_intake_drop(intake, 1, "row", fault);
+        }
+        return UAVS_OK;
+    }
+    if (!reader->run) {
+        reader->run = uavs_arena_text(&reader->layout.arena, text_of(reader, CSV_RUN));
+    }
+    struct vehicle *vehicle = vehicle_of_row(reader);
+    if (!vehicle || !reader->run) {
+        return vehicle ? uavs_no_memory(intake->err) : UAVS_EINPUT;
+    }
+    while (reader->layout.clock == UAVS_CSV_TIME_OF_DAY && vehicle->has_fix &&
+           time_ns < vehicle->last_ns - DAY_NS / 2) {
+        time_ns += DAY_NS;
+    }
+    struct uavs_vec3 position = uavs_csv_position(&reader->layout, &reader->grid);
+    if (uavs_csv_is_fix(&reader->layout, position)) {
+        note_fix(reader, vehicle, time_ns, position);
+    }
+    UAVS_TRY(read_aircraft(reader, vehicle->track));
+    struct uavs_report report = read_report(reader, vehicle, time_ns, position);
+    UAVS_TRY(uavs_intake_report(intake, vehicle->track, &report));
+    UAVS_TRY(read_event(reader, vehicle, CSV_MODE, time_ns));
+    return read_event(reader, vehicle, CSV_MESSAGE, time_ns);
+}
+
+static const char *name_source(const struct uavs_csv_layout *layout, struct uavs_arena *arena)
+{
+    bool geodetic = uavs_csv_is_geodetic(layout);
+    const char *up = uavs_csv_header(layout, uavs_csv_east(layout) + 2);
+    return uavs_arena_printf(
+        arena, "%s,%s%s%s", uavs_csv_header(layout, geodetic ? CSV_LAT : CSV_X),
+        uavs_csv_header(layout, geodetic ? CSV_LON : CSV_Y), *up ? "," : "", up);
+}
+
+static enum uavs_status read_rows(struct reader *reader)
+{
+    struct uavs_intake *intake = reader->intake;
+    struct uavs_csv_layout *layout = &reader->layout;
+    UAVS_TRY(uavs_csv_find_header(layout, &reader->grid, intake->log->map, intake->err));
+    UAVS_TRY(uavs_csv_look(layout, &reader->grid, intake->err));
+    intake->geodetic = uavs_csv_is_geodetic(layout);
+    intake->unordered = layout->fields[CSV_VEHICLE].present;
+    reader->axes = uavs_csv_axes_start(layout);
+    reader->source = name_source(layout, intake->arena);
+    if (!reader->source) {
+        return uavs_no_memory(intake->err);
+    }
+    while (uavs_grid_next(&reader->grid)) {
+        UAVS_TRY(read_row(reader));
+    }
+    if (reader->nvehicles > 0) {
+        double duration_s = uavs_seconds(reader->vehicles->last_ns - reader->vehicles->first_ns);
+        UAVS_TRY(uavs_csv_look_back(layout, &reader->travel, duration_s, intake->err));
+    }
+    uavs_csv_axes_finish(&reader->axes, layout);
+    uavs_csv_tell_doubts(layout, intake->err);
+    return UAVS_OK;
+}
+
+static enum uavs_status read_table(struct uavs_intake *intake)
+{
+    const char *path = intake->log->path;
+    struct reader reader = {
+        .intake = intake,
+        .grid = uavs_grid_open(intake->stream),
+        .layout.path = strcmp(path, "-") == 0 ? "standard input" : path,
+    };
+    enum uavs_status status = read_rows(&reader);
+    if (reader.grid.failed) {
+        status = uavs_no_memory(intake->err);
+    }
+    for (size_t i = 0; i < reader.nvehicles; i++) {
+        uavs_text_free(&reader.vehicles[i].mode);
+        uavs_text_free(&reader.vehicles[i].message);
+    }
+    free(reader.vehicles);
+    uavs_arena_free(&reader.layout.arena);
+    uavs_grid_close(&reader.grid);
+    return status;
+}
+
+const struct uavs_format uavs_csv_format = {
+    .name = "CSV",
+    .sniff = uavs_grid_sniff,
+    .read = read_table,
+    .takes_map = true,
+};
