@@ -1,7 +1,9 @@
+#include "telemetry/csv/reader.h"
 #include "telemetry/intake.h"
 
 /* Formats with a signature come first, and those that accept any table last. */
 static const struct uavs_format *const formats[] = {
+    &uavs_csv_format,
     NULL,
 };
 
