@@ -30,9 +30,10 @@ struct uavs_report {
 struct uavs_logged_item {
     int64_t known_ns; /* when the log gave it; a later item of the same number replaces it */
     int number;
-    int command;
+    int command; /* 0 takes the item out of the mission */
     double params[4];
     struct uavs_vec3 at_m; /* NaN for what stays as it is */
+    bool above_home;       /* a reader's height is above home; always false in a recording */
 };
 
 struct uavs_logged_event {

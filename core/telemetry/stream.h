@@ -14,12 +14,13 @@ struct uavs_stream {
     uint8_t *at, *end; /* what is buffered and not yet taken */
     int line;          /* the number of the last line taken */
     int failure;       /* an errno, or 0 */
+    bool once;         /* opening its path again would not give the same bytes */
     /* The rest is private. */
     uint8_t *buffer;
     int fd;
     int64_t start;  /* where in the file the log begins */
     int64_t filled; /* the offset of `end` in the log */
-    bool ended;
+    bool ended, stopped;
 };
 
 /* Close the stream whether or not this succeeds. */
@@ -30,7 +31,7 @@ void uavs_stream_close(struct uavs_stream *stream);
 /* Goes to a byte of the log, and counts lines afresh. */
 void uavs_stream_seek(struct uavs_stream *stream, int64_t offset);
 
-/* Makes the log end after what has been taken, until the next seek. */
+/* Makes the log end, at the latest where the buffer does, until the next seek. */
 void uavs_stream_stop(struct uavs_stream *stream);
 
 size_t uavs_stream_fill(struct uavs_stream *stream, size_t wanted);

@@ -1,0 +1,137 @@
+#include "telemetry/stream.h"
+
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { BUFFER_BYTES = 2 * UAVS_STREAM_WINDOW };
+
+/* Replaces the stream's descriptor by that of a nameless copy. */
+static enum uavs_status spool(struct uavs_stream *stream, const char *path, struct uavs_error *err)
+{
+    char *pattern;
+    if (asprintf(&pattern, "%s/uavs-XXXXXX", uavs_temp_folder()) < 0) {
+        return uavs_no_memory(err);
+    }
+    int copy = mkostemp(pattern, O_CLOEXEC);
+    bool copied = copy >= 0 && unlink(pattern) == 0 && uavs_copy_all(stream->fd, copy);
+    int cause = errno;
+    free(pattern);
+    close(stream->fd);
+    stream->fd = copy;
+    stream->start = 0;
+    stream->once = true;
+    if (!copied) {
+        return uavs_fail(err, UAVS_EIO, UAVS_IN_FILE(path),
+                         "cannot copy it to %s: %s; set TMPDIR, or give the log as a file",
+                         uavs_temp_folder(), strerror(cause));
+    }
+    return UAVS_OK;
+}
+
+enum uavs_status uavs_stream_open(struct uavs_stream *stream, const char *path,
+                                  struct uavs_error *err)
+{
+    bool standard = strcmp(path, "-") == 0;
+    *stream = (struct uavs_stream){
+        .fd = standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC),
+        .once = standard,
+    };
+    struct stat file;
+    bool opened = stream->fd >= 0 && fstat(stream->fd, &file) == 0;
+    if (!opened || S_ISDIR(file.st_mode)) {
+        return uavs_fail(err, UAVS_EIO, UAVS_IN_FILE(path), "cannot read it: %s",
+                         strerror(opened ? EISDIR : errno));
+    }
+    stream->start = lseek(stream->fd, 0, SEEK_CUR);
+    if (stream->start < 0) {
+        UAVS_TRY(spool(stream, path, err));
+    }
+    stream->buffer = malloc(BUFFER_BYTES + 1); /* with room for a last line's NUL */
+    if (!stream->buffer) {
+        return uavs_no_memory(err);
+    }
+    uavs_stream_seek(stream, 0);
+    return UAVS_OK;
+}
+
+void uavs_stream_close(struct uavs_stream *stream)
+{
+    if (stream->fd >= 0) {
+        close(stream->fd);
+    }
+    free(stream->buffer);
+    *stream = (struct uavs_stream){.fd = -1};
+}
+
+void uavs_stream_seek(struct uavs_stream *stream, int64_t offset)
+{
+    stream->at = stream->end = stream->buffer;
+    stream->filled = offset;
+    stream->line = 0;
+    stream->ended = stream->stopped = false;
+}
+
+void uavs_stream_stop(struct uavs_stream *stream)
+{
+    stream->ended = stream->stopped = true;
+}
+
+size_t uavs_stream_fill(struct uavs_stream *stream, size_t wanted)
+{
+    size_t have = (size_t)(stream->end - stream->at);
+    if (stream->ended) {
+        return have;
+    }
+    stream->at = memmove(stream->buffer, stream->at, have);
+    while (have < wanted && have < BUFFER_BYTES && !stream->ended) {
+        ssize_t got = pread(stream->fd, stream->buffer + have, BUFFER_BYTES - have,
+                            stream->start + stream->filled);
+        if (got > 0) {
+            have += (size_t)got;
+            stream->filled += got;
+        } else if (got == 0 || errno != EINTR) {
+            stream->failure = got == 0 ? stream->failure : errno;
+            stream->ended = true;
+        }
+    }
+    stream->end = stream->buffer + have;
+    return have;
+}
+
+/* The length of the line at `at`, which is `size` if it does not end there. */
+static size_t line_length(const uint8_t *at, size_t size)
+{
+    enum { STRIDE = 512 }; /* keeps the search for an LF short in a file that has only CRs */
+    for (size_t done = 0; done < size; done += STRIDE) {
+        size_t part = size - done < STRIDE ? size - done : STRIDE;
+        const uint8_t *lf = memchr(at + done, '\n', part);
+        const uint8_t *cr = memchr(at + done, '\r', lf ? (size_t)(lf - at) - done : part);
+        if (cr || lf) {
+            return (size_t)((cr ? cr : lf) - at);
+        }
+    }
+    return size;
+}
+
+bool uavs_stream_line(struct uavs_stream *stream, struct uavs_line *line)
+{
+    size_t have = uavs_stream_peek(stream, UAVS_STREAM_WINDOW + 2);
+    if (have == 0 || stream->stopped) {
+        return false;
+    }
+    size_t most = have < UAVS_STREAM_WINDOW ? have : UAVS_STREAM_WINDOW;
+    size_t length = line_length(stream->at, most);
+    *line = (struct uavs_line){(char *)stream->at, length, .torn = length == most};
+    bool pair = length + 1 < have && stream->at[length] == '\r' && stream->at[length + 1] == '\n';
+    stream->at += length + (length < have) + pair;
+    line->text[length] = '\0';
+    stream->line += stream->line < INT32_MAX;
+    return true;
+}
