@@ -1,0 +1,23 @@
+/* Whether a logged vehicle flies or stands, and where its ground is. A log's heights drift, so the
+ * ground is at home's height only until the vehicle shows otherwise. */
+#ifndef UAVS_TWIN_FOOTING_H
+#define UAVS_TWIN_FOOTING_H
+
+#include "twin/motion.h"
+
+struct uavs_footing {
+    double flying; /* 1 or 0 */
+    double ground_m;
+    double home_m;  /* home's height, or else the first report's */
+    double stand_m; /* the height that it last stood at */
+    double peak_m;  /* the greatest height of this flight, above that */
+    double rest_s;  /* how long it has been still */
+};
+
+void uavs_footing_begin(struct uavs_footing *footing, const struct uavs_report *first);
+
+/* `idle` tells that it draws too little power to fly. */
+void uavs_footing_update(struct uavs_footing *footing, const struct uavs_report *report,
+                         const struct uavs_motion *motion, bool idle);
+
+#endif
