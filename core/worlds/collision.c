@@ -24,7 +24,7 @@ static const struct uavs_field world_fields[] = {
                 .role = UAVS_STATE, .type = UAVS_FLAG},
 };
 
-enum { LAST_POSITION, STRUCK, RADIUS, SPAWNED, POSITION, IMMUNE };
+enum { LAST_POSITION, STRUCK, RADIUS, LAST_RADIUS, SPAWNED, POSITION, IMMUNE };
 
 static const struct uavs_field body_fields[] = {
     [LAST_POSITION] = {"last-position", "at the tick before", .role = UAVS_STATE, .unit = "m",
@@ -33,6 +33,7 @@ static const struct uavs_field body_fields[] = {
                 .type = UAVS_FLAG},
     [RADIUS] = {"radius", "of the sphere that collides", .role = UAVS_PARAMETER, .unit = "m",
                 .required = true, .min = 1e-3, .max = 1e3},
+    [LAST_RADIUS] = {"last-radius", "at the tick before", .role = UAVS_STATE, .unit = "m"},
     [SPAWNED] = {"spawned", "the tick at which it was", .role = UAVS_STATE, .type = UAVS_WHOLE},
     [POSITION] = {"position", "the true one", .role = UAVS_INPUT, .unit = "m", .width = 3,
                   .required = true},
@@ -119,7 +120,8 @@ static bool is_newcomer(const struct uavs_self *body)
     return uavs_get(body, SPAWNED) + 1 == (double)body->state->ticks;
 }
 
-/* A contact counts in the tick in which it begins. Two wrecks do not collide again. */
+/* A contact counts in the tick in which it begins, by motion or by growth. Two wrecks do not
+ * collide again. */
 static bool begins_contact(const struct uavs_self *world, const struct uavs_sweep *sweeps,
                            struct uavs_pair pair, double closest2)
 {
@@ -127,9 +129,10 @@ static bool begins_contact(const struct uavs_self *world, const struct uavs_swee
     struct uavs_self b = body_at(world, pair.second);
     double touch_m = uavs_get(&a, RADIUS) + uavs_get(&b, RADIUS);
     struct uavs_vec3 start = uavs_sub(sweeps[pair.first].from, sweeps[pair.second].from);
+    double last_touch_m = uavs_get(&a, LAST_RADIUS) + uavs_get(&b, LAST_RADIUS);
     bool newcomer = is_newcomer(&a) || is_newcomer(&b);
     return closest2 < touch_m * touch_m &&
-           (newcomer || uavs_dot(start, start) >= touch_m * touch_m) &&
+           (newcomer || uavs_dot(start, start) >= last_touch_m * last_touch_m) &&
            !(uavs_is(&a, STRUCK) && uavs_is(&b, STRUCK));
 }
 
@@ -247,6 +250,10 @@ static void update(const struct uavs_batch *batch)
         if (batch->module->children[i]->kind == &uavs_obstacle_kind) {
             examine_obstacle(&world, batch->module->children[i], sweeps, count);
         }
+    }
+    for (size_t i = 0; renumbered && i < count; i++) {
+        struct uavs_self body = body_at(&world, i);
+        uavs_put(&body, LAST_RADIUS, uavs_get(&body, RADIUS));
     }
 }
 
