@@ -68,3 +68,47 @@ on_terminal() {
 need_terminal() {
     on_terminal true || skip "no pseudo-terminal"
 }
+
+# Writes errand.xml. Going on never gets home, and a return does unless the wind blows it off.
+write_errand() {
+    cat >errand.xml <<'XML'
+<scenario version="1" name="errand" seed="5">
+  <param name="breeze" dist="uniform" min="1m/s" max="3m/s"/>
+  <clock step="20ms" duration="20s"/>
+  <wind speed="${breeze}" from="270" turbulence="moderate"/>
+  <swarm id="scout" count="1" model="x500">
+    <start at="0 0 0"/>
+    <plan speed="4m/s"><takeoff height="4m"/><goto at="200 0 4"/></plan>
+  </swarm>
+  <radio id="air" range="1km" rate="1Mbps" loss="0.1"/>
+  <station id="source" at="0 9 2" radio="air"/>
+  <station id="sink" at="9 9 2" radio="air"/>
+  <flow id="data" from="source" to="sink" every="1s" size="100B" deadline="50ms"/>
+  <branch id="back"><plan for="scout" speed="8m/s"><return/></plan></branch>
+  <branch id="wait"><plan for="scout"><hold/></plan></branch>
+  <success id="home"><require metric="scout.home" min="1"/></success>
+  <success id="heard"><require metric="data.lost" max="1"/></success>
+  <decision horizon="16s" futures="4" success="home" threshold="0.75" minimize="scout.time_s"/>
+</scenario>
+XML
+}
+
+# write_log FILE NORTH: 30 s of level flight to the east, from 2024-05-01T10:00:00Z.
+write_log() {
+    awk -v north="$2" 'BEGIN {
+        print "time,lat,lon,alt"
+        for (i = 0; i <= 150; i++)
+            printf "2024-05-01T10:00:%04.1fZ,%.8f,%.8f,%.2f\n", i / 5, 47 + north / 111200,
+                8 + i / 75000, 400 + (i < 20 ? i : 20) / 2
+    }' >"$1"
+}
+
+# rows FILE COLUMN...: prints those columns of /runs, as h5py reads them.
+rows() {
+    /usr/bin/python3 - "$@" <<'PYTHON'
+import h5py, sys
+runs = h5py.File(sys.argv[1], "r")["runs"]
+for row in zip(*(runs[name][:] for name in sys.argv[2:])):
+    print(*((value.decode() or "-") if isinstance(value, bytes) else "%.17g" % value for value in row))
+PYTHON
+}
