@@ -424,7 +424,7 @@ enum uavs_status uavs_scenario_check_output(const struct uavs_spec *spec, const 
     }
     if (same) {
         return uavs_fail(err, UAVS_EINPUT, UAVS_IN_FILE(output),
-                         "the output would replace this input; give -o another name");
+                         "the output would replace this input; give it another name");
     }
     return UAVS_OK;
 }

@@ -25,20 +25,6 @@ static enum uavs_status check_judging(const struct uavs_judging *judging,
     return UAVS_OK;
 }
 
-static enum uavs_status check_names(const struct uavs_layout *layout, struct uavs_error *err)
-{
-    for (size_t i = 0; i < layout->ncolumns; i++) {
-        const char *name = layout->columns[i].name;
-        if (uavs_words_find("fork_s branch future", name) >= 0) {
-            return refuse(
-                err,
-                "the results of forks have a column \"%s\" of their own; rename the scenario's",
-                name);
-        }
-    }
-    return UAVS_OK;
-}
-
 static enum uavs_status check_size(const struct uavs_study *study, struct uavs_error *err)
 {
     const struct uavs_provenance *provenance = &study->provenance;
@@ -88,7 +74,6 @@ enum uavs_status uavs_study_fork(struct uavs_study *study, struct uavs_fork_requ
         .prunes = request.prunes,
     };
     UAVS_TRY(check_judging(&layout->judging, &study->provenance.forks, err));
-    UAVS_TRY(check_names(layout, err));
     UAVS_TRY(check_size(study, err));
     for (size_t cell = 0; cell < study->sweeps->ncells; cell++) {
         UAVS_TRY(check_cell(study, cell, err));

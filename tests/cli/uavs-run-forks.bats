@@ -124,6 +124,6 @@ CASES
     contains "$output" "share one threshold"
     sed -i 's/"heard"/"future"/' errand.xml
     run -2 uavs-run errand.xml --fork-at 2s
-    contains "$output" 'a column "future" of their own'
+    contains "$output" 'two columns called "future"'
     only_outputs
 }

@@ -57,7 +57,7 @@ load flight
     uavs-run --twin a.csv --snapshot-at 11s --snapshot half.h5 -o - | uavs-stats runs - --format tsv >whole
     uavs-run --from half.h5 --twin a.csv -o - | uavs-stats runs - --format tsv | cmp whole -
     run -2 uavs-run --from half.h5
-    contains "$output" a.csv
+    contains "$output" "give the same --twin"
     run -2 uavs-run --from half.h5 --twin b.csv
 }
 
