@@ -102,3 +102,78 @@ struct uavs_estimate uavs_woodruff_shares(const struct uavs_ratio *below, double
     double half = fmax(by_runs.hi - share, least);
     return (struct uavs_estimate){share, share - half, share + half};
 }
+
+static void add_cluster(struct uavs_cluster_sums *sums, double y, double n)
+{
+    sums->count++;
+    sums->y += y;
+    sums->n += n;
+    sums->yy += y * y;
+    sums->yn += y * n;
+    sums->nn += n * n;
+}
+
+static void close_cluster(struct uavs_clusters *clusters)
+{
+    if (clusters->open_count > 0) {
+        add_cluster(&clusters->totals, clusters->open_sum, clusters->open_count);
+        add_cluster(&clusters->means, clusters->open_sum / clusters->open_count, 1);
+    }
+    clusters->open_sum = clusters->open_count = 0;
+}
+
+void uavs_clusters_add(struct uavs_clusters *clusters, uint64_t cluster, double sum, double count)
+{
+    if (!(count > 0 && isfinite(sum))) {
+        return;
+    }
+    if (clusters->open_count == 0) {
+        clusters->origin = rint(sum / count);
+    } else if (cluster != clusters->open) {
+        close_cluster(clusters);
+    }
+    clusters->open = cluster;
+    clusters->open_sum += sum - clusters->origin * count;
+    clusters->open_count += count;
+}
+
+static struct uavs_ratio ratio_of(struct uavs_cluster_sums sums, double origin)
+{
+    double ratio = sums.y / sums.n;
+    double residuals = sums.yy - 2 * ratio * sums.yn + ratio * ratio * sums.nn;
+    return (struct uavs_ratio){sums.y + origin * sums.n, sums.n, sums.count, fmax(residuals, 0)};
+}
+
+/* A few clusters can agree by chance, and show less spread than their values must have. */
+static struct uavs_estimate widened(struct uavs_estimate independent, struct uavs_estimate by_runs)
+{
+    return (struct uavs_estimate){independent.value, fmin(independent.lo, by_runs.lo),
+                                  fmax(independent.hi, by_runs.hi)};
+}
+
+struct uavs_estimate uavs_clustered_mean(struct uavs_clusters clusters,
+                                         struct uavs_estimate independent, double confidence)
+{
+    close_cluster(&clusters);
+    if (clusters.totals.count < 2 || independent.lo == independent.hi) {
+        return independent;
+    }
+    struct uavs_ratio ratio = ratio_of(clusters.totals, clusters.origin);
+    return widened(independent, uavs_ratio_estimate(&ratio, confidence));
+}
+
+struct uavs_estimate uavs_clustered_share(struct uavs_clusters clusters,
+                                          struct uavs_estimate independent, double confidence)
+{
+    close_cluster(&clusters);
+    const struct uavs_cluster_sums *totals = &clusters.totals;
+    if (totals->count < 2 || totals->n == totals->count) {
+        return independent;
+    }
+    struct uavs_ratio ratio = ratio_of(clusters.means, clusters.origin);
+    bool equal_sizes = totals->nn * totals->count == totals->n * totals->n;
+    if (!equal_sizes) {
+        independent = uavs_wilson(value_of(&ratio) * totals->n, totals->n, confidence);
+    }
+    return widened(independent, uavs_share_estimate(&ratio, confidence));
+}

@@ -2,6 +2,8 @@
 #ifndef UAVS_ANALYSIS_ESTIMATE_H
 #define UAVS_ANALYSIS_ESTIMATE_H
 
+#include <stdint.h>
+
 #include "analysis/table.h"
 
 #define UAVS_DEFAULT_CONFIDENCE 0.95
@@ -39,5 +41,26 @@ struct uavs_estimate uavs_share_estimate(const struct uavs_ratio *ratio, double 
 /* The shares between which the ends of a quantile's interval lie (Woodruff, 1952). `below` is the
  * ratio of the values below the estimated quantile to all. The ends may be outside 0 to 1. */
 struct uavs_estimate uavs_woodruff_shares(const struct uavs_ratio *below, double confidence);
+
+/* Values that come in clusters, such as the futures of each history, which are independent from
+ * cluster to cluster alone. Start from {0}, and give each cluster's values together. */
+struct uavs_cluster_sums {
+    double count, y, n, yy, yn, nn; /* over clusters, of a total y and a size n */
+};
+struct uavs_clusters {
+    double origin; /* near the first value; taken off each, so that squares keep their digits */
+    uint64_t open;
+    double open_sum, open_count;
+    struct uavs_cluster_sums totals, means;
+};
+
+void uavs_clusters_add(struct uavs_clusters *clusters, uint64_t cluster, double sum, double count);
+
+/* Each widens the estimate that independent values would give, which is all that one cluster gives.
+ * In a share each cluster counts alike, however few of its trials were made. */
+struct uavs_estimate uavs_clustered_mean(struct uavs_clusters clusters,
+                                         struct uavs_estimate independent, double confidence);
+struct uavs_estimate uavs_clustered_share(struct uavs_clusters clusters,
+                                          struct uavs_estimate independent, double confidence);
 
 #endif

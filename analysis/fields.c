@@ -1,14 +1,16 @@
 #include "analysis/fields.h"
 
 #include <string.h>
+#include <time.h>
 
 #include "base/nearest.h"
 
 static const char always[] = "t_s vehicle x_m y_m z_m vx_mps vy_mps vz_mps";
 
 /* In the order of enum uavs_derived. */
-static const char *const derived_names[] = {"roll_deg", "pitch_deg", "yaw_deg",
-                                            "lat_deg",  "lon_deg",   "alt_m"};
+static const char *const derived_names[] = {"roll_deg", "pitch_deg", "yaw_deg", "lat_deg",
+                                            "lon_deg",  "alt_m",     "utc",     "fork_s",
+                                            "branch",   "future"};
 
 static const struct field_group {
     const char *name;
@@ -35,7 +37,7 @@ struct uavs_heading uavs_field_heading(const char *name)
         int decimals;
     } fixed[] = {
         {"roll_deg pitch_deg yaw_deg", 2},
-        {"x_m y_m z_m vx_mps vy_mps vz_mps alt_m", 3},
+        {"x_m y_m z_m vx_mps vy_mps vz_mps alt_m radius_m", 3},
         {"battery qw qx qy qz", 4},
         {"lat_deg lon_deg", 7},
     };
@@ -52,7 +54,7 @@ struct chooser {
     struct uavs_sample *sample;
     struct uavs_names *chosen;
     struct uavs_names known;
-    bool has_origin;
+    bool has_origin, has_utc;
     bool out_of_memory;
 };
 
@@ -83,10 +85,18 @@ static void add_stored(struct chooser *chooser, struct uavs_names *names, bool o
     }
 }
 
-static bool is_on_earth(const char *name)
+/* Why the files cannot give a column, or NULL. */
+static const char *what_lacks(const struct chooser *chooser, const char *name)
 {
     enum uavs_derived derived = uavs_field_derived(name);
-    return derived >= UAVS_LAT && derived <= UAVS_ALT;
+    if (derived >= UAVS_LAT && derived <= UAVS_ALT && !chooser->has_origin) {
+        return "it has no origin, and so no position on Earth; add <origin lat lon alt> to the "
+               "scenario";
+    }
+    if (derived == UAVS_UTC && !chooser->has_utc) {
+        return "it has no UTC, which only the replay of a dated log has; use t_s";
+    }
+    return NULL;
 }
 
 /* A column can be named without its unit: "lat" for lat_deg. */
@@ -125,7 +135,7 @@ static enum uavs_status choose(struct chooser *chooser, const char *field, struc
         if (uavs_words_find(always, name) < 0) {
             uavs_nearest_offer(&nearest, name);
         }
-        if (name == column || (all && (chooser->has_origin || !is_on_earth(name)))) {
+        if (name == column || (all && !what_lacks(chooser, name))) {
             add(chooser, chooser->chosen, name);
         }
     }
@@ -142,9 +152,10 @@ enum uavs_status uavs_fields_choose(struct uavs_sample *sample, struct uavs_name
     struct chooser chooser = {.sample = sample, .chosen = columns};
     for (size_t s = 0; s < sample->nsources; s++) {
         chooser.has_origin |= sample->sources[s].results->has_origin;
+        chooser.has_utc |= sample->sources[s].results->has_utc;
     }
     add_stored(&chooser, &chooser.known, false);
-    for (size_t i = 0; i < UAVS_COUNT(derived_names); i++) {
+    for (size_t i = 0; i <= UAVS_UTC; i++) {
         add(&chooser, &chooser.known, derived_names[i]);
     }
     choose_words(&chooser, always);
@@ -153,20 +164,20 @@ enum uavs_status uavs_fields_choose(struct uavs_sample *sample, struct uavs_name
     }
     add_stored(&chooser, columns, true);
     for (size_t i = 0; i < columns->count; i++) {
-        if (!chooser.has_origin && is_on_earth(columns->items[i])) {
-            return uavs_fail(err, UAVS_EINPUT, UAVS_IN_FILE(sample->sources->results->source),
-                             "it has no origin, and so no position on Earth; add <origin lat lon "
-                             "alt> to the scenario");
+        const char *lack = what_lacks(&chooser, columns->items[i]);
+        if (lack) {
+            return uavs_fail(err, UAVS_EINPUT, UAVS_IN_FILE(sample->sources->results->source), "%s",
+                             lack);
         }
     }
     return chooser.out_of_memory ? uavs_no_memory(err) : UAVS_OK;
 }
 
-enum { X, Y, Z, QW, QX, QY, QZ, INPUTS };
+enum { X, Y, Z, QW, QX, QY, QZ, T, INPUTS };
 
 size_t uavs_derived_prepare(struct uavs_cursor *cursor)
 {
-    static const char *const inputs[INPUTS] = {"x_m", "y_m", "z_m", "qw", "qx", "qy", "qz"};
+    static const char *const inputs[INPUTS] = {"x_m", "y_m", "z_m", "qw", "qx", "qy", "qz", "t_s"};
     size_t first = uavs_cursor_column(cursor, inputs[0]);
     for (size_t i = 1; i < INPUTS; i++) {
         uavs_cursor_column(cursor, inputs[i]);
@@ -206,4 +217,22 @@ void uavs_derive(const struct uavs_cursor *cursor, size_t place, const struct ua
     derived[UAVS_LAT] = point.lat_deg;
     derived[UAVS_LON] = point.lon_deg;
     derived[UAVS_ALT] = point.alt_m;
+    derived[UAVS_UTC] = inputs[T];
+}
+
+struct uavs_utc_text uavs_utc_after(int64_t start_utc_ns, double t_s)
+{
+    const int64_t ns_per_us = 1000;
+    const int64_t us_per_s = 1000000;
+    const double longest_s = 1e9;
+    int64_t t_us = llrint(uavs_clamp(t_s, 0, longest_s) * (double)us_per_s);
+    int64_t utc_us = start_utc_ns / ns_per_us + t_us;
+    time_t seconds = utc_us / us_per_s;
+    struct tm date;
+    struct uavs_utc_text utc = {""};
+    if (utc_us >= 0 && gmtime_r(&seconds, &date)) {
+        size_t length = strftime(utc.text, sizeof utc.text, "%Y-%m-%dT%H:%M:%S", &date);
+        snprintf(utc.text + length, sizeof utc.text - length, ".%06dZ", (int)(utc_us % us_per_s));
+    }
+    return utc;
 }

@@ -20,6 +20,11 @@ enum uavs_derived {
     UAVS_LAT,
     UAVS_LON,
     UAVS_ALT,
+    UAVS_UTC, /* uavs_derive gives the time that it follows from */
+    /* These follow from the run's number, and --fields does not name them. */
+    UAVS_FORK_S,
+    UAVS_BRANCH,
+    UAVS_FUTURE_NUMBER,
     UAVS_NOT_DERIVED,
 };
 
@@ -31,6 +36,12 @@ size_t uavs_derived_prepare(struct uavs_cursor *cursor);
 /* Works out the derived columns of the cursor's row; NaN where they cannot be. */
 void uavs_derive(const struct uavs_cursor *cursor, size_t place, const struct uavs_results *results,
                  double derived[UAVS_NOT_DERIVED]);
+
+/* A time in ISO 8601, to the microsecond. */
+struct uavs_utc_text {
+    char text[64];
+};
+struct uavs_utc_text uavs_utc_after(int64_t start_utc_ns, double t_s);
 
 /* Roll, pitch and yaw in degrees as autopilots give them (right side down, nose up, clockwise from
  * north), from the unit quaternion w, x, y, z that turns forward-left-up into east-north-up. */

@@ -28,6 +28,7 @@ struct uavs_axis {
     double min, max;
     double step; /* the least between ticks, or 0 */
     bool log;
+    bool fine;                     /* a log scale of few decades has ticks between them */
     const char *const *categories; /* their names, at 0, 1, 2... */
     size_t ncategories;
 };
@@ -45,7 +46,16 @@ struct uavs_legend_entry {
     struct uavs_pen pen;
 };
 
-enum { UAVS_DISTINCT_COLOURS = 7, UAVS_LEGEND_ROOM = 24 };
+enum { UAVS_DISTINCT_COLOURS = 7, UAVS_LEGEND_ROOM = 24, UAVS_GREY = 0x555555 };
+
+/* How a legend shows a colour by itself. */
+static inline struct uavs_pen uavs_swatch(uint32_t rgb)
+{
+    return (struct uavs_pen){rgb, .dash = 1, .thickness = 3};
+}
+
+/* Makes an axis hold these positive values: from 0 or, on a log scale, over at least a decade. */
+void uavs_axis_span(struct uavs_axis *axis, double least, double most);
 
 /* Colour `index` of `count`, all of which readers with a colour-vision deficiency can tell apart
  * or, past UAVS_DISTINCT_COLOURS, put in order. */

@@ -57,3 +57,22 @@ void uavs_keyed_row(struct uavs_table *table, const struct uavs_sample *sample,
         }
     }
 }
+
+const char *uavs_group_label(struct uavs_sample *sample, size_t group, const char *name)
+{
+    const struct uavs_group *keys = &sample->groups[group];
+    struct uavs_text label = {0};
+    uavs_text_add(&label, uavs_sample_shows_source(sample) ? keys->source->label : "");
+    for (size_t key = 0; key < sample->nparameters; key++) {
+        if (keys->settings[key].text) {
+            uavs_text_printf(&label, "%s%s = %s", label.length > 0 ? ", " : "",
+                             sample->keys[key]->name, keys->settings[key].text);
+        }
+    }
+    if (name) {
+        uavs_text_printf(&label, "%s%s", label.length > 0 ? ", " : "", name);
+    }
+    const char *copy = label.failed ? NULL : uavs_arena_text(&sample->arena, uavs_text_of(&label));
+    uavs_text_free(&label);
+    return copy;
+}

@@ -13,4 +13,8 @@ void uavs_keyed_columns(struct uavs_table *table, const struct uavs_sample *samp
 void uavs_keyed_row(struct uavs_table *table, const struct uavs_sample *sample,
                     const struct uavs_group *group);
 
+/* What a legend calls `name`, which may be NULL, in a group of histories. It lives in the sample's
+ * arena, and is NULL when memory runs out. */
+const char *uavs_group_label(struct uavs_sample *sample, size_t group, const char *name);
+
 #endif

@@ -5,21 +5,31 @@
 
 #include "analysis/fields.h"
 #include "analysis/keys.h"
+#include "base/units.h"
 
-enum part { RUNS, TRACE, EVENTS };
+enum part { RUNS, TRACE, EVENTS, RECORD };
+
+static const char fork_columns[] = "fork_s branch future";
 
 struct listing {
     struct uavs_sample *sample;
     enum part part;
+    const char *record; /* its name */
     uint64_t run;
+    bool forks; /* futures are listed too */
     struct uavs_table *table;
     struct uavs_names columns;  /* after the keys */
     enum uavs_derived *derived; /* by column */
     bool derives;
 };
 
-static const struct uavs_stored_table *part_of(const struct uavs_results *results, enum part part)
+static const struct uavs_stored_table *part_of(const struct uavs_results *results,
+                                               const struct listing *listing)
 {
+    enum part part = listing->part;
+    if (part == RECORD) {
+        return uavs_results_record(results, listing->record);
+    }
     return part == RUNS ? &results->runs : part == TRACE ? &results->trace : &results->events;
 }
 
@@ -59,8 +69,10 @@ static enum uavs_status refuse_run(const struct uavs_results *results,
         uavs_text_printf(&there, "the first is %" PRIu64 " and the last %" PRIu64, first, last);
     }
     uavs_error_add(err, false, UAVS_IN_FILE(results->source), "it has no %s %" PRIu64 "; %s",
-                   table == &results->runs ? "finished run" : "traced run", run,
-                   uavs_text_of(&there));
+                   table == &results->runs    ? "finished run"
+                   : table == &results->trace ? "traced run"
+                                              : "such rows for run",
+                   run, uavs_text_of(&there));
     uavs_text_free(&there);
     return UAVS_EINPUT;
 }
@@ -85,89 +97,93 @@ enum uavs_status uavs_cursor_on_run(struct uavs_cursor *cursor, const struct uav
     return count > 0 ? UAVS_OK : refuse_run(results, table, run, err);
 }
 
-/* A run that failed can still have a trace. */
-static enum uavs_status find_cell(const struct uavs_results *results, uint64_t run, uint64_t *cell,
-                                  struct uavs_error *err)
-{
-    const struct uavs_stored_table *tables[] = {&results->runs, &results->failures};
-    for (size_t i = 0; i < UAVS_COUNT(tables); i++) {
-        uint64_t row = 0;
-        uint64_t count = 0;
-        if (tables[i]->nrows > 0) {
-            UAVS_TRY(uavs_stored_rows_of(tables[i], run, &row, &count, err));
-        }
-        if (count > 0) {
-            return read_whole(tables[i], "cell", row, cell, err);
-        }
-    }
-    return uavs_fail(err, UAVS_EINPUT, UAVS_IN_FILE(results->source),
-                     "it is damaged: run %" PRIu64 " has a trace but no result; run it again", run);
-}
-
 /* Run numbers repeat from file to file, so a listing names the source even in a pool. */
 static struct uavs_sample unpooled(const struct uavs_sample *sample)
 {
     struct uavs_sample view = *sample;
     view.pooled = false;
+    uavs_sample_show_forks(&view, false); /* whose keys follow `run`, as columns */
     return view;
 }
 
-static void add_cells(const struct listing *listing, const struct uavs_cursor *cursor,
-                      const double *derived)
+/* A row, with what is worked out from it. */
+struct row {
+    const struct uavs_results *results;
+    const struct uavs_cursor *cursor;
+    struct uavs_run_key key;
+    double derived[UAVS_NOT_DERIVED];
+};
+
+static void add_derived(struct uavs_table *table, const struct row *row, enum uavs_derived derived)
+{
+    const struct uavs_forks *forks = &row->results->forks;
+    const struct uavs_run_key key = row->key;
+    double number = row->derived[derived];
+    if (derived == UAVS_BRANCH) {
+        uavs_table_text(table, key.forked ? uavs_branch_name(forks, key.branch) : NULL);
+    } else if (derived == UAVS_FORK_S) {
+        uavs_table_number(table, key.forked ? uavs_seconds(forks->times_ns[key.fork]) : NAN);
+    } else if (derived == UAVS_FUTURE_NUMBER) {
+        uavs_table_number(table, uavs_key_is_future(forks, key) ? (double)key.future : NAN);
+    } else if (derived == UAVS_UTC && row->results->has_utc && isfinite(number)) {
+        uavs_table_text(table, uavs_utc_after(row->results->start_utc_ns, number).text);
+    } else {
+        uavs_table_number(table, derived == UAVS_UTC ? NAN : number);
+    }
+}
+
+static void add_cells(const struct listing *listing, const struct row *row)
 {
     for (size_t i = 0; i < listing->columns.count; i++) {
-        const char *text = uavs_cursor_text(cursor, i);
+        const char *text = uavs_cursor_text(row->cursor, i);
         if (listing->derived[i] != UAVS_NOT_DERIVED) {
-            uavs_table_number(listing->table, derived[listing->derived[i]]);
+            add_derived(listing->table, row, listing->derived[i]);
         } else if (text) {
             uavs_table_text(listing->table, text);
         } else {
-            uavs_table_number(listing->table, uavs_cursor_number(cursor, i));
+            uavs_table_number(listing->table, uavs_cursor_number(row->cursor, i));
         }
     }
 }
 
-static enum uavs_status list_rows(const struct listing *listing, const struct uavs_source *source,
-                                  struct uavs_cursor *cursor, struct uavs_error *err)
+static void list_rows(const struct listing *listing, const struct uavs_source *source,
+                      struct uavs_cursor *cursor, struct uavs_error *err)
 {
     const struct uavs_sample view = unpooled(listing->sample);
     for (size_t i = 0; i < listing->columns.count; i++) {
         uavs_cursor_column(cursor, listing->columns.items[i]);
     }
-    size_t key = uavs_cursor_column(cursor, listing->part == RUNS ? "cell" : "run");
+    size_t run = uavs_cursor_column(cursor, "run");
     size_t inputs = listing->derives ? uavs_derived_prepare(cursor) : 0;
-    double derived[UAVS_NOT_DERIVED] = {0};
-    double run = NAN;
-    uint64_t cell = 0;
+    struct row row = {.results = source->results, .cursor = cursor};
     while (!ferror(listing->table->out) && uavs_cursor_next(cursor, err)) {
-        if (listing->part == RUNS) {
-            cell = (uint64_t)uavs_cursor_number(cursor, key);
-        } else if (source->results->ncells > 1 && uavs_cursor_number(cursor, key) != run) {
-            run = uavs_cursor_number(cursor, key);
-            UAVS_TRY(find_cell(source->results, run > 0 ? (uint64_t)run : 0, &cell, err));
+        row.key = uavs_stored_key(row.results, uavs_cursor_number(cursor, run));
+        if (row.key.forked && !listing->forks) {
+            continue;
         }
         if (listing->derives) {
-            uavs_derive(cursor, inputs, source->results, derived);
+            uavs_derive(cursor, inputs, row.results, row.derived);
         }
-        struct uavs_group group = {source, view.groups[source->groups[cell]].settings};
+        struct uavs_group group = view.groups[uavs_source_group(source, row.key)];
+        group.source = source;
         uavs_keyed_row(listing->table, &view, &group);
-        add_cells(listing, cursor, derived);
+        add_cells(listing, &row);
     }
-    return UAVS_OK;
 }
 
 static struct uavs_heading heading_of(const struct listing *listing, const char *name)
 {
     const struct uavs_stored_column *column = NULL;
     for (size_t s = 0; !column && s < listing->sample->nsources; s++) {
-        column =
-            uavs_stored_find(part_of(listing->sample->sources[s].results, listing->part), name);
+        column = uavs_stored_find(part_of(listing->sample->sources[s].results, listing), name);
     }
-    bool key = uavs_words_find("run vehicle", name) >= 0;
-    if (column && (column->type == UAVS_STORED_TEXT || column->choices)) {
+    bool key = uavs_words_find("run vehicle branch", name) >= 0;
+    if (column ? column->type == UAVS_STORED_TEXT || column->choices
+               : uavs_words_find("branch utc", name) >= 0) {
         return (struct uavs_heading){name, UAVS_SHOW_TEXT, .key = key};
     }
-    if (column && column->type == UAVS_STORED_WHOLE) {
+    if ((column && column->type == UAVS_STORED_WHOLE) ||
+        uavs_words_find("fork_s future horizon_s", name) >= 0) {
         return (struct uavs_heading){name, UAVS_SHOW_EXACT, .key = key};
     }
     return listing->part == RUNS ? (struct uavs_heading){name, .show = UAVS_SHOW_ROUNDED}
@@ -190,8 +206,9 @@ static enum uavs_status add_columns(struct listing *listing, struct uavs_error *
         if (uavs_sample_shows_source(&view) && strcmp(name, "source") == 0) {
             headings[i].name = "param.source";
         }
-        listing->derived[i] = listing->part == TRACE ? uavs_field_derived(name) : UAVS_NOT_DERIVED;
-        listing->derives |= listing->derived[i] != UAVS_NOT_DERIVED;
+        bool is_traced = listing->part == TRACE || listing->part == EVENTS;
+        listing->derived[i] = is_traced ? uavs_field_derived(name) : UAVS_NOT_DERIVED;
+        listing->derives |= listing->derived[i] <= UAVS_UTC;
     }
     uavs_keyed_columns(listing->table, &view, headings, count);
     return UAVS_OK;
@@ -207,14 +224,14 @@ static enum uavs_status list(struct listing *listing, struct uavs_error *err)
     }
     for (size_t s = 0; s < sample->nsources; s++) {
         const struct uavs_results *results = sample->sources[s].results;
-        const struct uavs_stored_table *stored = part_of(results, listing->part);
+        const struct uavs_stored_table *stored = part_of(results, listing);
         uint64_t run = stored->ncolumns > 0 ? listing->run : UAVS_EVERY_RUN;
         UAVS_TRY(uavs_cursor_on_run(&cursors[s], results, stored, run, err));
     }
     UAVS_TRY(add_columns(listing, err));
     for (size_t s = 0; s < sample->nsources; s++) {
-        enum uavs_status status = list_rows(listing, &sample->sources[s], &cursors[s], err);
-        UAVS_TRY(uavs_first_failure(status, uavs_cursor_close(&cursors[s])));
+        list_rows(listing, &sample->sources[s], &cursors[s], err);
+        UAVS_TRY(uavs_cursor_close(&cursors[s]));
     }
     return UAVS_OK;
 }
@@ -250,7 +267,8 @@ enum uavs_status uavs_tabulate_runs(struct uavs_sample *sample, uint64_t run,
     for (size_t i = 0; i < UAVS_COUNT(roles); i++) {
         UAVS_TRY(uavs_sample_names(sample, roles[i], &stored, err));
     }
-    struct listing listing = {.sample = sample, .part = RUNS, .run = run, .table = table};
+    struct listing listing = {
+        .sample = sample, .part = RUNS, .run = run, .forks = true, .table = table};
     for (size_t i = 0; i < stored.count; i++) {
         if (!is_always_swept(sample, stored.items[i])) {
             UAVS_TRY(add_name(&listing, stored.items[i], err));
@@ -259,41 +277,76 @@ enum uavs_status uavs_tabulate_runs(struct uavs_sample *sample, uint64_t run,
     return list(&listing, err);
 }
 
-static enum uavs_status name_run_if_several(struct listing *listing, struct uavs_error *err)
+static enum uavs_status add_names(struct listing *listing, const char *list, struct uavs_error *err)
 {
-    for (size_t s = 0; s < listing->sample->nsources; s++) {
-        const struct uavs_results *results = listing->sample->sources[s].results;
-        uint64_t first;
-        uint64_t last;
-        UAVS_TRY(uavs_stored_runs(results->trace.nrows > 0 ? &results->trace : &results->events,
-                                  &first, &last, err));
-        if (first != last) {
-            return add_name(listing, "run", err);
-        }
+    for (struct uavs_words words = {.rest = list}; uavs_words_next(&words);) {
+        const char *name = uavs_arena_bytes(&listing->sample->arena, words.word, words.length);
+        UAVS_TRY(name ? add_name(listing, name, err) : uavs_no_memory(err));
     }
     return UAVS_OK;
 }
 
-enum uavs_status uavs_tabulate_events(struct uavs_sample *sample, uint64_t run,
+/* The columns that tell apart the runs that are listed, if there can be several. */
+static enum uavs_status name_runs(struct listing *listing, struct uavs_error *err)
+{
+    bool several = false;
+    for (size_t s = 0; s < listing->sample->nsources; s++) {
+        const struct uavs_results *results = listing->sample->sources[s].results;
+        bool by_trace = listing->part == EVENTS && results->trace.nrows > 0;
+        uint64_t first;
+        uint64_t last;
+        UAVS_TRY(uavs_stored_runs(by_trace ? &results->trace : part_of(results, listing), &first,
+                                  &last, err));
+        uint64_t per_history = uavs_runs_per_history(&results->forks);
+        several |= first / per_history != last / per_history;
+        listing->forks |= listing->run != UAVS_EVERY_RUN && listing->run % per_history != 0;
+    }
+    if (several || listing->forks) {
+        UAVS_TRY(add_name(listing, "run", err));
+    }
+    return listing->forks ? add_names(listing, fork_columns, err) : UAVS_OK;
+}
+
+static enum uavs_status begin_traced(struct listing *listing, enum uavs_need need,
+                                     struct uavs_error *err)
+{
+    UAVS_TRY(uavs_sample_need(listing->sample, need, err));
+    if (listing->forks && listing->sample->nforked == 0) {
+        return uavs_fail(err, UAVS_EINPUT, UAVS_IN_FILE(listing->sample->sources->results->source),
+                         "it has no forks; leave out --forks, or make some with --fork-at");
+    }
+    return name_runs(listing, err);
+}
+
+enum uavs_status uavs_tabulate_events(struct uavs_sample *sample, struct uavs_choice choice,
                                       struct uavs_table *table, struct uavs_error *err)
 {
-    static const char *const names[] = {"t_s", "vehicle", "kind", "detail"};
-    struct listing listing = {.sample = sample, .part = EVENTS, .run = run, .table = table};
-    UAVS_TRY(uavs_sample_need(sample, UAVS_NEED_EVENTS, err));
-    UAVS_TRY(name_run_if_several(&listing, err));
-    for (size_t i = 0; i < UAVS_COUNT(names); i++) {
-        UAVS_TRY(add_name(&listing, names[i], err));
-    }
+    struct listing listing = {sample, EVENTS, NULL, choice.run, choice.forks, .table = table};
+    UAVS_TRY(begin_traced(&listing, UAVS_NEED_EVENTS, err));
+    UAVS_TRY(add_names(&listing, "t_s vehicle kind detail", err));
     return list(&listing, err);
 }
 
-enum uavs_status uavs_tabulate_trace(struct uavs_sample *sample, uint64_t run,
+enum uavs_status uavs_tabulate_trace(struct uavs_sample *sample, struct uavs_choice choice,
                                      struct uavs_names fields, struct uavs_table *table,
                                      struct uavs_error *err)
 {
-    struct listing listing = {.sample = sample, .part = TRACE, .run = run, .table = table};
-    UAVS_TRY(uavs_sample_need(sample, UAVS_NEED_TRACE, err));
-    UAVS_TRY(name_run_if_several(&listing, err));
+    struct listing listing = {sample, TRACE, NULL, choice.run, choice.forks, .table = table};
+    UAVS_TRY(begin_traced(&listing, UAVS_NEED_TRACE, err));
     UAVS_TRY(uavs_fields_choose(sample, fields, &listing.columns, err));
+    return list(&listing, err);
+}
+
+enum uavs_status uavs_tabulate_record(struct uavs_sample *sample,
+                                      const struct uavs_record_type *record, uint64_t run,
+                                      struct uavs_table *table, struct uavs_error *err)
+{
+    struct listing listing = {sample, RECORD, record->name, run, .table = table};
+    UAVS_TRY(name_runs(&listing, err));
+    UAVS_TRY(add_name(&listing, "t_s", err));
+    UAVS_TRY(add_name(&listing, record->label, err));
+    for (size_t i = 0; i < record->nfields; i++) {
+        UAVS_TRY(add_name(&listing, record->fields[i].name, err));
+    }
     return list(&listing, err);
 }

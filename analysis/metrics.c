@@ -10,13 +10,23 @@ struct tally {
     double runs;
     double sum;
     gsl_rstat_workspace *moments;
+    struct uavs_clusters histories; /* stays empty in a group of histories */
+};
+
+struct tallies {
+    struct tally *by_group;
+    size_t nhistories;
 };
 
 static enum uavs_status add_run(void *context, const struct uavs_sampled_run *run,
                                 struct uavs_error *err)
 {
     (void)err;
-    struct tally *tally = (struct tally *)context + run->group;
+    const struct tallies *tallies = context;
+    struct tally *tally = &tallies->by_group[run->group];
+    if (run->group >= tallies->nhistories) {
+        uavs_clusters_add(&tally->histories, run->history, run->values[0], 1);
+    }
     tally->runs++;
     if (isfinite(run->values[0])) {
         tally->sum += run->values[0];
@@ -39,11 +49,13 @@ static struct uavs_statistic conclude(const struct tally *tally, enum uavs_store
         .max = n > 0 ? gsl_rstat_max(moments) : NAN,
     };
     if (role == UAVS_STORED_SUCCESS) {
-        metric.mean = uavs_wilson(tally->sum, n, confidence);
+        metric.mean = uavs_clustered_share(tally->histories, uavs_wilson(tally->sum, n, confidence),
+                                           confidence);
     } else {
         /* A sum of counts is exact, where a running mean is not; a constant is the reverse. */
         double mean = metric.min < metric.max ? tally->sum / n : metric.min;
-        metric.mean = uavs_student(mean, metric.sd / sqrt(n), n, confidence);
+        metric.mean = uavs_clustered_mean(
+            tally->histories, uavs_student(mean, metric.sd / sqrt(n), n, confidence), confidence);
     }
     return metric;
 }
@@ -60,7 +72,8 @@ static enum uavs_status measure_all(const struct uavs_sample *sample, struct uav
     for (size_t i = 0; i < metrics->names.count; i++) {
         const char *name = metrics->names.items[i];
         enum uavs_stored_role role = uavs_sample_find(sample, name)->role;
-        UAVS_TRY(uavs_sample_visit(sample, (struct uavs_names){&name, 1}, add_run, tallies, err));
+        struct tallies context = {tallies, sample->nhistories};
+        UAVS_TRY(uavs_sample_visit(sample, (struct uavs_names){&name, 1}, add_run, &context, err));
         for (size_t group = 0; group < sample->ngroups; group++) {
             struct uavs_statistic *metric = &metrics->of[group * metrics->names.count + i];
             *metric = conclude(&tallies[group], role, sample->confidence);

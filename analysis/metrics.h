@@ -10,7 +10,8 @@ struct uavs_statistic {
     double runs;
     double valued; /* the runs that have a value, which are all that the rest is about */
     double sum;
-    struct uavs_estimate mean; /* with Wilson's interval for a criterion, and else Student's */
+    struct uavs_estimate mean; /* with Wilson's interval for a criterion, and else Student's;
+                                * futures are clustered by their history */
     double sd;
     double min;
     double max;

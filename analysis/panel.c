@@ -50,6 +50,21 @@ static double step_of(const struct uavs_axis *axis, double length_mm, bool acros
     return across ? fmax(step, round_step(per_mm * needed_mm)) : step;
 }
 
+void uavs_axis_span(struct uavs_axis *axis, double least, double most)
+{
+    const double spare = 1.05;
+    const double log_spare = 1.3;
+    if (!axis->log) {
+        axis->min = 0;
+        axis->max = most * spare;
+        return;
+    }
+    double widening = fmax(log_spare, sqrt(10 * least / most));
+    axis->min = least / widening;
+    axis->max = most * widening;
+    axis->fine = true;
+}
+
 static void add_power(struct uavs_text *out, int exponent, bool plain)
 {
     static const char *const raised[] = {"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
@@ -70,11 +85,19 @@ static void add_log_ticks(struct uavs_text *out, const struct uavs_axis *axis, c
     int first = (int)ceil(log10(axis->min) - 1e-9);
     int last = (int)floor(log10(axis->max) + 1e-9);
     bool plain = first >= -MOST_PLAIN_DECADES && last <= MOST_PLAIN_DECADES;
+    bool fine = axis->fine && plain && first <= last && last - first < MOST_PLAIN_DECADES;
     uavs_text_printf(out, "set logscale %c\nset %ctics (", name, name);
     for (int exponent = first; exponent <= last; exponent++) {
         uavs_text_add(out, exponent > first ? ", \"" : "\"");
         add_power(out, exponent, plain);
         uavs_text_printf(out, "\" 1e%d", exponent);
+    }
+    /* Few decades get ticks at 2 and 5 as well. */
+    for (int exponent = first - 1; fine && exponent <= last; exponent++) {
+        for (int times = 2; times <= 5; times += 3) {
+            double tick = times * pow(10, exponent);
+            uavs_text_printf(out, ", \"%g\" %g", tick, tick);
+        }
     }
     uavs_text_add(out, ")\n");
 }

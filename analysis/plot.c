@@ -14,9 +14,9 @@ static const struct {
     uavs_plot_kind *compose;
     const char *options;
 } kinds[] = {
-    {uavs_plot_latency, "--by --logy"},
-    {uavs_plot_success, "--x --by --logy"},
-    {uavs_plot_tracks, "--run"},
+    {uavs_plot_latency, "--by --logy"}, {uavs_plot_success, "--x --by --logy"},
+    {uavs_plot_tracks, "--run"},        {uavs_plot_twin, "--by --logy"},
+    {uavs_plot_branches, "--run"},      {uavs_plot_timing, "--by --logy"},
 };
 
 /* Printers' units, which scenarios have no use for. */

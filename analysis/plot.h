@@ -4,7 +4,7 @@
 
 #include "analysis/sample.h"
 
-#define UAVS_PLOT_KINDS "latency success tracks"
+#define UAVS_PLOT_KINDS "latency success tracks twin branches timing"
 
 /* As the options of the same names give them. Any but `kind` and `output` may be NULL. */
 struct uavs_plot {

@@ -9,5 +9,6 @@ typedef enum uavs_status uavs_plot_kind(const struct uavs_plot *plot, struct uav
                                         struct uavs_figure *figure, struct uavs_error *err);
 
 uavs_plot_kind uavs_plot_latency, uavs_plot_success, uavs_plot_tracks;
+uavs_plot_kind uavs_plot_twin, uavs_plot_branches, uavs_plot_timing;
 
 #endif

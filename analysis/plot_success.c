@@ -28,7 +28,9 @@ static enum uavs_status find_subjects(struct rates *rates, struct uavs_error *er
 {
     struct uavs_chart *chart = &rates->chart;
     for (size_t i = 0; i < chart->sample->ngroups * chart->members.count; i++) {
-        if (rates->criteria.of[i].valued == 0) {
+        /* A history has no fork, and so no place among those that have. */
+        bool is_history = i / chart->members.count < chart->sample->nhistories;
+        if (rates->criteria.of[i].valued == 0 || (is_history && chart->sample->nforked > 0)) {
             continue;
         }
         UAVS_TRY(uavs_chart_add(chart, i, err));

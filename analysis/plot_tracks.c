@@ -1,13 +1,9 @@
 /* The tracks of a run from above, at one scale on both axes, and their heights against time. */
 #include <string.h>
 
+#include "analysis/plan_view.h"
 #include "analysis/plot_kinds.h"
-#include "analysis/tracks.h"
 
-static const double spare = 0.05;     /* of the extent, on each side */
-static const double least_extent = 2; /* in metres or seconds, so that a hover shows as one */
-static const double flattest_plan = 0.4;
-static const double tallest_plan = 0.9;
 static const double profile_aspect = 0.27;
 
 enum { SMALL_SWARM = 12 };
@@ -61,63 +57,24 @@ static bool colour(struct uavs_sample *sample, const struct uavs_tracks *tracks,
            colour_by(sample, tracks, BY_SOURCE, colouring);
 }
 
-static void add_fix(struct uavs_figure *figure, struct uavs_fix fix)
-{
-    uavs_figure_row(figure, (double[]){fix.t_s, fix.at_m.x, fix.at_m.y, fix.at_m.z}, 4);
-}
-
 /* A block for each series, and then one of the starts. */
 static void add_blocks(struct uavs_figure *figure, const struct uavs_tracks *tracks,
                        const struct colouring *colouring)
 {
-    static const char columns[] = "t_s x_m y_m z_m";
     for (size_t series = 0; series < colouring->labels.count; series++) {
-        uavs_figure_block(figure, colouring->labels.items[series], columns);
+        uavs_figure_block(figure, colouring->labels.items[series], UAVS_PATH_COLUMNS);
         bool first = true;
         for (size_t i = 0; i < tracks->npaths; i++) {
-            if (colouring->series_of[i] != series) {
-                continue;
-            }
-            if (!first) {
-                uavs_figure_row(figure, NULL, 0);
-            }
-            first = false;
-            for (size_t fix = 0; fix < tracks->paths[i].nfixes; fix++) {
-                add_fix(figure, tracks->paths[i].fixes[fix]);
+            if (colouring->series_of[i] == series) {
+                uavs_path_rows(figure, &tracks->paths[i], !first);
+                first = false;
             }
         }
     }
-    uavs_figure_block(figure, "start", columns);
+    uavs_figure_block(figure, "start", UAVS_PATH_COLUMNS);
     for (size_t i = 0; i < tracks->npaths; i++) {
-        add_fix(figure, tracks->paths[i].fixes[0]);
+        uavs_fix_row(figure, tracks->paths[i].fixes[0]);
     }
-}
-
-static double extent_of(double least, double most)
-{
-    return fmax(most - least, least_extent) * (1 + 2 * spare);
-}
-
-static void centre(struct uavs_axis *axis, double least, double most, double extent)
-{
-    axis->min = (least + most - extent) / 2;
-    axis->max = (least + most + extent) / 2;
-}
-
-/* Gives the panel's height. */
-static double fit_plan(const struct uavs_figure *figure, const struct uavs_tracks *tracks,
-                       struct uavs_axis *east, struct uavs_axis *north)
-{
-    struct uavs_vec3 least = tracks->least.at_m;
-    struct uavs_vec3 most = tracks->most.at_m;
-    double across_m = extent_of(least.x, most.x);
-    double up_m = extent_of(least.y, most.y);
-    double width_mm = uavs_figure_panel_width_mm(figure);
-    double height_mm = width_mm * uavs_clamp(up_m / across_m, flattest_plan, tallest_plan);
-    double m_per_mm = fmax(across_m / width_mm, up_m / height_mm);
-    centre(east, least.x, most.x, m_per_mm * width_mm);
-    centre(north, least.y, most.y, m_per_mm * height_mm);
-    return height_mm;
 }
 
 static void draw(const struct uavs_plot *plot, struct uavs_figure *figure,
@@ -130,12 +87,12 @@ static void draw(const struct uavs_plot *plot, struct uavs_figure *figure,
     struct uavs_axis height = {.label = "Height (m)"};
     time.max = tracks->most.t_s > time.min ? tracks->most.t_s : time.min + 1;
     double ground_m = fmin(0, tracks->least.at_m.z);
-    centre(&height, ground_m, tracks->most.at_m.z, extent_of(ground_m, tracks->most.at_m.z));
+    uavs_heights_fit(&height, ground_m, tracks->most.at_m.z);
 
     double profile_mm = profile_aspect * figure->width_mm;
     uavs_figure_make_room(figure, &height, profile_mm);
-    uavs_figure_make_room(figure, &north, fit_plan(figure, tracks, &east, &north));
-    double plan_mm = fit_plan(figure, tracks, &east, &north);
+    uavs_figure_make_room(figure, &north, uavs_plan_fit(figure, tracks, &east, &north));
+    double plan_mm = uavs_plan_fit(figure, tracks, &east, &north);
 
     uavs_figure_panel(figure, &east, &north, plan_mm);
     for (size_t i = 0; i <= nseries; i++) {

@@ -1,5 +1,6 @@
 /* The runs of one or more result files, sorted into the groups that tables have rows for. A group
- * is a sweep cell of one file or, when the files are pooled, of all that have that cell. */
+ * is a sweep cell of one file or, when the files are pooled, of all that have that cell. Each
+ * branch of each fork is a group of its own, after those of all histories. */
 #ifndef UAVS_ANALYSIS_SAMPLE_H
 #define UAVS_ANALYSIS_SAMPLE_H
 
@@ -9,7 +10,7 @@
 struct uavs_source {
     const char *label;
     const struct uavs_results *results;
-    size_t *groups; /* by cell; set by uavs_sample_group */
+    size_t *groups; /* see uavs_source_group; set by uavs_sample_group */
 };
 
 /* A swept parameter's value. `text` is NULL in a file that does not sweep it. */
@@ -21,6 +22,8 @@ struct uavs_setting {
 struct uavs_group {
     const struct uavs_source *source; /* the first, when pooled */
     struct uavs_setting *settings;    /* by key */
+    size_t history;                   /* the group that it was forked from, or else itself */
+    size_t fork, branch;              /* in that source's forks */
 };
 
 /* Distinct names, in order of first mention. They are not copied. */
@@ -38,18 +41,29 @@ struct uavs_sample {
 
     /* Set by uavs_sample_group. The arena also holds whatever is worked out from the sample. */
     struct uavs_arena arena;
-    const struct uavs_swept **keys; /* each parameter that some file sweeps */
+    const struct uavs_swept **keys; /* each parameter that some file sweeps; fork_s and branch */
     size_t nkeys;
     struct uavs_group *groups;
     size_t ngroups;
     struct uavs_names flows;
     struct uavs_names criteria;
+    size_t nparameters, nhistories; /* the keys and the groups that are not of forks */
+    size_t nforked;
 };
 
 /* Refuses to pool a run twice, and warns of pooling different studies. Free the sample whether or
  * not this succeeds. */
 enum uavs_status uavs_sample_group(struct uavs_sample *sample, struct uavs_error *err);
 void uavs_sample_free(struct uavs_sample *sample);
+
+/* Whether `keys` and `groups` take in the forks, as they do at first, or end with the histories. */
+void uavs_sample_show_forks(struct uavs_sample *sample, bool shown);
+
+/* The group that a run belongs to. */
+size_t uavs_source_group(const struct uavs_source *source, struct uavs_run_key key);
+
+/* The key of a number from a `run` column. */
+struct uavs_run_key uavs_stored_key(const struct uavs_results *results, double run);
 
 /* Gives the name's place, which is new if need be, or SIZE_MAX when memory runs out. */
 size_t uavs_names_add(struct uavs_arena *arena, struct uavs_names *names, const char *name);
@@ -68,10 +82,25 @@ bool uavs_group_has(const struct uavs_sample *sample, size_t group, const char *
 /* Whether tables and legends must say which file a group is from. */
 bool uavs_sample_shows_source(const struct uavs_sample *sample);
 
+/* Whether a group can have several histories. */
+bool uavs_sample_is_replicated(const struct uavs_sample *sample);
+
 uint64_t uavs_runs_missing(const struct uavs_results *results);
 
 /* What a table or a figure cannot do without. */
-enum uavs_need { UAVS_NEED_FLOW, UAVS_NEED_CRITERION, UAVS_NEED_TRACE, UAVS_NEED_EVENTS };
+enum uavs_need {
+    UAVS_NEED_FLOW,
+    UAVS_NEED_CRITERION,
+    UAVS_NEED_TRACE,
+    UAVS_NEED_EVENTS,
+    UAVS_NEED_BRANCHES, /* forks, or else decisions */
+    UAVS_NEED_DECISIONS,
+    UAVS_NEED_TWIN,
+    UAVS_NEED_TIMING,
+};
+
+/* Whether any file has it. */
+bool uavs_sample_has(const struct uavs_sample *sample, enum uavs_need need);
 
 /* Says of each file that lacks it how to get it: as a warning, or as an error if all do. */
 enum uavs_status uavs_sample_need(const struct uavs_sample *sample, enum uavs_need need,
@@ -81,13 +110,15 @@ struct uavs_sampled_run {
     const struct uavs_results *results;
     uint64_t row; /* of results->runs */
     size_t group;
+    uint64_t history;     /* shared by a history and its futures, and by no run of another file */
     const double *values; /* of the columns that were asked for */
 };
 
 typedef enum uavs_status uavs_run_visitor(void *context, const struct uavs_sampled_run *run,
                                           struct uavs_error *err);
 
-/* Visits, in order, every run of the files that have the first of these columns. */
+/* Visits, in order, every run that is in a group, of the files that have the first of these
+ * columns. */
 enum uavs_status uavs_sample_visit(const struct uavs_sample *sample, struct uavs_names columns,
                                    uavs_run_visitor *visit, void *context, struct uavs_error *err);
 

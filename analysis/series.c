@@ -23,7 +23,8 @@ static const char *value_text(const struct uavs_chart *chart, size_t facet,
     const struct uavs_group *group = &chart->sample->groups[subject->group];
     size_t key = chart->facets[facet].key;
     if (key != SIZE_MAX) {
-        return group->settings[key].text ? group->settings[key].text : "not swept";
+        const char *lacking = key < chart->sample->nparameters ? "not swept" : "none";
+        return group->settings[key].text ? group->settings[key].text : lacking;
     }
     return facet + 1 == chart->nfacets ? chart->members.items[subject->member]
                                        : group->source->label;
@@ -136,7 +137,6 @@ static struct uavs_pen pen_of(const struct uavs_chart *chart, uint32_t rgb, size
 static bool make_key(struct uavs_chart *chart, const struct uavs_facet *by,
                      struct uavs_names variants)
 {
-    const uint32_t grey = 0x555555;
     struct uavs_arena *arena = &chart->sample->arena;
     size_t ncolours = by->values.count;
     chart->ncolours = ncolours;
@@ -146,14 +146,14 @@ static bool make_key(struct uavs_chart *chart, const struct uavs_facet *by,
         const char *value = by->values.items[i];
         chart->key[i].label =
             by->key == SIZE_MAX ? value : uavs_arena_printf(arena, "%s = %s", by->name, value);
-        chart->key[i].pen = (struct uavs_pen){uavs_colour(i, ncolours), .dash = 1, .thickness = 3};
+        chart->key[i].pen = uavs_swatch(uavs_colour(i, ncolours));
         if (!chart->key[i].label) {
             return false;
         }
     }
     for (size_t i = 0; chart->key && i < variants.count; i++) {
         chart->key[ncolours + i] =
-            (struct uavs_legend_entry){variants.items[i], pen_of(chart, grey, i)};
+            (struct uavs_legend_entry){variants.items[i], pen_of(chart, UAVS_GREY, i)};
     }
     return chart->key;
 }

@@ -3,12 +3,18 @@
 #include <inttypes.h>
 #include <unistd.h>
 
+#include "analysis/accuracy.h"
+#include "analysis/branches.h"
 #include "analysis/escape.h"
 #include "analysis/keys.h"
 #include "analysis/summary_rows.h"
 #include "analysis/tables.h"
 
-enum { LOG_WIDTH = 100 }; /* of a summary that goes to no terminal */
+enum {
+    LOG_WIDTH = 100, /* of a summary that goes to no terminal */
+    MOST_VEHICLES = 8,
+    MOST_BRANCH_ROWS = 30,
+};
 
 struct summary {
     struct uavs_sample *sample;
@@ -54,6 +60,13 @@ static void describe(struct uavs_text *line, const struct uavs_results *results)
     if (results->ncells > 1) {
         uavs_text_printf(line, " in %zu cells", results->ncells);
     }
+    if (results->forks.count > 0) {
+        uavs_text_printf(line, " with the futures of %zu fork%s", results->forks.count,
+                         plural(results->forks.count));
+    }
+    if (results->pruned > 0) {
+        uavs_text_printf(line, ", and %" PRIu64 " pruned", results->pruned);
+    }
     if (uavs_runs_missing(results) > 0) {
         uavs_text_printf(line, ", and %" PRIu64 " missing", uavs_runs_missing(results));
     }
@@ -78,15 +91,6 @@ static enum uavs_status write_line(const struct summary *summary, struct uavs_te
     return failed ? uavs_no_memory(err) : UAVS_OK;
 }
 
-static bool is_replicated(const struct uavs_sample *sample)
-{
-    bool replicated = sample->pooled && sample->nsources > 1;
-    for (size_t s = 0; s < sample->nsources; s++) {
-        replicated |= sample->sources[s].results->replications > 1;
-    }
-    return replicated;
-}
-
 static enum uavs_status write_heading(const struct summary *summary, struct uavs_error *err)
 {
     const struct uavs_sample *sample = summary->sample;
@@ -100,7 +104,7 @@ static enum uavs_status write_heading(const struct summary *summary, struct uavs
         fputs(s > 0 ? between : "", summary->out);
         UAVS_TRY(write_line(summary, &line, err));
     }
-    if (!is_replicated(sample) && sample->criteria.count == 0) {
+    if (!uavs_sample_is_replicated(sample) && sample->criteria.count == 0 && sample->nforked == 0) {
         return UAVS_OK;
     }
     fputs(between, summary->out);
@@ -144,7 +148,7 @@ static void tabulate_one_group(const struct summary *summary, struct uavs_table 
         {"value", .show = UAVS_SHOW_ROUNDED, .mixed = true},
     };
     const struct uavs_sample *sample = summary->sample;
-    bool replicated = is_replicated(sample);
+    bool replicated = uavs_sample_is_replicated(sample);
     uavs_keyed_columns(table, sample, replicated ? spread : single,
                        replicated ? UAVS_COUNT(spread) : UAVS_COUNT(single));
     for (size_t i = 0; i < summary->metrics.names.count; i++) {
@@ -201,11 +205,106 @@ static enum uavs_status note_gaps(const struct summary *summary, struct uavs_err
     return UAVS_OK;
 }
 
+static const char *gap_of(const struct summary *summary)
+{
+    return summary->format == UAVS_FORMAT_LATEX ? "\n\\medskip\n" : "\n";
+}
+
+/* Writes and frees the line that goes above a table. */
+static enum uavs_status write_caption(const struct summary *summary, struct uavs_text *line,
+                                      struct uavs_error *err)
+{
+    fputs(gap_of(summary), summary->out);
+    UAVS_TRY(write_line(summary, line, err));
+    fputs(summary->format == UAVS_FORMAT_TABLE ? "" : "\n", summary->out);
+    return UAVS_OK;
+}
+
+static enum uavs_status write_twin(const struct summary *summary, struct uavs_table *table,
+                                   struct uavs_error *err)
+{
+    struct uavs_strands strands;
+    UAVS_TRY(uavs_accuracy_measure(summary->sample, true, &strands, err));
+    if (strands.count > MOST_VEHICLES && strands.count > summary->sample->nhistories) {
+        UAVS_TRY(uavs_accuracy_measure(summary->sample, false, &strands, err));
+    }
+    if (strands.count == 0) {
+        return UAVS_OK;
+    }
+    struct uavs_text line = {0};
+    uavs_text_add(&line,
+                  "The twin's errors, beside constant velocity (cv) and staying put (hold):");
+    UAVS_TRY(write_caption(summary, &line, err));
+    uavs_accuracy_rows(summary->sample, &strands, table);
+    return uavs_table_finish(table, err);
+}
+
+/* Keeps the best branch of each fork or, where none is, the first, which is `continue`. */
+static void keep_leaders(struct uavs_branches *branches)
+{
+    size_t kept = 0;
+    for (size_t first = 0, size; first < branches->count; first += size) {
+        size = uavs_fork_size(branches, first);
+        size_t leader = first;
+        for (size_t i = first; i < first + size; i++) {
+            leader =
+                branches->odds[i].ranked && branches->odds[i].verdict == UAVS_BEST ? i : leader;
+        }
+        branches->odds[kept++] = branches->odds[leader];
+    }
+    branches->count = kept;
+}
+
+static void describe_judging(struct uavs_text *line, const struct uavs_judging *judging)
+{
+    if (judging->criterion) {
+        uavs_text_printf(line, ", kept if the rate of %s is at least %.10g", judging->criterion,
+                         judging->threshold);
+    }
+    if (judging->objective) {
+        uavs_text_printf(line, ", ranked by the %s %s", judging->maximises ? "most" : "least",
+                         judging->objective);
+    }
+}
+
+static enum uavs_status write_branches(const struct summary *summary, struct uavs_table *table,
+                                       struct uavs_error *err)
+{
+    struct uavs_sample *sample = summary->sample;
+    struct uavs_branches branches;
+    UAVS_TRY(uavs_branches_judge(sample, &branches, err));
+    size_t all = branches.count;
+    if (all == 0) {
+        return UAVS_OK;
+    }
+    if (all > MOST_BRANCH_ROWS) {
+        keep_leaders(&branches);
+        branches.count = branches.count < MOST_BRANCH_ROWS ? branches.count : MOST_BRANCH_ROWS;
+    }
+    struct uavs_text line = {0};
+    uavs_text_add(&line, branches.decided ? "Branches at each decision" : "Branches");
+    if (sample->nsources == 1) {
+        describe_judging(&line, &sample->sources->results->judging);
+    }
+    uavs_text_add(&line, ":");
+    UAVS_TRY(write_caption(summary, &line, err));
+    uavs_branch_rows(sample, &branches, table);
+    UAVS_TRY(uavs_table_finish(table, err));
+    if (branches.count == all) {
+        return UAVS_OK;
+    }
+    uavs_text_printf(&line,
+                     "These are %zu of %zu rows, one to a fork; `uavs-stats branches` has all.",
+                     branches.count, all);
+    fputs(summary->format == UAVS_FORMAT_TABLE ? "" : "\n", summary->out);
+    return write_line(summary, &line, err);
+}
+
 static enum uavs_status write_for_people(const struct summary *summary, struct uavs_table *table,
                                          struct uavs_error *err)
 {
     struct uavs_sample *sample = summary->sample;
-    const char *gap = summary->format == UAVS_FORMAT_LATEX ? "\n\\medskip\n" : "\n";
+    const char *gap = gap_of(summary);
     UAVS_TRY(write_heading(summary, err));
     if (sample->criteria.count > 0) {
         fputs(gap, summary->out);
@@ -222,7 +321,9 @@ static enum uavs_status write_for_people(const struct summary *summary, struct u
         (sample->ngroups == 1 ? tabulate_one_group : tabulate_groups)(summary, table);
         UAVS_TRY(uavs_table_finish(table, err));
     }
-    return note_gaps(summary, err);
+    UAVS_TRY(note_gaps(summary, err));
+    UAVS_TRY(write_twin(summary, table, err));
+    return write_branches(summary, table, err);
 }
 
 static enum uavs_status write_for_programs(const struct summary *summary, struct uavs_table *table,
@@ -237,6 +338,7 @@ enum uavs_status uavs_summary_write_sample(struct uavs_sample *sample, enum uavs
                                            FILE *out, struct uavs_error *err)
 {
     struct summary summary = {.sample = sample, .format = format, .out = out};
+    uavs_sample_show_forks(sample, !uavs_format_is_for_people(format));
     UAVS_TRY(measure(&summary, err));
     struct uavs_table table = {
         .out = out, .format = format, .width = isatty(fileno(out)) ? 0 : LOG_WIDTH};

@@ -1,5 +1,6 @@
 #include "analysis/summary_rows.h"
 
+#include "analysis/cursor.h"
 #include "analysis/keys.h"
 
 struct row {
@@ -24,20 +25,34 @@ static void add_row(const struct row *row, const char *name, struct uavs_estimat
     uavs_text_free(&full);
 }
 
-static void add_run_rows(struct row row, double finished)
+/* Gives the runs of each group that failed. */
+static enum uavs_status count_failures(struct uavs_sample *sample, double **failures,
+                                       struct uavs_error *err)
 {
-    double planned = 0;
-    for (size_t s = 0; s < row.sample->nsources; s++) {
-        const struct uavs_source *source = &row.sample->sources[s];
-        for (size_t cell = 0; cell < source->results->ncells; cell++) {
-            planned +=
-                source->groups[cell] == row.group ? (double)source->results->replications : 0;
-        }
+    *failures = uavs_arena_alloc(&sample->arena, sample->ngroups, sizeof **failures);
+    if (!*failures) {
+        return uavs_no_memory(err);
     }
+    for (size_t s = 0; s < sample->nsources; s++) {
+        const struct uavs_source *source = &sample->sources[s];
+        const struct uavs_results *results = source->results;
+        struct uavs_cursor cursor = {.table = &results->failures, .end = results->failures.nrows};
+        size_t run = uavs_cursor_column(&cursor, "run");
+        while (uavs_cursor_next(&cursor, err)) {
+            struct uavs_run_key key = uavs_stored_key(results, uavs_cursor_number(&cursor, run));
+            (*failures)[uavs_source_group(source, key)]++;
+        }
+        UAVS_TRY(uavs_cursor_close(&cursor));
+    }
+    return UAVS_OK;
+}
+
+static void add_run_rows(struct row row, double finished, double failed)
+{
     row.kind = "runs";
-    row.runs = planned;
+    row.runs = finished + failed;
     add_row(&row, "finished", uavs_point(finished));
-    add_row(&row, "missing", uavs_point(planned - finished));
+    add_row(&row, "missing", uavs_point(failed));
 }
 
 static void add_metric_rows(struct row row, const char *kind, const struct uavs_metrics *metrics)
@@ -89,13 +104,15 @@ enum uavs_status uavs_summary_tabulate(struct uavs_sample *sample,
     };
     struct uavs_metrics criteria = {.names = sample->criteria};
     struct uavs_metrics runs = {.names = {(const char *[]){"run"}, 1}};
+    double *failures;
+    UAVS_TRY(count_failures(sample, &failures, err));
     UAVS_TRY(uavs_metrics_measure(sample, &criteria, err));
     UAVS_TRY(uavs_metrics_measure(sample, &runs, err));
 
     uavs_keyed_columns(table, sample, headings, UAVS_COUNT(headings));
     for (size_t group = 0; group < sample->ngroups; group++) {
         struct row row = {.table = table, .sample = sample, .group = group};
-        add_run_rows(row, uavs_metric_at(&runs, row.group, 0)->runs);
+        add_run_rows(row, uavs_metric_at(&runs, row.group, 0)->runs, failures[group]);
         add_metric_rows(row, "success", &criteria);
         add_flow_rows(row, latencies);
         add_metric_rows(row, "metric", metrics);

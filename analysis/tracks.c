@@ -66,12 +66,13 @@ static bool add_fix(struct reader *reader, const char *vehicle, struct uavs_fix 
     return true;
 }
 
-static enum uavs_status read_run(struct reader *reader, uint64_t run, struct uavs_error *err)
+static enum uavs_status read_run(struct reader *reader, uint64_t run, uint64_t most_fixes,
+                                 struct uavs_error *err)
 {
     const struct uavs_results *results = reader->source->results;
     struct uavs_cursor cursor;
     UAVS_TRY(uavs_cursor_on_run(&cursor, results, &results->trace, run, err));
-    reader->stride = (cursor.end - cursor.next) / MOST_FIXES + 1;
+    reader->stride = (cursor.end - cursor.next) / most_fixes + 1;
     size_t vehicle = uavs_cursor_column(&cursor, "vehicle");
     size_t t = uavs_cursor_column(&cursor, "t_s");
     size_t x = uavs_cursor_column(&cursor, "x_m");
@@ -93,6 +94,14 @@ static enum uavs_status read_run(struct reader *reader, uint64_t run, struct uav
     return added ? UAVS_OK : uavs_no_memory(err);
 }
 
+enum uavs_status uavs_tracks_add(struct uavs_sample *sample, const struct uavs_source *source,
+                                 uint64_t run, uint64_t most_fixes, struct uavs_tracks *tracks,
+                                 struct uavs_error *err)
+{
+    struct reader reader = {&sample->arena, tracks, source, .first_path = tracks->npaths};
+    return read_run(&reader, run, most_fixes, err);
+}
+
 enum uavs_status uavs_tracks_read(struct uavs_sample *sample, uint64_t run,
                                   struct uavs_tracks *tracks, struct uavs_error *err)
 {
@@ -105,14 +114,13 @@ enum uavs_status uavs_tracks_read(struct uavs_sample *sample, uint64_t run,
         uint64_t first;
         uint64_t last;
         UAVS_TRY(uavs_stored_runs(&results->trace, &first, &last, err));
-        if (run == UAVS_EVERY_RUN && first != last) {
+        if (run == UAVS_EVERY_RUN && last - first >= uavs_runs_per_history(&results->forks)) {
             uavs_warn(err, UAVS_IN_FILE(results->source),
                       "it has several traced runs, and run %" PRIu64 " is drawn; choose with --run",
                       first);
         }
-        struct reader reader = {&sample->arena, tracks, &sample->sources[s],
-                                .first_path = tracks->npaths};
-        UAVS_TRY(read_run(&reader, run == UAVS_EVERY_RUN ? first : run, err));
+        UAVS_TRY(uavs_tracks_add(sample, &sample->sources[s], run == UAVS_EVERY_RUN ? first : run,
+                                 MOST_FIXES, tracks, err));
     }
     if (tracks->npaths == 0) {
         return uavs_fail(err, UAVS_EINPUT, UAVS_IN_FILE(sample->sources->results->source),

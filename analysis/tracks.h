@@ -29,4 +29,9 @@ struct uavs_tracks {
 enum uavs_status uavs_tracks_read(struct uavs_sample *sample, uint64_t run,
                                   struct uavs_tracks *tracks, struct uavs_error *err);
 
+/* Adds the paths of one traced run, thinned to about so many fixes in all. */
+enum uavs_status uavs_tracks_add(struct uavs_sample *sample, const struct uavs_source *source,
+                                 uint64_t run, uint64_t most_fixes, struct uavs_tracks *tracks,
+                                 struct uavs_error *err);
+
 #endif

@@ -3,6 +3,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "analysis/accuracy.h"
+#include "analysis/airframes.h"
+#include "analysis/branches.h"
+#include "analysis/delays.h"
 #include "analysis/estimate.h"
 #include "analysis/gnuplot.h"
 #include "analysis/listing.h"
@@ -14,11 +18,12 @@
 #include "base/units.h"
 #include "cli/command.h"
 
-#define TABLES "summary latency success metrics runs trace events"
+#define TABLES "summary latency success metrics runs trace events twin branches timing"
 
 static const char usage[] =
     "Usage: uavs-stats TABLE RESULTS... [OPTION]...\n"
-    "       uavs-stats plot latency|success|tracks RESULTS... -o FIGURE [OPTION]...\n"
+    "       uavs-stats plot KIND RESULTS... -o FIGURE [OPTION]...\n"
+    "       uavs-stats airframe RESULTS [-o FILE]\n"
     "\n"
     "Prints a table, or draws a figure, from the files that uavs-run and uavs-batch\n"
     "write. Each of RESULTS is FILE, LABEL=FILE, or - for standard input.\n"
@@ -30,22 +35,32 @@ static const char usage[] =
     "  metrics   each metric's mean over the runs, with its interval and range\n"
     "  runs      each run's parameters and metrics\n"
     "  trace     the vehicles' states through a traced run\n"
-    "  events    what happened in a traced run\n";
+    "  events    what happened in a traced run\n"
+    "  twin      a twin's errors by horizon, beside those of naive predictors\n"
+    "  branches  each branch's odds and verdict, at each fork or decision\n"
+    "  timing    a twin's measured delays\n"
+    "\n"
+    "A KIND of figure is latency, success, tracks, twin, branches or timing.\n"
+    "airframe writes what a replay's twins learnt, as XML to include in a scenario.\n";
 
 static const char examples[] =
     "  uavs-batch relay.xml -n 200 --sweep loss=0,0.05 -o - | uavs-stats success -\n"
     "  uavs-stats latency before=old.h5 after=new.h5 --format md\n"
     "  uavs-stats metrics --pool monday.h5 tuesday.h5 -o metrics.csv\n"
     "  uavs-stats trace flight.h5 --fields attitude,battery --format csv\n"
-    "  uavs-stats plot latency relay.h5 --logy --width 89mm -o tail.pdf\n";
+    "  uavs-stats plot latency relay.h5 --logy --width 89mm -o tail.pdf\n"
+    "  uavs-run --twin flight.ulg -o - | uavs-stats twin -\n"
+    "  uavs-stats plot branches whatif.h5 -o odds.svg\n"
+    "  uavs-stats timing replay.h5 --by vehicle\n"
+    "  uavs-stats airframe replay.h5 -o fitted.xml\n";
 
 struct request {
     const char *format_name;
     const char *confidence;
     const char *run;
     struct cli_list field_lists;
-    bool allow_incomplete;
-    struct uavs_plot plot; /* its output and run serve the tables too */
+    bool allow_incomplete, detail, forks;
+    struct uavs_plot plot; /* its output, run and by serve the tables too */
 
     enum uavs_format format;
     struct uavs_names fields;
@@ -111,6 +126,9 @@ static enum uavs_status read_request(struct cli *cli, struct request *request)
     if (plots && !request->plot.output) {
         cli_usage_error(cli, "give -o FIGURE, ending with .svg, .png or .pdf");
     }
+    if (request->run && !request->detail && (is_verb(cli, "twin") || is_verb(cli, "branches"))) {
+        cli_usage_error(cli, "--run applies to %s only with --detail", cli->verb);
+    }
     request->sample.confidence = parse_confidence(cli, request->confidence);
     request->plot.run =
         request->run ? cli_whole(cli, "--run", request->run, 0, INT64_MAX) : UAVS_EVERY_RUN;
@@ -126,10 +144,34 @@ static enum uavs_status read_request(struct cli *cli, struct request *request)
     return uavs_format_parse(format_name(request), &request->format, &cli->err);
 }
 
+static enum uavs_status fill_details(struct cli *cli, struct request *request,
+                                     struct uavs_table *table)
+{
+    bool of_twin = is_verb(cli, "twin");
+    UAVS_TRY(uavs_sample_need(&request->sample, of_twin ? UAVS_NEED_TWIN : UAVS_NEED_DECISIONS,
+                              &cli->err));
+    return uavs_tabulate_record(&request->sample,
+                                of_twin ? &uavs_predictions_record : &uavs_decision_record,
+                                request->plot.run, table, &cli->err);
+}
+
 static enum uavs_status fill_table(struct cli *cli, struct request *request,
                                    struct uavs_table *table)
 {
     struct uavs_sample *sample = &request->sample;
+    struct uavs_choice choice = {request->plot.run, request->forks};
+    if (request->detail) {
+        return fill_details(cli, request, table);
+    }
+    if (is_verb(cli, "twin")) {
+        return uavs_tabulate_twin(sample, table, &cli->err);
+    }
+    if (is_verb(cli, "branches")) {
+        return uavs_tabulate_branches(sample, table, &cli->err);
+    }
+    if (is_verb(cli, "timing")) {
+        return uavs_tabulate_timing(sample, request->plot.by, table, &cli->err);
+    }
     if (is_verb(cli, "latency")) {
         return uavs_tabulate_latency(sample, table, &cli->err);
     }
@@ -143,15 +185,18 @@ static enum uavs_status fill_table(struct cli *cli, struct request *request,
         return uavs_tabulate_runs(sample, request->plot.run, table, &cli->err);
     }
     if (is_verb(cli, "events")) {
-        return uavs_tabulate_events(sample, request->plot.run, table, &cli->err);
+        return uavs_tabulate_events(sample, choice, table, &cli->err);
     }
-    return uavs_tabulate_trace(sample, request->plot.run, request->fields, table, &cli->err);
+    return uavs_tabulate_trace(sample, choice, request->fields, table, &cli->err);
 }
 
 static enum uavs_status print_table(struct cli *cli, struct request *request, FILE *out)
 {
     if (is_verb(cli, "summary")) {
         return uavs_summary_write_sample(&request->sample, request->format, out, &cli->err);
+    }
+    if (is_verb(cli, "airframe")) {
+        return uavs_airframes_write(&request->sample, request->plot.run, out, &cli->err);
     }
     struct uavs_table table = {.out = out, .format = request->format};
     enum uavs_status status = fill_table(cli, request, &table);
@@ -226,20 +271,26 @@ int main(int argc, char **argv)
         {"format", 0, "FORMAT", "table (the default), csv, tsv, json, md or latex",
          .text = &request.format_name, .verbs = TABLES},
         {"confidence", 0, "LEVEL", "of the intervals (default 95%)", .text = &request.confidence,
-         .verbs = "summary latency success metrics plot"},
+         .verbs = "summary latency success metrics branches plot"},
         {"pool", .help = "join the files' runs, which must not repeat",
          .flag = &request.sample.pooled},
         {"allow-incomplete", .help = "exit with 0, not 3, when runs are missing",
          .flag = &request.allow_incomplete},
-        {"run", 0, "N", "show only run N", .text = &request.run, .verbs = "runs trace events plot"},
+        {"run", 0, "N", "show only run N", .text = &request.run,
+         .verbs = "runs trace events twin branches airframe plot"},
+        {"forks", .help = "list the traced futures too, and not just the history",
+         .flag = &request.forks, .verbs = "trace events"},
+        {"detail", .help = "list each prediction, or each run's own decisions",
+         .flag = &request.detail, .verbs = "twin branches"},
         {"fields", 0, "LIST",
-         "add to the trace: attitude, battery, mode, earth, quaternion, a column, or all",
+         "add to the trace: attitude, battery, mode, earth, utc, quaternion, a column, or all",
          .list = &request.field_lists, .verbs = "trace"},
         {"x", 0, "PARAM", "the swept parameter along the x axis of plot success", .text = &plot->x,
          .verbs = "plot"},
-        {"by", 0, "PARAM", "the swept parameter that colour follows", .text = &plot->by,
-         .verbs = "plot"},
-        {"logy", .help = "draw the latency's tail, or the failure rate, on a log scale",
+        {"by", 0, "PARAM",
+         "the swept parameter that colour follows; or vehicle, for timing and plot twin",
+         .text = &plot->by, .verbs = "timing plot"},
+        {"logy", .help = "use a log scale; for latency and success, draw the tail or the failures",
          .flag = &plot->logy, .verbs = "plot"},
         {"width", 0, "LENGTH", "of the figure, in mm, cm, in or pt (default 120mm)",
          .text = &plot->width, .verbs = "plot"},
@@ -249,8 +300,9 @@ int main(int argc, char **argv)
         {"script", 0, "DIR", "also write the gnuplot script and its data to DIR",
          .text = &plot->script, .verbs = "plot"},
     };
-    struct cli cli = {"uavs-stats",   usage,   examples,
-                      TABLES " plot", options, .noptions = UAVS_COUNT(options)};
+    struct cli cli = {"uavs-stats", usage,
+                      examples,     TABLES " airframe plot",
+                      options,      .noptions = UAVS_COUNT(options)};
     cli_parse(&cli, argc, argv);
 
     enum cli_exit status = serve(&cli, &request) == UAVS_OK ? CLI_DONE : CLI_TROUBLE;
