@@ -155,8 +155,10 @@ static void describe_replay(struct uavs_model *model, const struct uavs_fleet *f
     model->layout.start_utc_ns = fleet->recording->start_utc_ns;
     model->layout.continuation = uavs_itinerary_summary(fleet);
     if (!model->duration_given) {
+        /* The plan has one more update, in case the last report is the landing. */
         int64_t tick_ns = model->graph.tick_ns;
-        model->duration_ns = (fleet->recording->end_ns / tick_ns + 1) * tick_ns;
+        int64_t period_ns = uavs_fit_period(uavs_ns(uavs_plan_kind.period_s), tick_ns, tick_ns);
+        model->duration_ns = (fleet->recording->end_ns / period_ns + 1) * period_ns;
     }
 }
 

@@ -1,6 +1,7 @@
 /* A twin's fit as the figures of an airframe: in the results, and from there as XML. */
 #include "twin/fits.h"
 
+#include "twin/drag.h"
 #include "twin/records.h"
 #include "twin/sync.h"
 
@@ -55,7 +56,7 @@ static const struct uavs_field columns[COLUMNS] = {
     [HOVER_POWER] = {"hover_power_w", "drawn in a hover", .unit = "W"},
     [GAIN] = {"gain_per_s", "from velocity error to acceleration", .unit = "1/s"},
     [LAG] = {"lag_s", "of the acceleration", .unit = "s"},
-    [DRAG] = {"drag_per_s", "level drag over mass and airspeed", .unit = "1/s"},
+    [DRAG] = {"drag_per_s", "level drag over mass and airspeed, at 5 m/s", .unit = "1/s"},
     [WIND_EAST] = {"wind_east_mps", "the air's velocity", .unit = "m/s"},
     [WIND_NORTH] = {"wind_north_mps", "likewise", .unit = "m/s"},
     [MASS_MEASURED] = {"mass_measured", MEASURED_HELP},
@@ -85,7 +86,7 @@ static const struct attribute {
     {"motor-lag", MOTOR_LAG, 1, NEVER_MEASURED, FRAME_MOTOR_LAG},
     {"rotor-drag", ROTOR_DRAG, 1, DRAG_MEASURED, FRAME_ROTOR_DRAG},
     {"rotor-axial-drag", AXIAL_DRAG, 1, NEVER_MEASURED, FRAME_AXIAL_DRAG},
-    {"body-drag", BODY_DRAG, 1, NEVER_MEASURED, FRAME_BODY_DRAG},
+    {"body-drag", BODY_DRAG, 1, DRAG_MEASURED, FRAME_BODY_DRAG},
     {"battery", BATTERY, 1, BATTERY_MEASURED, FRAME_ID},
     {"hover-power", HOVER_POWER, 1, POWER_MEASURED, FRAME_ID},
 };
@@ -114,6 +115,15 @@ static double take(const struct uavs_self *response, enum uavs_fitted which, dou
     return estimate.value;
 }
 
+/* The fit gives rotor and body drag together, so they keep the matched airframe's proportions. */
+static void scale_drag(double *row, double hover_speeds_rad_s)
+{
+    double fitted = row[DRAG] * row[MASS];
+    double prior = row[ROTOR_DRAG] * hover_speeds_rad_s + row[BODY_DRAG] * UAVS_DRAG_AIRSPEED_MPS;
+    row[ROTOR_DRAG] = prior > 0 ? row[ROTOR_DRAG] * fitted / prior : fitted / hover_speeds_rad_s;
+    row[BODY_DRAG] = prior > 0 ? row[BODY_DRAG] * fitted / prior : 0;
+}
+
 static void take_fit(const struct uavs_self *response, double *row)
 {
     const double least_margin = 1.25; /* of thrust over weight, with which an airframe flies well */
@@ -131,10 +141,8 @@ static void take_fit(const struct uavs_self *response, double *row)
     double hover_rad_s =
         sqrt(row[MASS] * UAVS_GRAVITY_MPS2 / row[ROTORS] / row[THRUST_COEFFICIENT]);
     row[MAX_ROTOR_SPEED] = hover_rad_s * sqrt(uavs_max(margin, least_margin));
-    /* The fit has one linear term for all drag, which is how rotor drag acts near a hover. */
     if (row[DRAG_MEASURED] != 0) {
-        row[ROTOR_DRAG] = uavs_max(row[DRAG], 0) * row[MASS] / (row[ROTORS] * hover_rad_s);
-        row[BODY_DRAG] = 0;
+        scale_drag(row, row[ROTORS] * hover_rad_s);
     }
 }
 

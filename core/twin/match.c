@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <string.h>
-#include <strings.h>
 
 #include "base/nearest.h"
 
@@ -74,8 +73,12 @@ static const struct uavs_airframe *named_in(const struct uavs_hangar *hangar, co
 /* Crazyswarm calls its vehicles cf1, cf2 and so on. */
 static const char *spelt_out(const char *name)
 {
-    bool abbreviated = strncasecmp(name, "cf", 2) == 0 && isdigit((unsigned char)name[2]);
-    return abbreviated ? "crazyflie" : name;
+    for (const char *at = name; (at = strcasestr(at, "cf")); at++) {
+        if ((at == name || !isalnum((unsigned char)at[-1])) && isdigit((unsigned char)at[2])) {
+            return "crazyflie";
+        }
+    }
+    return name;
 }
 
 /* How many times the larger of two figures is the smaller; 1 if the log lacks its own. */
@@ -114,7 +117,8 @@ struct uavs_match uavs_hangar_match(const struct uavs_hangar *hangar,
     if (hangar->forced) {
         return (struct uavs_match){usual, UAVS_BY_SCENARIO};
     }
-    if ((frame = named_in(hangar, spelt_out(track->name)))) {
+    if ((frame = named_in(hangar, track->name)) ||
+        (frame = named_in(hangar, spelt_out(track->name)))) {
         return (struct uavs_match){frame, UAVS_BY_ID};
     }
     if ((frame = named_in(hangar, track->product))) {
