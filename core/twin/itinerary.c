@@ -45,8 +45,15 @@ const char *uavs_itinerary_summary(const struct uavs_fleet *fleet)
     bool missions = false, tracks = false;
     for (const struct uavs_twin *twin = fleet->twins; twin < fleet->twins + fleet->ntwins; twin++) {
         const struct uavs_track *track = twin->track;
-        for (size_t i = 0; i < track->nreports && !(missions && tracks); i++) {
-            bool known = uavs_itinerary_is_known(track, &track->reports[i]);
+        const struct uavs_report *reports = track->reports;
+        for (size_t i = 0; i < track->nreports; i++) {
+            /* The first and last report of each item tell enough. */
+            if (i > 0 && i + 1 < track->nreports &&
+                reports[i - 1].mission_item == reports[i].mission_item &&
+                reports[i + 1].mission_item == reports[i].mission_item) {
+                continue;
+            }
+            bool known = uavs_itinerary_is_known(track, &reports[i]);
             missions |= known;
             tracks |= !known;
         }
