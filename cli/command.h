@@ -3,6 +3,7 @@
 #define UAVS_CLI_COMMAND_H
 
 #include <stdint.h>
+#include <stdio.h>
 
 #include "base/error.h"
 #include "model/patch.h"
@@ -62,6 +63,13 @@ uint64_t cli_whole(struct cli *cli, const char *option, const char *text, uint64
 
 /* Splits each NAME=VALUE that an option was given, or gives a usage error. */
 struct uavs_override *cli_overrides(struct cli *cli, const char *option, struct cli_list list);
+
+/* The words, between commas or spaces, of all the values that an option was given. */
+struct cli_list cli_words(struct cli *cli, struct cli_list values);
+
+/* Has `print` write a file, which replaces `path` only if that succeeds and cli_report agrees. */
+typedef enum uavs_status cli_printer(struct cli *cli, void *context, FILE *out);
+enum uavs_status cli_save(struct cli *cli, const char *path, cli_printer *print, void *context);
 
 /* Prints and forgets the messages in cli->err. True if none was an error; under --strict, warnings
  * are errors. */

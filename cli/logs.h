@@ -11,14 +11,14 @@ struct cli_log_options {
 };
 
 /* Two entries for a table of options. `given` points to a struct cli_log_options. */
-#define CLI_LOG_OPTIONS(given)                                                             \
-    {"map", .argument = "FIELD=COLUMN[:UNIT],...", .list = &(given)->maps,                 \
+/* clang-format off */
+#define CLI_LOG_OPTIONS(given) \
+    {"map", .argument = "FIELD=COLUMN[:UNIT],...", .list = &(given)->maps, \
      .help = "say which columns of the CSV log before it hold t, x, y, z, lat, lon, alt, " \
-             "vehicle and other fields; before any log, of all"},                          \
-    {                                                                                      \
-        "offset", .argument = "T", .list = &(given)->offsets,                              \
-                  .help = "start the log before it at this time, whatever its UTC"         \
-    }
+             "vehicle and other fields; before any log, of all"}, \
+    {"offset", .argument = "T", .list = &(given)->offsets, .verbs = "convert", \
+     .help = "start the log before it at this time, whatever its UTC"}
+/* clang-format on */
 
 /* A log for each of `named`, in the command's arena, or a usage error. A --map or --offset belongs
  * to the log before it. One that comes before any log holds for all that have none of their own. */

@@ -225,3 +225,21 @@ struct uavs_override *cli_overrides(struct cli *cli, const char *option, struct 
     }
     return overrides;
 }
+
+struct cli_list cli_words(struct cli *cli, struct cli_list values)
+{
+    static const char separators[] = ", ";
+    struct cli_list words = {0};
+    for (size_t i = 0; i < values.count; i++) {
+        for (const char *rest = values.items[i]; *(rest += strspn(rest, separators));) {
+            size_t length = strcspn(rest, separators);
+            const char *word = uavs_arena_bytes(&cli->arena, rest, length);
+            if (!word) {
+                cli_usage_error(cli, "out of memory");
+            }
+            append(cli, &words, word);
+            rest += length;
+        }
+    }
+    return words;
+}

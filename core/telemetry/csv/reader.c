@@ -134,9 +134,9 @@ static struct uavs_report read_report(struct reader *reader, struct vehicle *veh
     report.target_position_m = vector_of(reader, geodetic ? CSV_TARGET_LON : CSV_TARGET_X);
     report.target_velocity_mps = vector_of(reader, CSV_TARGET_VX);
 
-    struct uavs_vec3 home = vector_of(reader, CSV_HOME_LON);
+    struct uavs_vec3 home = vector_of(reader, geodetic ? CSV_HOME_LON : CSV_HOME_X);
     home.z = isnan(home.z) ? vehicle->first_height_m : home.z;
-    if (geodetic && uavs_csv_is_fix(layout, home)) {
+    if (uavs_csv_is_fix(layout, home)) {
         report.home_m = home;
     }
 

@@ -1,0 +1,243 @@
+/* uavs-telemetry: what flight logs hold, and logs and traced runs in other formats. */
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "analysis/listing.h"
+#include "api/telemetry.h"
+#include "base/file.h"
+#include "base/nearest.h"
+#include "base/units.h"
+#include "cli/logs.h"
+
+static const char usage[] =
+    "Usage: uavs-telemetry info [NAME=]LOG... [OPTION]...\n"
+    "       uavs-telemetry convert [NAME=]LOG...|RESULTS [OPTION]...\n"
+    "\n"
+    "Reads flight logs, told by their content: PX4 ULog, MAVLink tlog, ArduPilot\n"
+    "DataFlash, Airdata, Litchi, TUM, EuRoC and any CSV. - is standard input.\n"
+    "\n"
+    "  info      each vehicle's samples, duration, path and height\n"
+    "  convert   logs as one swarm, or a traced run, as csv, tlog, tum or kml\n";
+
+static const char examples[] =
+    "  uavs-telemetry info flights/*.ulg --format csv\n"
+    "  uavs-telemetry convert flight.tlog --fields attitude,battery,earth -o flight.csv\n"
+    "  uavs-telemetry convert mocap.csv --map t=stamp:us,x=px:mm,y=py:mm,z=pz:mm\n"
+    "  uavs-telemetry convert lead=a.bin wing=b.bin --offset 2s -o pair.kml\n"
+    "  uavs-run relay.xml --trace -o - | uavs-telemetry convert - -o relay.tlog\n";
+
+struct request {
+    const char *output, *format, *origin, *run;
+    struct cli_list fields;
+    struct cli_log_options log_options;
+
+    const struct uavs_log *logs;
+    size_t nlogs;
+    bool from_results;
+    enum uavs_format table_format;
+    struct uavs_conversion conversion;
+    struct uavs_geodetic place;
+};
+
+static bool converts(const struct cli *cli)
+{
+    return strcmp(cli->verb, "convert") == 0;
+}
+
+/* The place among `formats` of --format or else of the output's extension; by default 0. */
+static int choose_format(struct cli *cli, const struct request *request, const char *formats)
+{
+    const char *dot = request->output ? strrchr(request->output, '.') : NULL;
+    const char *extension = !dot ? "" : strcmp(dot, ".tex") == 0 ? "latex" : dot + 1;
+    int format = uavs_words_find(formats, request->format ? request->format : extension);
+    if (format < 0 && request->format) {
+        struct uavs_nearest nearest = {.wanted = request->format};
+        uavs_nearest_offer_words(&nearest, formats);
+        cli_usage_error(cli, "%s has no format \"%s\"; %s", cli->verb, request->format,
+                        uavs_nearest_hint(&nearest));
+    }
+    return format < 0 ? 0 : format;
+}
+
+static struct uavs_geodetic parse_origin(struct cli *cli, const char *text)
+{
+    const double most[] = {90, 360, 1e5};
+    double parts[UAVS_COUNT(most)] = {0};
+    const char *at = text;
+    size_t count = 0;
+    for (; at && count < UAVS_COUNT(parts) && (count == 0 || *at == ','); count++) {
+        at += count > 0;
+        at = uavs_number_scan(at + strspn(at, " "), &parts[count]);
+        at = fabs(parts[count]) <= most[count] ? at : NULL;
+    }
+    if (!at || *at || count < 2) {
+        cli_usage_error(cli, "--origin cannot be \"%s\"; give LAT,LON,ALT in degrees and metres",
+                        text);
+    }
+    return (struct uavs_geodetic){parts[0], parts[1], parts[2]};
+}
+
+/* A pipe on standard input becomes a file, so that its start can be read twice. */
+static enum uavs_status spool_input(struct cli *cli)
+{
+    if (lseek(STDIN_FILENO, 0, SEEK_CUR) >= 0) {
+        return UAVS_OK;
+    }
+    char *path = uavs_arena_printf(&cli->arena, "%s/uavs-XXXXXX", uavs_temp_folder());
+    int fd = path ? mkstemp(path) : -1;
+    bool spooled = fd >= 0 && unlink(path) == 0 && uavs_copy_all(STDIN_FILENO, fd) &&
+                   lseek(fd, 0, SEEK_SET) == 0 && dup2(fd, STDIN_FILENO) >= 0;
+    if (!spooled) {
+        uavs_error_add(&cli->err, false, UAVS_NOWHERE, "cannot copy standard input to %s: %s",
+                       uavs_temp_folder(), strerror(errno));
+    }
+    if (fd > STDIN_FILENO) {
+        close(fd);
+    }
+    return spooled ? UAVS_OK : UAVS_EIO;
+}
+
+static bool is_hdf5(const char *path)
+{
+    static const char signature[] = "\211HDF";
+    char start[sizeof signature] = "";
+    struct stat file;
+    bool standard = strcmp(path, "-") == 0;
+    if (!standard && (stat(path, &file) != 0 || !S_ISREG(file.st_mode))) {
+        return false;
+    }
+    int fd = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+    bool read = fd >= 0 && pread(fd, start, sizeof start - 1, lseek(fd, 0, SEEK_CUR)) > 0;
+    if (!standard && fd >= 0) {
+        close(fd);
+    }
+    return read && strcmp(start, signature) == 0;
+}
+
+static enum uavs_status check_inputs(struct cli *cli, struct request *request)
+{
+    for (size_t i = 0; i < request->nlogs; i++) {
+        const struct uavs_log *log = &request->logs[i];
+        if (uavs_would_replace(log->path, request->output)) {
+            return uavs_fail(&cli->err, UAVS_EINPUT, UAVS_IN_FILE(request->output),
+                             "the output would replace this input; give -o another name");
+        }
+        if (strcmp(log->path, "-") == 0) {
+            UAVS_TRY(spool_input(cli));
+        }
+        request->from_results = is_hdf5(log->path);
+        if (request->from_results && !converts(cli)) {
+            return uavs_fail(&cli->err, UAVS_EINPUT, UAVS_IN_FILE(log->path),
+                             "it holds results, and is no flight log; use `uavs-stats summary`");
+        }
+        if (request->from_results &&
+            (request->nlogs > 1 || log->name || log->map || log->has_offset)) {
+            return uavs_fail(&cli->err, UAVS_EINPUT, UAVS_IN_FILE(log->path),
+                             "results are converted alone; leave out other files, NAME=, --map "
+                             "and --offset");
+        }
+    }
+    if (request->run && !request->from_results) {
+        cli_usage_error(cli, "--run applies to a result file, and not to a log");
+    }
+    return UAVS_OK;
+}
+
+static enum uavs_status read_request(struct cli *cli, struct request *request)
+{
+    if (cli->operands.count == 0) {
+        cli_usage_error(cli, "give a flight log, or - for standard input");
+    }
+    request->logs = cli_logs(cli, cli->operands, &request->log_options);
+    request->nlogs = cli->operands.count;
+    struct uavs_conversion *conversion = &request->conversion;
+    if (converts(cli)) {
+        conversion->format =
+            (enum uavs_track_format)choose_format(cli, request, UAVS_TRACK_FORMATS);
+    } else {
+        request->table_format = (enum uavs_format)choose_format(cli, request, UAVS_FORMATS);
+    }
+    struct cli_list fields = cli_words(cli, request->fields);
+    conversion->fields = (struct uavs_names){fields.items, fields.count};
+    if (fields.count > 0 && conversion->format != UAVS_TO_CSV) {
+        cli_usage_error(cli, "--fields applies only to --format csv");
+    }
+    if (request->origin) {
+        request->place = parse_origin(cli, request->origin);
+        conversion->origin = &request->place;
+    }
+    conversion->run =
+        request->run ? cli_whole(cli, "--run", request->run, 0, INT64_MAX) : UAVS_EVERY_RUN;
+    return check_inputs(cli, request);
+}
+
+/* The logs that can be read are shown even if others cannot, except under --strict. */
+static enum uavs_status print_info(struct cli *cli, struct request *request, FILE *out)
+{
+    struct uavs_table table = {.out = out, .format = request->table_format};
+    enum uavs_status status = uavs_tabulate_logs(request->logs, request->nlogs, &table, &cli->err);
+    if (status != UAVS_OK && (cli->strict || table.nrows == 0)) {
+        uavs_table_discard(&table);
+        return status;
+    }
+    status = uavs_first_failure(status, cli_report(cli) ? UAVS_OK : UAVS_EINPUT);
+    return uavs_first_failure(status, uavs_table_finish(&table, &cli->err));
+}
+
+static enum uavs_status print(struct cli *cli, void *context, FILE *out)
+{
+    struct request *request = context;
+    if (!converts(cli)) {
+        return print_info(cli, request, out);
+    }
+    request->conversion.out = out;
+    return request->from_results
+               ? uavs_convert_results(&request->conversion, request->logs->path, &cli->err)
+               : uavs_convert_logs(&request->conversion, request->logs, request->nlogs, &cli->err);
+}
+
+static enum uavs_status serve(struct cli *cli, struct request *request)
+{
+    UAVS_TRY(read_request(cli, request));
+    bool to_file = request->output && strcmp(request->output, "-") != 0;
+    if (!to_file && request->conversion.format == UAVS_TO_TLOG && isatty(STDOUT_FILENO)) {
+        cli_usage_error(cli, "a tlog is not for a terminal; give -o FILE, or redirect it");
+    }
+    /* What may yet be refused is held back until it is whole. */
+    if (to_file || converts(cli) || cli->strict) {
+        return cli_save(cli, to_file ? request->output : "-", print, request);
+    }
+    return print(cli, request, stdout);
+}
+
+int main(int argc, char **argv)
+{
+    struct request request = {0};
+    const struct cli_option options[] = {
+        {"output", 'o', "FILE", "write to FILE, in the format that its extension names",
+         .text = &request.output},
+        {"format", 0, "FORMAT",
+         "of info: table (the default), csv, tsv, json, md or latex; of convert: csv (the "
+         "default), tlog, tum or kml",
+         .text = &request.format},
+        CLI_LOG_OPTIONS(&request.log_options),
+        {"fields", 0, "LIST",
+         "add to the CSV: attitude, quaternion, battery, voltage, current, armed, mode, setpoint, "
+         "home, earth, utc, a column, or all",
+         .list = &request.fields, .verbs = "convert"},
+        {"origin", 0, "LAT,LON,ALT", "where on Earth the point 0 0 0 is, as a scenario's <origin>",
+         .text = &request.origin, .verbs = "convert"},
+        {"vehicle", 0, "NAME", "write only this vehicle", .text = &request.conversion.vehicle,
+         .verbs = "convert"},
+        {"run", 0, "N", "write run N of a result file with several traces", .text = &request.run,
+         .verbs = "convert"},
+    };
+    struct cli cli = {"uavs-telemetry", usage,   examples,
+                      "info convert",   options, .noptions = UAVS_COUNT(options)};
+    cli_parse(&cli, argc, argv);
+    return cli_finish(&cli, serve(&cli, &request) == UAVS_OK ? CLI_DONE : CLI_TROUBLE);
+}
