@@ -14,7 +14,8 @@
 static const char usage[] =
     "Usage: uavs-scenario validate FILE...    report every error in the scenarios\n"
     "       uavs-scenario new [EXAMPLE]       write a commented starter: swarm (the\n"
-    "                                         default), patrol, radio or airframe\n"
+    "                                         default), patrol, radio, airframe\n"
+    "                                         or whatif\n"
     "       uavs-scenario import MISSION      make a scenario from a QGroundControl\n"
     "                                         .plan or a .waypoints file\n"
     "       uavs-scenario expand FILE         write it with its includes, missions\n"

@@ -25,7 +25,7 @@ runs_of() {
     done
     uavs-scenario new | cmp - swarm.xml
     run -2 uavs-scenario new nothing
-    contains "$output" "use one of airframe, patrol, radio, swarm"
+    contains "$output" "use one of airframe, patrol, radio, swarm, whatif"
 }
 
 @test "validate reports the loader's errors and the model's together, each at its line" {
