@@ -201,7 +201,8 @@ static enum uavs_status store_snapshot(struct job *job)
     struct uavs_output output = {.fd = -1};
     const volatile sig_atomic_t *stop = cli_signals_catch();
     if (status == UAVS_OK) {
-        status = uavs_output_open(&output, job->flight->snapshot, err);
+        status = cli_report(job->cli) ? uavs_output_open(&output, job->flight->snapshot, err)
+                                      : UAVS_EINPUT;
     }
     if (status == UAVS_OK) {
         status = uavs_study_write_snapshot(&job->study, state, &output, err);

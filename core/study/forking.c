@@ -39,20 +39,49 @@ static enum uavs_status check_size(const struct uavs_study *study, struct uavs_e
     return UAVS_OK;
 }
 
+static enum uavs_status check_times(const struct uavs_forks *forks,
+                                    const struct uavs_runner *runner, struct uavs_error *err)
+{
+    int64_t tick_ns = uavs_runner_model(runner)->graph.tick_ns;
+    for (size_t i = 0; i < forks->count; i++) {
+        UAVS_TRY(uavs_runner_check_fork(runner, forks->times_ns[i], err));
+        int64_t tick = forks->times_ns[i] / tick_ns;
+        if (i > 0 && tick == forks->times_ns[i - 1] / tick_ns) {
+            return refuse(err, "two forks fall in the clock's step at %s s; give each time once",
+                          uavs_digits(uavs_seconds(tick * tick_ns)).text);
+        }
+    }
+    return UAVS_OK;
+}
+
+/* Only flying shows when a run that lasts until it is done will end. That is worth it for a single
+ * history; among many, some may well end before a fork. A failure will show when it is flown. */
+static void warn_if_late(const struct uavs_study *study, const struct uavs_compiled_cell *compiled,
+                         struct uavs_error *err)
+{
+    const struct uavs_forks *forks = &study->provenance.forks;
+    if (study->provenance.replications * study->sweeps->ncells > 1 ||
+        !uavs_runner_model(compiled->runner)->until_done) {
+        return;
+    }
+    const struct uavs_state *state;
+    struct uavs_error own = {0};
+    if (uavs_cell_fly_until(compiled, study, "--fork-at", forks->times_ns[forks->count - 1], &state,
+                            &own) == UAVS_OK &&
+        own.count > 0) {
+        uavs_warn(err, UAVS_NOWHERE, "%s", own.messages[own.count - 1].text);
+    }
+    uavs_error_free(&own);
+}
+
 static enum uavs_status check_cell(const struct uavs_study *study, size_t cell,
                                    struct uavs_error *err)
 {
-    const struct uavs_forks *forks = &study->provenance.forks;
     struct uavs_compiled_cell compiled;
-    enum uavs_status status = uavs_cell_compile(&compiled, study, cell, err);
-    for (size_t i = 0; i < forks->count && status == UAVS_OK; i++) {
-        status = uavs_runner_check_fork(compiled.runner, forks->times_ns[i], err);
-        int64_t tick_ns = uavs_runner_model(compiled.runner)->graph.tick_ns;
-        if (status == UAVS_OK && i > 0 &&
-            forks->times_ns[i] / tick_ns == forks->times_ns[i - 1] / tick_ns) {
-            status = refuse(err, "two forks fall in the clock's step at %s s; give each time once",
-                            uavs_digits(uavs_seconds(forks->times_ns[i] / tick_ns * tick_ns)).text);
-        }
+    UAVS_TRY(uavs_cell_compile(&compiled, study, cell, err));
+    enum uavs_status status = check_times(&study->provenance.forks, compiled.runner, err);
+    if (status == UAVS_OK) {
+        warn_if_late(study, &compiled, err);
     }
     uavs_cell_free(&compiled);
     return status;

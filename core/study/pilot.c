@@ -1,5 +1,6 @@
 #include "study/pilot.h"
 
+#include "base/maths.h"
 #include "store/snapshot.h"
 
 uint64_t uavs_run_in_turn(const struct uavs_provenance *study, uint64_t turn)
@@ -58,6 +59,23 @@ enum uavs_status uavs_cell_compile(struct uavs_compiled_cell *compiled,
     }
     uavs_error_free(&own);
     return status;
+}
+
+enum uavs_status uavs_cell_fly_until(const struct uavs_compiled_cell *compiled,
+                                     const struct uavs_study *study, const char *option,
+                                     int64_t time_ns, const struct uavs_state **state,
+                                     struct uavs_error *err)
+{
+    struct uavs_luck luck = uavs_study_luck(study, study->provenance.first_replication);
+    UAVS_TRY(uavs_runner_state_at(compiled->runner, luck, time_ns, state, err));
+    int64_t tick_ns = uavs_runner_model(compiled->runner)->graph.tick_ns;
+    if ((*state)->ticks < time_ns / tick_ns) {
+        uavs_warn(err, UAVS_NOWHERE,
+                  "%s %ss comes after every plan has ended, at %s s; give an earlier time", option,
+                  uavs_digits(uavs_seconds(time_ns)).text,
+                  uavs_digits(uavs_seconds((*state)->now_ns)).text);
+    }
+    return UAVS_OK;
 }
 
 /* Leaves out what the results do not keep of this run. False if that is everything. */

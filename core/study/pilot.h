@@ -23,11 +23,18 @@ struct uavs_compiled_cell {
 };
 
 /* Compiles a cell, and starts its histories from the study's snapshot if there is one. Gives no
- * warnings, as validation did. Free it whether or not this succeeds. */
+ * warnings, as validation did. On failure there is nothing to free. */
 enum uavs_status uavs_cell_compile(struct uavs_compiled_cell *compiled,
                                    const struct uavs_study *study, size_t cell,
                                    struct uavs_error *err);
 void uavs_cell_free(struct uavs_compiled_cell *compiled);
+
+/* Flies the cell's first history up to a time. If its plans end it sooner, gives the state at its
+ * end, and a warning that names `option`. The state is valid until the cell's next use. */
+enum uavs_status uavs_cell_fly_until(const struct uavs_compiled_cell *compiled,
+                                     const struct uavs_study *study, const char *option,
+                                     int64_t time_ns, const struct uavs_state **state,
+                                     struct uavs_error *err);
 
 /* Start from the study and the journal alone. */
 struct uavs_pilot {

@@ -58,8 +58,7 @@ enum uavs_status uavs_study_fly_until(const struct uavs_study *study, const char
     UAVS_TRY(uavs_cell_compile(compiled, study, 0, err));
     UAVS_TRY(uavs_runner_check_fork(compiled->runner, time_ns, err));
     UAVS_TRY(check_draws(study, compiled->runner, err));
-    struct uavs_luck luck = uavs_study_luck(study, study->provenance.first_replication);
-    return uavs_runner_state_at(compiled->runner, luck, time_ns, state, err);
+    return uavs_cell_fly_until(compiled, study, "--snapshot-at", time_ns, state, err);
 }
 
 enum uavs_status uavs_study_write_snapshot(const struct uavs_study *study,

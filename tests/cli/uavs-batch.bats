@@ -220,6 +220,16 @@ PYTHON
     [[ $(h5 out/a.h5 "*f['runs/run'], *f['failures/run']") == "1 2 0" ]]
 }
 
+@test "a worker that dies leaves the rest of its history's forks to the next" {
+    need_h5py
+    sed -i 's|</scenario>|<decision horizon="1s"/>&|' link.xml
+    start link.xml -n 1 -j1 --sweep clock.duration=2000h,2s --fork-at 1s --futures 2 -o out/a.h5
+    kill_busy_worker
+    finish
+    [[ $status -eq 3 ]]
+    [[ $(h5 out/a.h5 "*f['runs/run'], *f['failures/run']") == "1 2 3 4 5 0" ]]
+}
+
 @test "a signal ends the batch and its workers, and leaves the old output" {
     echo old >out/a.h5
     for signal in INT TERM HUP KILL; do

@@ -91,6 +91,15 @@ load flight
     contains "$output" sqrt
 }
 
+@test "a fork or a snapshot after the last plan has ended draws a warning" {
+    run -0 uavs-run hop.xml --set clock.until=done --fork-at 1s --futures 1 --strict
+    run -2 uavs-run hop.xml --set clock.until=done --fork-at 1s,7.9s --futures 1 --strict
+    contains "$output" "--fork-at 7.9s comes after every plan has ended"
+    run -2 uavs-run hop.xml --set clock.until=done --snapshot-at 7.9s --snapshot out/s.h5 --strict
+    contains "$output" "--snapshot-at 7.9s comes after every plan has ended"
+    only_outputs
+}
+
 @test "senseless forks are refused, and nothing is written" {
     write_errand
     while IFS='|' read -r options message; do
