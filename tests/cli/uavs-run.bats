@@ -129,8 +129,8 @@ with edited("newer") as f:
     f.attrs["format_version"] = 3
 with h5py.File("foreign.h5", "w") as f:
     f["runs/x"] = [1]
-with edited("cell") as f:
-    f["runs/cell"][0] = 1
+with edited("run") as f:
+    f["runs/run"][0] = 1
 with edited("offset") as f:
     f["latency/data/offset"][1] += 1
 with edited("bin") as f:
@@ -141,7 +141,7 @@ with edited("linked") as f:
     del f["runs/gap"]
     f["runs/gap"] = h5py.ExternalLink("good.h5", "/runs/gap")
 PYTHON
-    for case in "newer upgrade uavs" "foreign not a result file" "cell at /runs/cell" \
+    for case in "newer upgrade uavs" "foreign not a result file" "run at /runs/run" \
         "offset at /latency/data" "bin at /latency/data" "uneven at /runs/extra" \
         "linked at /runs/gap"; do
         read -r name words <<<"$case"

@@ -128,12 +128,6 @@ static void a_future_that_is_missing_before_the_cut_is_a_failure(void **state)
     uavs_text_free(&bytes);
 }
 
-int main(void)
-{
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(runs_are_numbered_in_the_order_of_their_keys),
-        cmocka_unit_test(futures_flown_in_vain_leave_no_mark),
-        cmocka_unit_test(a_future_that_is_missing_before_the_cut_is_a_failure),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+TEST_MAIN(CASE(runs_are_numbered_in_the_order_of_their_keys),
+          CASE(futures_flown_in_vain_leave_no_mark),
+          CASE(a_future_that_is_missing_before_the_cut_is_a_failure))
