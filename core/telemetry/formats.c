@@ -1,10 +1,10 @@
+#include "telemetry/autopilot.h"
 #include "telemetry/csv/reader.h"
-#include "telemetry/intake.h"
 
 /* Formats with a signature come first, and those that accept any table last. */
 static const struct uavs_format *const formats[] = {
-    &uavs_csv_format,
-    NULL,
+    &uavs_ulog_format,           &uavs_dataflash_format, &uavs_tlog_format,
+    &uavs_dataflash_text_format, &uavs_csv_format,       NULL,
 };
 
 const struct uavs_format *uavs_format_of(const uint8_t *head, size_t size)

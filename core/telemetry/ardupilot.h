@@ -1,0 +1,31 @@
+/* What the messages of ArduPilot's own logs mean. dataflash.c finds them in a log. */
+#ifndef UAVS_TELEMETRY_ARDUPILOT_H
+#define UAVS_TELEMETRY_ARDUPILOT_H
+
+#include "telemetry/autopilot.h"
+#include "telemetry/topic.h"
+
+enum uavs_ardupilot_source { UAVS_ARDUPILOT_POS, UAVS_ARDUPILOT_GPS, UAVS_ARDUPILOT_EKF };
+
+struct uavs_ardupilot {
+    struct uavs_latest latest;
+    bool has_position;
+    bool restarted;    /* the container met the start of another log since the last position */
+    bool gps_clock;    /* the GPS message has no time since boot, so its own time serves */
+    int64_t resume_ns; /* added to times after a reboot */
+    int64_t estimate_ns, height_control_ns; /* when the EKF's velocity and PSCD were last heard */
+    double primary_core;
+    double control_unit_m; /* of the position controller's old messages; NaN until it shows */
+    double north_error_m, north_target_mps; /* from PSCN, for the PSCE that follows */
+    int mode;                               /* or -1 */
+    int mission_size, next_listed;          /* of the last listing of the mission */
+    int64_t listed_ns;
+    struct uavs_logged_item current;
+};
+
+/* Each takes a struct uavs_ardupilot. */
+extern const struct uavs_topic uavs_ardupilot_topics[];
+
+enum uavs_status uavs_ardupilot_start(struct uavs_ardupilot *pilot, struct uavs_intake *intake);
+
+#endif

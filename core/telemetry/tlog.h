@@ -1,0 +1,47 @@
+/* Between a .tlog's records (tlog.c) and what a vehicle's messages mean (tlog_vehicle.c). */
+#ifndef UAVS_TELEMETRY_TLOG_H
+#define UAVS_TELEMETRY_TLOG_H
+
+#include "telemetry/autopilot.h"
+#include "telemetry/mavlink.h"
+
+enum uavs_tlog_source { UAVS_TLOG_GLOBAL, UAVS_TLOG_LOCAL, UAVS_TLOG_GPS };
+
+/* The log's clock is that of its record stamps. Those jitter with the link, so a vehicle's times
+ * come from its own clock, pinned to the stamps at its first position and after a reboot. */
+struct uavs_tlog_vehicle {
+    struct uavs_latest latest;
+    int component; /* the one whose messages count */
+    int autopilot; /* a MAV_AUTOPILOT */
+    int64_t mode;  /* -1 before the first heartbeat */
+    bool critical, on_mission, has_home, has_system_status;
+    int current_item, mission_size;
+    int64_t exact_waypoint_ns;
+
+    bool pinned;
+    int64_t stamp_ns;                    /* of the message in hand */
+    int64_t last_stamp_ns, last_boot_ns; /* of the last position, */
+    int64_t last_ns;                     /* and the time that it was given */
+
+    bool has_height, has_relative;
+    double ground_m;   /* the altitude that relative_alt counts from */
+    double relative_m; /* the last relative_alt */
+    double amsl_m;     /* the last alt */
+    double climb_agreement, climb_evidence;
+
+    struct uavs_vec3 local_m; /* the last LOCAL_POSITION_NED */
+    struct uavs_vec3 local_mps;
+    int64_t local_ns;
+};
+
+enum uavs_status uavs_tlog_vehicle_start(struct uavs_tlog_vehicle *vehicle,
+                                         struct uavs_intake *intake, int system);
+
+/* Takes a frame from the vehicle, or a part of a mission that is sent to it. */
+enum uavs_status uavs_tlog_vehicle_hear(struct uavs_tlog_vehicle *vehicle, int64_t stamp_ns,
+                                        const struct uavs_mavlink_frame *frame);
+
+/* Warns of what was mended. */
+void uavs_tlog_vehicle_finish(const struct uavs_tlog_vehicle *vehicle);
+
+#endif
