@@ -66,6 +66,7 @@ extern const struct uavs_csv_meaning uavs_csv_meanings[CSV_FIELDS];
 
 /* A program whose tables are known. */
 struct uavs_csv_dialect {
+    const char *name;
     const char *signature;        /* the keys of headers that it always has, less their units */
     const char *keys[CSV_FIELDS]; /* where they differ from the usual */
     bool ours;

@@ -206,7 +206,8 @@ static enum uavs_status settle_time(struct look *look)
     const struct uavs_csv_unit *stated = time->unit;
     const struct uavs_csv_unit *assumed = stated ? stated : uavs_csv_unit(UAVS_CSV_TIME, "s");
     time->unit = assumed;
-    if (time->unit_mapped || layout->clock != UAVS_CSV_NO_CLOCK || look->count == 0) {
+    if (time->unit_mapped || layout->dialect->ours || layout->clock != UAVS_CSV_NO_CLOCK ||
+        look->count == 0) {
         return UAVS_OK;
     }
     struct pace pace = look->count > 1 ? pace_of(look) : (struct pace){0};

@@ -68,7 +68,8 @@ const struct uavs_csv_meaning uavs_csv_meanings[CSV_FIELDS] = {
 /* DJI's velocities are north, east and down, which the positions in its logs bear out. */
 static const struct uavs_csv_dialect dialects[] = {
     {
-        "xspeed yspeed zspeed compassheading", /* Airdata */
+        "Airdata",
+        "xspeed yspeed zspeed compassheading",
         {[CSV_ALT] = "heightabovetakeoff ascent altitude",
          [CSV_VX] = "yspeed",
          [CSV_VY] = "xspeed",
@@ -76,7 +77,8 @@ static const struct uavs_csv_dialect dialects[] = {
         .ragged = true,
     },
     {
-        "velocityx velocityy velocityz isflying homelatitude", /* Litchi */
+        "Litchi",
+        "velocityx velocityy velocityz isflying homelatitude",
         {[CSV_VX] = "velocityy",
          [CSV_VY] = "velocityx",
          [CSV_VZ] = "-velocityz",
@@ -84,10 +86,10 @@ static const struct uavs_csv_dialect dialects[] = {
          [CSV_CURRENT] = "-currentcurrent:ma"},
         .ragged = true,
     },
-    {"ts vehicle xm ym zm vxmps", {[CSV_BATTERY] = "battery:share"}, .ours = true},
-    {"tx ty tz qw", .sensor_pose = true},      /* TUM */
-    {"prsrx prsry qrsw", .sensor_pose = true}, /* EuRoC */
-    {.signature = ""},
+    {"CSV", "ts vehicle xm ym zm vxmps", {[CSV_BATTERY] = "battery:share"}, .ours = true},
+    {"TUM", "tx ty tz qw", .sensor_pose = true},
+    {"EuRoC", "prsrx prsry qrsw", .sensor_pose = true},
+    {"CSV", .signature = ""},
 };
 
 static struct uavs_csv_key key_of(const char *header)

@@ -61,6 +61,7 @@ static struct vehicle *add_vehicle(struct reader *reader, const char *id)
         return NULL;
     }
     track->source = reader->source;
+    track->format = reader->layout.dialect->name;
     reader->latest = reader->nvehicles++;
     reader->vehicles[reader->latest] = (struct vehicle){kept, .track = track};
     return &reader->vehicles[reader->latest];
