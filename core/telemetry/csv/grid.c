@@ -147,9 +147,12 @@ static bool add_line(struct uavs_grid *grid)
     if (!uavs_stream_line(grid->stream, &line)) {
         return false;
     }
-    size_t length = strlen(line.text);
-    uavs_text_bytes(&grid->line, line.text, length);
-    grid->torn = line.torn || length < line.length;
+    /* Fixed-width exports pad their texts with NULs. */
+    for (size_t i = strlen(line.text); i < line.length; i++) {
+        line.text[i] = (char)(line.text[i] ? line.text[i] : ' ');
+    }
+    uavs_text_bytes(&grid->line, line.text, line.length);
+    grid->torn = line.torn;
     return true;
 }
 

@@ -63,7 +63,7 @@ double uavs_csv_value(const struct uavs_csv_layout *layout, const struct uavs_gr
     if (!binding->present) {
         return NAN;
     }
-    double value = uavs_csv_number(uavs_grid_cell(row, binding->column), layout->grouping,
+    double value = uavs_csv_number(uavs_grid_cell(row, binding->column), binding->grouping,
                                    uavs_csv_meanings[field].measure, binding->unit);
     return binding->negated ? 0 - value : value;
 }

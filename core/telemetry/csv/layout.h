@@ -78,6 +78,7 @@ struct uavs_csv_binding {
     bool present;
     size_t column;
     const struct uavs_csv_unit *unit; /* NULL where nothing says */
+    char grouping;                    /* the mark between thousands, or 0 */
     bool negated;
     bool mapped;      /* by --map, or by the --map that a message offers */
     bool unit_mapped; /* its unit too */
@@ -93,7 +94,6 @@ struct uavs_csv_layout {
     int header_line;
     const struct uavs_csv_dialect *dialect; /* never NULL */
     struct uavs_csv_binding fields[CSV_FIELDS];
-    char grouping;             /* the mark between thousands, or 0 */
     enum uavs_csv_clock clock; /* how times are written, if not as numbers */
     bool unix_time;
     const char *doubts[UAVS_CSV_MOST_DOUBTS]; /* what was taken on evidence alone */

@@ -3,14 +3,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "telemetry/csv/travel.h"
+
 enum { MOST_SAMPLES = 200, MOST_ROWS = 20000 };
 
-static const double FASTEST_MPS = 150;
 static const double SLOWEST_MPS = 0.02; /* over a log of long steps */
 static const double SHORTEST_STEP_S = 4e-4;
 static const double LONG_STEP_S = 5;
 static const double LONGEST_STEP_S = 60;
-static const double METRES_PER_DEGREE = 111e3;
 
 /* The first rows of the first vehicle. */
 struct look {
@@ -28,39 +28,28 @@ struct look {
     bool times_repeat; /* in the first rows, as when vehicles share them */
 };
 
-void uavs_csv_travel_to(struct uavs_csv_travel *travel, struct uavs_vec3 position)
-{
-    if (travel->count++ == 0) {
-        travel->first = travel->last = position;
-        travel->lowest = travel->highest = position.z;
-    }
-    struct uavs_vec3 step = uavs_sub(position, travel->last);
-    travel->level += uavs_level_length(step);
-    travel->vertical += fabs(step.z);
-    travel->lowest = uavs_min(travel->lowest, position.z);
-    travel->highest = uavs_max(travel->highest, position.z);
-    travel->last = position;
-}
-
-/* Finds the marks in numbers, and how times are written. */
+/* Finds how times are written, and the marks in numbers. A column that does not show its own
+ * decimal mark has that of the position. */
 static void read_notation(struct uavs_csv_layout *layout, struct uavs_grid *grid)
 {
-    bool points = false;
-    bool commas = false;
+    enum { POINTS = 1, COMMAS = 2 };
+    int marks[CSV_FIELDS] = {0};
     for (int row = 0; row < MOST_SAMPLES && uavs_grid_next(grid); row++) {
-        for (enum uavs_csv_field field = CSV_T; field < CSV_UTC; field++) {
-            if (field != CSV_VEHICLE) {
-                char mark = uavs_csv_decimal_mark(uavs_csv_text(layout, grid, field));
-                points |= mark == '.';
-                commas |= mark == ',';
-            }
+        for (enum uavs_csv_field field = CSV_T; field < CSV_FIELDS; field++) {
+            char mark = uavs_csv_decimal_mark(uavs_csv_text(layout, grid, field));
+            marks[field] |= mark == '.' ? POINTS : mark == ',' ? COMMAS : 0;
         }
         int64_t time_ns;
         if (layout->clock == UAVS_CSV_NO_CLOCK) {
             layout->clock = uavs_csv_clock_ns(uavs_csv_text(layout, grid, CSV_T), &time_ns);
         }
     }
-    layout->grouping = (char)(points == commas ? 0 : points ? ',' : '.');
+    const int *position = &marks[uavs_csv_east(layout)];
+    int usual = position[0] | position[1] | position[2];
+    for (int field = 0; field < CSV_FIELDS; field++) {
+        int mark = marks[field] ? marks[field] : usual;
+        layout->fields[field].grouping = (char)(mark == POINTS ? ',' : mark == COMMAS ? '.' : 0);
+    }
     layout->unix_time = layout->clock == UAVS_CSV_UNIX_TIME;
 }
 
@@ -71,7 +60,7 @@ static double written_time(const struct uavs_csv_layout *layout, const struct ua
     if (layout->clock != UAVS_CSV_NO_CLOCK) {
         return uavs_csv_clock_ns(cell, &time_ns) == layout->clock ? uavs_seconds(time_ns) : NAN;
     }
-    return uavs_csv_number(cell, layout->grouping, UAVS_CSV_PLAIN, NULL);
+    return uavs_csv_number(cell, layout->fields[CSV_T].grouping, UAVS_CSV_PLAIN, NULL);
 }
 
 static void take_sample(struct look *look, const struct uavs_grid *grid, double time,
@@ -170,7 +159,7 @@ static bool is_usual(struct pace pace, const struct uavs_csv_unit *unit)
 {
     double step_s = pace.step * seconds_in(unit);
     return step_s >= SHORTEST_STEP_S && step_s <= LONG_STEP_S &&
-           pace.median_speed / seconds_in(unit) <= FASTEST_MPS;
+           pace.median_speed / seconds_in(unit) <= UAVS_CSV_FASTEST_MPS;
 }
 
 /* Long steps are believed if the vehicle gets anywhere in them, or if the header says so and no
@@ -186,7 +175,7 @@ static bool is_plausible(struct pace pace, const struct uavs_csv_unit *unit, boo
     }
     if (step_s > LONG_STEP_S) {
         return stated || (step_s <= LONGEST_STEP_S && speed_mps >= SLOWEST_MPS &&
-                          pace.median_speed / seconds_in(unit) <= FASTEST_MPS);
+                          pace.median_speed / seconds_in(unit) <= UAVS_CSV_FASTEST_MPS);
     }
     return is_usual(pace, unit);
 }
@@ -242,87 +231,6 @@ static enum uavs_status settle_time(struct look *look)
                    count == 1 ? "" : ", but it or the positions may be in another unit",
                    assumed->symbol, count == 1 ? "would be" : "are",
                    pace.step * seconds_in(assumed), pace.mean_speed / seconds_in(assumed));
-    return UAVS_OK;
-}
-
-/* As metres the vehicle all but stands still, and as degrees it would fly at a believable speed. */
-static bool moves_like_degrees(const struct uavs_csv_layout *layout,
-                               const struct uavs_csv_travel *travel, double duration_s)
-{
-    const double steeper_than_noise = 30;
-    double x = fabs(travel->first.x);
-    double y = fabs(travel->first.y);
-    return !uavs_csv_is_geodetic(layout) && !layout->fields[CSV_X].unit &&
-           !layout->fields[CSV_Y].unit && uavs_max(x, y) > 1 && uavs_max(x, y) <= 180 &&
-           uavs_min(x, y) <= 90 && travel->level > 0 &&
-           travel->level * METRES_PER_DEGREE <= FASTEST_MPS * duration_s &&
-           (travel->vertical == 0 || travel->vertical > steeper_than_noise * travel->level);
-}
-
-static void take_as_degrees(struct uavs_csv_binding *fields, bool x_is_longitude)
-{
-    fields[CSV_LON] = fields[x_is_longitude ? CSV_X : CSV_Y];
-    fields[CSV_LAT] = fields[x_is_longitude ? CSV_Y : CSV_X];
-    fields[CSV_ALT] = fields[CSV_Z];
-    memset(&fields[CSV_X], 0, 3 * sizeof *fields);
-    for (int field = CSV_LON; field <= CSV_ALT; field++) {
-        fields[field].mapped |= fields[field].present;
-    }
-}
-
-static const char *map_with_degrees(struct uavs_csv_layout *layout, bool x_is_longitude)
-{
-    struct uavs_csv_binding kept[CSV_FIELDS];
-    memcpy(kept, layout->fields, sizeof kept);
-    take_as_degrees(layout->fields, x_is_longitude);
-    const char *map = uavs_csv_write_map(layout);
-    memcpy(layout->fields, kept, sizeof kept);
-    return map;
-}
-
-/* From the edge of the Antarctic to the north of the mainlands. */
-static bool is_inhabited(double lat_deg)
-{
-    const double southmost_deg = -60;
-    const double northmost_deg = 78;
-    return lat_deg > southmost_deg && lat_deg < northmost_deg;
-}
-
-static enum uavs_status refuse_degrees(struct uavs_csv_layout *layout, struct uavs_vec3 first,
-                                       struct uavs_error *err)
-{
-    bool x_is_longitude = is_inhabited(first.y) || !is_inhabited(first.x);
-    const char *likelier = map_with_degrees(layout, x_is_longitude);
-    const char *other = map_with_degrees(layout, !x_is_longitude);
-    uavs_csv_settle(layout, CSV_X, "m");
-    uavs_csv_settle(layout, CSV_Y, "m");
-    return uavs_fail(err, UAVS_EINPUT, ((struct uavs_where){layout->path, layout->header_line}),
-                     "columns \"%s\" and \"%s\" move like degrees, not metres; choose with --map "
-                     "%s or, the other way round, --map %s or, for metres, --map %s",
-                     uavs_csv_header(layout, CSV_X), uavs_csv_header(layout, CSV_Y), likelier,
-                     other, uavs_csv_write_map(layout));
-}
-
-static enum uavs_status settle_degrees(struct look *look)
-{
-    struct uavs_csv_layout *layout = look->layout;
-    if (look->count < 2) {
-        return UAVS_OK;
-    }
-    double unit_s = layout->clock == UAVS_CSV_NO_CLOCK ? seconds_in(layout->fields[CSV_T].unit) : 1;
-    if (!moves_like_degrees(layout, &look->travel,
-                            (look->times[look->count - 1] - look->times[0]) * unit_s)) {
-        return UAVS_OK;
-    }
-    struct uavs_vec3 first = look->travel.first;
-    if (layout->fields[CSV_X].mapped || is_inhabited(first.x) == is_inhabited(first.y)) {
-        return refuse_degrees(layout, first, look->err);
-    }
-    take_as_degrees(layout->fields, is_inhabited(first.y));
-    uavs_csv_doubt(layout,
-                   "columns \"%s\" and \"%s\" move like degrees, not metres, and are read as "
-                   "longitude and latitude",
-                   uavs_csv_header(layout, CSV_LON), uavs_csv_header(layout, CSV_LAT));
     return UAVS_OK;
 }
 
@@ -447,36 +355,17 @@ enum uavs_status uavs_csv_look(struct uavs_csv_layout *layout, struct uavs_grid 
         UAVS_TRY(gather_from(&look, grid, start));
     }
     UAVS_TRY(settle_time(&look));
-    UAVS_TRY(settle_degrees(&look));
+    double unit_s = layout->clock == UAVS_CSV_NO_CLOCK ? seconds_in(layout->fields[CSV_T].unit) : 1;
+    double duration_s = look.count > 0 ? (look.times[look.count - 1] - look.times[0]) * unit_s : 0;
+    UAVS_TRY(uavs_csv_judge_start(layout, &look.travel, duration_s, err));
     settle_attitude(&look);
     settle_power(&look);
-    layout->unix_time |= layout->clock == UAVS_CSV_NO_CLOCK && look.count > 0 &&
-                         is_unix_time(look.times[0] * seconds_in(layout->fields[CSV_T].unit));
+    layout->unix_time |= layout->clock == UAVS_CSV_NO_CLOCK && is_unix_time(look.times[0] * unit_s);
     enum uavs_csv_field up = uavs_csv_east(layout) + 2;
     if (!layout->fields[up].present && !layout->fields[up].mapped) {
         layout->fields[up].mapped = true;
         uavs_csv_doubt(layout, "no column is known as a height, so %s is 0 throughout",
                        uavs_csv_meanings[up].name);
-    }
-    return UAVS_OK;
-}
-
-enum uavs_status uavs_csv_look_back(struct uavs_csv_layout *layout,
-                                    const struct uavs_csv_travel *travel, double duration_s,
-                                    struct uavs_error *err)
-{
-    const double ground_within_m = 1;
-    const double well_below_m = -3;
-    if (moves_like_degrees(layout, travel, duration_s)) {
-        return refuse_degrees(layout, travel->first, err);
-    }
-    if (!uavs_csv_is_geodetic(layout) && !layout->fields[CSV_Z].mapped && !layout->dialect->ours &&
-        travel->highest < ground_within_m && travel->lowest < well_below_m) {
-        uavs_csv_settle(layout, CSV_Z, NULL);
-        uavs_csv_doubt(layout,
-                       "column \"%s\" is read as up, but stays below the ground, down to %.1f m "
-                       "(for north, east and down, swap x and y and put \"-\" before z's column)",
-                       uavs_csv_header(layout, CSV_Z), travel->lowest);
     }
     return UAVS_OK;
 }

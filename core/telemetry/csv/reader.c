@@ -5,7 +5,11 @@
 
 #include "telemetry/csv/axes.h"
 #include "telemetry/csv/look.h"
+#include "telemetry/csv/travel.h"
 
+#define ISO_TIME "a date and time such as 2024-01-31T12:00:05.2Z"
+
+static const char timeless[] = "without a time";
 static const int64_t DAY_NS = INT64_C(86400) * UAVS_NS_PER_S;
 
 struct vehicle {
@@ -30,6 +34,7 @@ struct reader {
     const char *source;
     const char *run; /* of the first row */
     bool has_utc;
+    bool complained[CSV_FIELDS];
 };
 
 static const char *text_of(const struct reader *reader, enum uavs_csv_field field)
@@ -37,14 +42,50 @@ static const char *text_of(const struct reader *reader, enum uavs_csv_field fiel
     return uavs_csv_text(&reader->layout, &reader->grid, field);
 }
 
-static double value_of(const struct reader *reader, enum uavs_csv_field field)
+/* Warns of the first cell of each column that holds something, but nothing that can be read. */
+static void complain(struct reader *reader, enum uavs_csv_field field, const char *remedy)
 {
-    return uavs_csv_value(&reader->layout, &reader->grid, field);
+    static const char no_value[] = "nan na null none";
+    const size_t most_shown = 40;
+    const char *cell = text_of(reader, field);
+    if (reader->complained[field] || !*cell || strcmp(cell, "-") == 0 ||
+        uavs_words_find(no_value, uavs_csv_key(cell, strlen(cell)).text) >= 0) {
+        return;
+    }
+    reader->complained[field] = true;
+    const char *shown = uavs_clean_text(&reader->layout.arena, cell, strnlen(cell, most_shown));
+    uavs_warn(reader->intake->err,
+              ((struct uavs_where){reader->layout.path, reader->grid.stream->line}),
+              "cannot read \"%s\" in column \"%s\", so such cells are left out; write %s",
+              shown ? shown : "", uavs_csv_header(&reader->layout, field), remedy);
 }
 
-static struct uavs_vec3 vector_of(const struct reader *reader, enum uavs_csv_field east)
+static double value_of(struct reader *reader, enum uavs_csv_field field)
 {
-    return uavs_csv_vector(&reader->layout, &reader->grid, east);
+    double value = uavs_csv_value(&reader->layout, &reader->grid, field);
+    if (isnan(value) && reader->layout.fields[field].present) {
+        complain(reader, field, "a plain number, such as -12.5");
+    }
+    return value;
+}
+
+static struct uavs_vec3 vector_of(struct reader *reader, enum uavs_csv_field east)
+{
+    struct uavs_vec3 vector;
+    vector.x = value_of(reader, east);
+    vector.y = value_of(reader, east + 1);
+    vector.z = value_of(reader, east + 2);
+    return vector;
+}
+
+static double flag_of(struct reader *reader, enum uavs_csv_field field)
+{
+    const char *cell = text_of(reader, field);
+    if (strcasecmp(cell, "true") == 0 || strcasecmp(cell, "false") == 0) {
+        return strcasecmp(cell, "true") == 0;
+    }
+    double value = value_of(reader, field);
+    return value == 0 || value == 1 ? value : NAN;
 }
 
 static struct vehicle *add_vehicle(struct reader *reader, const char *id)
@@ -84,11 +125,12 @@ static struct vehicle *vehicle_of_row(struct reader *reader)
 static bool read_time(const struct reader *reader, int64_t *time_ns)
 {
     const struct uavs_csv_layout *layout = &reader->layout;
+    const struct uavs_csv_binding *time = &layout->fields[CSV_T];
     const char *cell = text_of(reader, CSV_T);
     if (layout->clock != UAVS_CSV_NO_CLOCK) {
         return uavs_csv_clock_ns(cell, time_ns) == layout->clock;
     }
-    return uavs_csv_count_ns(cell, layout->grouping, layout->fields[CSV_T].unit, time_ns);
+    return uavs_csv_count_ns(cell, time->grouping, time->unit, time_ns);
 }
 
 static void read_utc(struct reader *reader, int64_t time_ns)
@@ -100,9 +142,12 @@ static void read_utc(struct reader *reader, int64_t time_ns)
         uavs_intake_utc(reader->intake, time_ns, utc_ns);
         reader->has_utc = true;
     }
+    if (!reader->has_utc) {
+        complain(reader, CSV_UTC, ISO_TIME);
+    }
 }
 
-static void read_attitude(const struct reader *reader, double attitude[4])
+static void read_attitude(struct reader *reader, double attitude[4])
 {
     const double unit_within = 0.05;
     if (!reader->layout.fields[CSV_QW].present) {
@@ -143,12 +188,11 @@ static struct uavs_report read_report(struct reader *reader, struct vehicle *veh
 
     double battery = value_of(reader, CSV_BATTERY);
     double voltage_v = value_of(reader, CSV_VOLTAGE);
-    double armed = value_of(reader, CSV_ARMED);
     report.battery = battery >= 0 && battery <= 1 ? battery : NAN;
     /* Loggers write zeros until the battery has answered. */
     report.voltage_v = voltage_v > 0 ? voltage_v : NAN;
     report.current_a = voltage_v == 0 ? NAN : value_of(reader, CSV_CURRENT);
-    report.armed = armed == 0 || armed == 1 ? armed : NAN;
+    report.armed = flag_of(reader, CSV_ARMED);
     return report;
 }
 
@@ -158,7 +202,7 @@ static enum uavs_status read_event(struct reader *reader, struct vehicle *vehicl
 {
     struct uavs_text *last = field == CSV_MODE ? &vehicle->mode : &vehicle->message;
     const char *text = text_of(reader, field);
-    if (strcmp(text, uavs_text_of(last)) == 0) {
+    if (!vehicle->has_fix || strcmp(text, uavs_text_of(last)) == 0) {
         return UAVS_OK;
     }
     uavs_text_clear(last);
@@ -194,7 +238,7 @@ static const char *fault_of_row(const struct reader *reader, int64_t *time_ns)
         return "cut short";
     }
     if (!read_time(reader, time_ns)) {
-        return "without a time";
+        return timeless;
     }
     if (strcasecmp(row->cells[0], "total") == 0) {
         return "of totals";
@@ -234,9 +278,13 @@ static enum uavs_status read_row(struct reader *reader)
     const char *fault = fault_of_row(reader, &time_ns);
     if (fault) {
         const char *start = reader->grid.cells[0];
-        if (*start != '#' && *start != '%') {
-            uavs_intake_drop(intake, 1, "row", fault);
+        if (*start == '#' || *start == '%') {
+            return UAVS_OK;
         }
+        if (fault == timeless && reader->nvehicles == 0) {
+            complain(reader, CSV_T, "a number, or " ISO_TIME);
+        }
+        uavs_intake_drop(intake, 1, "row", fault);
         return UAVS_OK;
     }
     if (!reader->run) {
@@ -253,6 +301,8 @@ static enum uavs_status read_row(struct reader *reader)
     struct uavs_vec3 position = uavs_csv_position(&reader->layout, &reader->grid);
     if (uavs_csv_is_fix(&reader->layout, position)) {
         note_fix(reader, vehicle, time_ns, position);
+    } else {
+        vector_of(reader, uavs_csv_east(&reader->layout)); /* for its complaints */
     }
     UAVS_TRY(read_aircraft(reader, vehicle->track));
     struct uavs_report report = read_report(reader, vehicle, time_ns, position);
@@ -288,7 +338,7 @@ static enum uavs_status read_rows(struct reader *reader)
     }
     if (reader->nvehicles > 0) {
         double duration_s = uavs_seconds(reader->vehicles->last_ns - reader->vehicles->first_ns);
-        UAVS_TRY(uavs_csv_look_back(layout, &reader->travel, duration_s, intake->err));
+        UAVS_TRY(uavs_csv_judge_whole(layout, &reader->travel, duration_s, intake->err));
     }
     uavs_csv_axes_finish(&reader->axes, layout);
     uavs_csv_tell_doubts(layout, intake->err);
