@@ -54,7 +54,6 @@ static struct uavs_odds odds_of(const struct uavs_sample *sample,
         .futures = uavs_metric_at(metrics, index, 0)->runs,
         .rate = mean_of(metrics, index, results->judging.criterion),
         .objective = mean_of(metrics, index, results->judging.objective),
-        .chosen = NAN,
         .is_actual = group->branch == results->forks.nbranches,
     };
     if (!results->judging.criterion && odds.futures > 0) {
@@ -170,9 +169,11 @@ void uavs_branch_rows(const struct uavs_sample *sample, const struct uavs_branch
         {"objective", .show = UAVS_SHOW_INTERVAL, .mixed = true},
         {"verdict", .show = UAVS_SHOW_TEXT},
         {"flies", .show = UAVS_SHOW_TEXT},
-        {"chosen", UAVS_SHOW_FIXED, .decimals = 2},
+        {"offered", .show = UAVS_SHOW_EXACT},
+        {"chosen", .show = UAVS_SHOW_EXACT},
     };
-    uavs_keyed_columns(table, sample, headings, UAVS_COUNT(headings) - !branches->decided);
+    size_t unused = branches->decided ? 0 : 2;
+    uavs_keyed_columns(table, sample, headings, UAVS_COUNT(headings) - unused);
     for (size_t i = 0; i < branches->count; i++) {
         const struct uavs_odds *odds = &branches->odds[i];
         uavs_keyed_row(table, sample, &sample->groups[odds->group]);
@@ -184,6 +185,7 @@ void uavs_branch_rows(const struct uavs_sample *sample, const struct uavs_branch
         uavs_table_text(table, odds->ranked ? verdicts[odds->verdict] : NULL);
         uavs_table_text(table, flown_by(sample, odds));
         if (branches->decided) {
+            uavs_table_number(table, odds->offered);
             uavs_table_number(table, odds->chosen);
         }
     }

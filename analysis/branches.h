@@ -13,7 +13,7 @@ struct uavs_odds {
     size_t order; /* among the branches of its fork */
     double futures;
     struct uavs_estimate rate, objective;
-    double chosen; /* the share of a running decision's histories that carried it out; else NaN */
+    double offered, chosen; /* the histories whose running decision judged it, and carried it out */
     bool is_actual;
     bool ranked; /* else it has no verdict */
     enum uavs_verdict verdict;

@@ -85,7 +85,8 @@ static struct uavs_odds odds_of(const struct moment *moment, double confidence)
         .futures = moment->futures,
         .rate = uavs_clustered_share(moment->rates, rate, confidence),
         .objective = uavs_clustered_mean(moment->objectives, objective, confidence),
-        .chosen = moment->chosen / moment->histories,
+        .offered = moment->histories,
+        .chosen = moment->chosen,
     };
 }
 

@@ -99,24 +99,38 @@ static struct uavs_vec3 place_at(const struct uavs_path *path, double t_s)
     return (struct uavs_vec3){NAN, NAN, NAN};
 }
 
-/* Marks each vehicle at each fork, and writes the time beside the first. */
+/* Marks each vehicle at each fork, and writes the time above the northernmost. */
 static size_t add_forks(const struct uavs_fan *fan, struct uavs_figure *figure)
 {
     size_t block = uavs_figure_block(figure, "forks", UAVS_PATH_COLUMNS);
+    uavs_text_add(&figure->panels, "set style textbox opaque noborder margins 0.3, 0.3\n");
     for (size_t i = 0; i < fan->nforks; i++) {
-        bool named = false;
+        struct uavs_vec3 top_m = {.y = -INFINITY};
         for (size_t p = 0; p < fan->nhistory; p++) {
-            struct uavs_vec3 at_m = place_at(&fan->tracks.paths[p], fan->forks_s[i]);
-            uavs_figure_row(figure, (double[]){fan->forks_s[i], at_m.x, at_m.y, at_m.z}, 4);
-            if (!named && !isnan(at_m.x)) {
-                uavs_text_printf(&figure->panels,
-                                 "set label \"%.10g s\" at %.9g, %.9g center offset 0, 0.8 front\n",
-                                 fan->forks_s[i], at_m.x, at_m.y);
-                named = true;
-            }
+            struct uavs_fix fix = {fan->forks_s[i],
+                                   place_at(&fan->tracks.paths[p], fan->forks_s[i])};
+            uavs_fix_row(figure, fix);
+            top_m = fix.at_m.y > top_m.y ? fix.at_m : top_m;
+        }
+        if (isfinite(top_m.y)) {
+            uavs_text_printf(
+                &figure->panels,
+                "set label \"%.10g s\" at %.9g, %.9g center offset 0, 0.9 front boxed\n",
+                fan->forks_s[i], top_m.x, top_m.y);
         }
     }
     return block;
+}
+
+/* Branches often share a line, so each is narrower than the one beneath. */
+static double thickness_of(const struct uavs_fan *fan, size_t branch)
+{
+    const double narrowest = 0.6;
+    const double widest = 3;
+    const double largest_step = 1;
+    size_t last = fan->results->forks.nbranches - 1;
+    double step = last > 0 ? fmin(largest_step, (widest - narrowest) / (double)last) : 0;
+    return narrowest + step * (double)(last - branch);
 }
 
 static void draw_branch(const struct uavs_fan *fan, size_t branch, uint32_t rgb,
@@ -137,7 +151,8 @@ static void draw_branch(const struct uavs_fan *fan, size_t branch, uint32_t rgb,
             uavs_path_rows(figure, &futures[i], added++ > 0);
         }
     }
-    uavs_figure_curve(figure, lines, "2:3", UAVS_MARK_LINE, (struct uavs_pen){rgb, 1, 0, 0.35});
+    uavs_figure_curve(figure, lines, "2:3", UAVS_MARK_LINE,
+                      (struct uavs_pen){rgb, 1, 0, thickness_of(fan, branch)});
 }
 
 /* Branches that share a line differ in how far along it they get. */
@@ -145,18 +160,17 @@ static void draw_ends(const struct uavs_fan *fan, size_t branch, struct uavs_pen
                       struct uavs_figure *figure)
 {
     const struct uavs_path *futures = fan->tracks.paths + fan->nhistory;
-    size_t block = uavs_figure_block(figure, "ends", UAVS_PATH_COLUMNS);
-    uavs_figure_row(figure, (double[]){NAN, NAN, NAN, NAN}, 4);
-    bool any = false;
+    size_t block = SIZE_MAX;
     for (size_t i = 0; i < fan->nfutures; i++) {
         if (fan->branch_of[i] == branch) {
+            block =
+                block != SIZE_MAX ? block : uavs_figure_block(figure, "ends", UAVS_PATH_COLUMNS);
             uavs_fix_row(figure, futures[i].fixes[futures[i].nfixes - 1]);
-            any = true;
         }
     }
-    if (any) {
+    if (block != SIZE_MAX) {
         uavs_figure_curve(figure, block, "2:3", UAVS_MARK_LINE,
-                          (struct uavs_pen){pen.rgb, 0, pen.point ? pen.point : 1, 0.6});
+                          (struct uavs_pen){pen.rgb, 0, pen.point ? pen.point : 1, 1});
     }
 }
 
@@ -176,9 +190,8 @@ void uavs_fan_draw(const struct uavs_fan *fan, const struct uavs_pen *pens, stru
         uavs_path_rows(figure, &fan->tracks.paths[p], p > 0);
     }
     uavs_figure_curve(figure, block, "2:3", UAVS_MARK_LINE, history);
-    uavs_figure_curve(figure, forks, "2:3", UAVS_MARK_LINE,
-                      (struct uavs_pen){history.rgb, .point = 1, .thickness = 1});
     for (size_t branch = 0; branch < fan->results->forks.nbranches; branch++) {
         draw_ends(fan, branch, pens[branch], figure);
     }
+    uavs_figure_curve(figure, forks, "2:3", UAVS_MARK_LINE, UAVS_FORK_PEN);
 }

@@ -7,6 +7,8 @@
 
 enum { UAVS_MOST_FANS = 4 };
 
+#define UAVS_FORK_PEN ((struct uavs_pen){.point = 1, .thickness = 0.8})
+
 /* All of it lives in the sample's arena. */
 struct uavs_fan {
     const struct uavs_results *results; /* NULL where no file has a traced fork */

@@ -7,7 +7,7 @@
 #include "analysis/keys.h"
 #include "analysis/plot_kinds.h"
 
-enum { MOST_MARKERS = 25, STAR = 7 };
+enum { MOST_MARKERS = 25, STAR = 7, PALE_GREY = 0xb8b8b8 };
 
 struct odds_plot {
     struct uavs_sample *sample;
@@ -22,7 +22,7 @@ struct odds_plot {
 
 static bool survey(struct odds_plot *plot)
 {
-    const double spare = 0.07;
+    const double spare = 0.08;
     const double clear_step = 0.018; /* of the axis; about a marker's width */
     const double widest_spread = 0.1;
     double first_s = INFINITY;
@@ -124,7 +124,7 @@ static void draw_branches(const struct odds_plot *plot, struct uavs_figure *figu
 
 static bool draw_thresholds(struct odds_plot *plot, struct uavs_figure *figure)
 {
-    const struct uavs_pen pen = {UAVS_GREY, .dash = 3, .thickness = 0.8};
+    const struct uavs_pen pen = {PALE_GREY, .dash = 1, .thickness = 1.3};
     size_t block = uavs_figure_block(figure, "threshold", "fork_s rate");
     for (size_t s = 0; s < plot->sample->nsources; s++) {
         double threshold = plot->sample->sources[s].results->judging.threshold;
@@ -152,7 +152,7 @@ static bool draw_actual(struct odds_plot *plot, struct uavs_figure *figure)
 
 static bool draw_fan(struct odds_plot *plot, const struct uavs_fan *fan, struct uavs_figure *figure)
 {
-    const struct uavs_pen history = {.dash = 1, .thickness = 0.8};
+    const struct uavs_pen history = {.dash = 1, .thickness = 0.6};
     const struct uavs_forks *forks = &fan->results->forks;
     struct uavs_arena *arena = &plot->sample->arena;
     struct uavs_pen *pens = uavs_arena_alloc(arena, forks->nbranches, sizeof *pens);
@@ -163,7 +163,8 @@ static bool draw_fan(struct odds_plot *plot, const struct uavs_fan *fan, struct 
     if (pens) {
         uavs_fan_draw(fan, pens, history, figure);
     }
-    return pens && add_entry(plot, forks->has_actual ? "real track" : "history", history);
+    return pens && add_entry(plot, forks->has_actual ? "real track" : "history", history) &&
+           add_entry(plot, "fork", UAVS_FORK_PEN);
 }
 
 static bool name_series(struct odds_plot *plot)

@@ -236,11 +236,13 @@ static enum uavs_status draw_vehicles(const struct uavs_plot *plot, struct uavs_
     if (!names) {
         return uavs_no_memory(err);
     }
-    struct uavs_axis number = {plot->xlabel ? plot->xlabel : "Sync", .step = 1,
+    struct uavs_axis number = {plot->xlabel ? plot->xlabel : "Number of the sync", .step = 1,
                                .max = (double)curves->longest + 1};
     struct uavs_axis delay = {plot->ylabel ? plot->ylabel : "Sync delay (µs)", .log = plot->logy};
     struct uavs_axis vehicle = {"Vehicle", -0.5, (double)curves->count - 0.5, .categories = names,
                                 .ncategories = curves->count};
+    const double widest_plain = 10; /* past this ratio, a few spikes would flatten the rest */
+    delay.log |= curves->most_us > widest_plain * curves->least_us;
     uavs_axis_span(&delay, curves->least_us, curves->most_us);
     uavs_figure_make_room(figure, &delay, panel_mm);
     uavs_figure_panel(figure, &number, &delay, panel_mm);

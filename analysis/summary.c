@@ -258,12 +258,12 @@ static void keep_leaders(struct uavs_branches *branches)
 static void describe_judging(struct uavs_text *line, const struct uavs_judging *judging)
 {
     if (judging->criterion) {
-        uavs_text_printf(line, ", kept if the rate of %s is at least %.10g", judging->criterion,
-                         judging->threshold);
+        uavs_text_printf(line, " need a rate of %.10g in %s", judging->threshold,
+                         judging->criterion);
     }
     if (judging->objective) {
-        uavs_text_printf(line, ", ranked by the %s %s", judging->maximises ? "most" : "least",
-                         judging->objective);
+        uavs_text_printf(line, "%s rank by the %s %s", judging->criterion ? ", and" : "",
+                         judging->maximises ? "most" : "least", judging->objective);
     }
 }
 
@@ -282,7 +282,7 @@ static enum uavs_status write_branches(const struct summary *summary, struct uav
         branches.count = branches.count < MOST_BRANCH_ROWS ? branches.count : MOST_BRANCH_ROWS;
     }
     struct uavs_text line = {0};
-    uavs_text_add(&line, branches.decided ? "Branches at each decision" : "Branches");
+    uavs_text_add(&line, branches.decided ? "The decisions' branches" : "Branches");
     if (sample->nsources == 1) {
         describe_judging(&line, &sample->sources->results->judging);
     }

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "analysis/estimate.h"
+#include "base/random.h"
 
 /* Newcombe, Statistics in Medicine 17:857 (1998), score method without continuity correction. */
 TEST(wilson_gives_newcombes_intervals)
@@ -96,7 +97,59 @@ TEST(a_share_without_exception_is_bounded_by_the_number_of_runs)
     assert_true(share.value == 1 && share.hi == 1);
 }
 
-TEST_MAIN(CASE(wilson_gives_newcombes_intervals), CASE(wilson_gives_the_reference_digits),
+/* With clusters of one size, this is Student's interval on the clusters' means: 2, 5 and 11. */
+TEST(a_clustered_mean_has_the_clusters_degrees_of_freedom)
+{
+    const double offset = 1e9;
+    const double values[] = {1, 3, 4, 6, 10, 12};
+    struct uavs_clusters clusters = {0};
+    for (size_t i = 0; i < UAVS_COUNT(values); i++) {
+        uavs_clusters_add(&clusters, i / 2, offset + values[i], 1);
+    }
+    struct uavs_estimate narrow = {offset + 6, offset + 5, offset + 7};
+    struct uavs_estimate mean = uavs_clustered_mean(clusters, narrow, 0.95);
+    assert_near(mean.hi - offset, 6 + 4.302653 * sqrt(21.0 / 3), 1e-5);
+}
+
+/* Each history has odds of its own, evenly from 0.5 to 1, so the true rate is 0.75. */
+TEST(a_clustered_share_covers_where_wilson_does_not)
+{
+    enum { STUDIES = 2000, HISTORIES = 20, FUTURES = 50 };
+    struct uavs_rng rng = uavs_rng_seeded(1, NULL, 0);
+    double covered[2] = {0};
+    for (size_t study = 0; study < STUDIES; study++) {
+        struct uavs_clusters clusters = {0};
+        double successes = 0;
+        for (uint64_t history = 0; history < HISTORIES; history++) {
+            double odds = 0.5 + 0.5 * uavs_rng_uniform(&rng);
+            for (size_t future = 0; future < FUTURES; future++) {
+                double success = uavs_rng_uniform(&rng) < odds;
+                uavs_clusters_add(&clusters, history, success, 1);
+                successes += success;
+            }
+        }
+        struct uavs_estimate rates[2] = {uavs_wilson(successes, HISTORIES * FUTURES, 0.95)};
+        rates[1] = uavs_clustered_share(clusters, rates[0], 0.95);
+        for (size_t i = 0; i < 2; i++) {
+            covered[i] += rates[i].lo <= 0.75 && 0.75 <= rates[i].hi;
+        }
+    }
+    assert_true(covered[0] / STUDIES < 0.7);
+    assert_near(covered[1] / STUDIES, 0.95, 0.02);
+}
+
+TEST(a_pruned_history_counts_as_much_as_a_whole_one)
+{
+    struct uavs_clusters clusters = {0};
+    uavs_clusters_add(&clusters, 0, 20, 20);
+    uavs_clusters_add(&clusters, 1, 0, 3);
+    assert_near(uavs_clustered_share(clusters, uavs_wilson(20, 23, 0.95), 0.95).value, 0.5, 1e-12);
+}
+
+TEST_MAIN(CASE(a_clustered_mean_has_the_clusters_degrees_of_freedom),
+          CASE(a_clustered_share_covers_where_wilson_does_not),
+          CASE(a_pruned_history_counts_as_much_as_a_whole_one),
+          CASE(wilson_gives_newcombes_intervals), CASE(wilson_gives_the_reference_digits),
           CASE(no_trials_give_no_rate), CASE(student_uses_the_runs_degrees_of_freedom),
           CASE(a_ratio_weighs_runs_by_size_and_skips_empty_ones),
           CASE(a_share_stays_between_0_and_1),

@@ -40,3 +40,19 @@ XML
 column_of() {
     uavs-stats "${@:2}" --format tsv | values_of "$1" | paste -sd' '
 }
+
+need_gnuplot() {
+    command -v gnuplot >/dev/null || skip "no gnuplot"
+}
+
+# texts_of SVG: prints each text of a figure, as an XML parser reads it.
+texts_of() {
+    /usr/bin/python3 -c 'import sys, xml.etree.ElementTree as tree
+for text in tree.parse(sys.argv[1]).iterfind(".//{*}text"):
+    print("".join(text.itertext()).strip())' "$1"
+}
+
+# block_of N DATA: prints the rows of one block of a figure's data.
+block_of() {
+    awk -v wanted="$1:" '/^# index/ { inside = $3 == wanted } inside && /^[^#]/' "$2"
+}
