@@ -126,7 +126,7 @@ static size_t add_forks(const struct uavs_fan *fan, struct uavs_figure *figure)
 static double thickness_of(const struct uavs_fan *fan, size_t branch)
 {
     const double narrowest = 0.6;
-    const double widest = 3;
+    const double widest = 2.4;
     const double largest_step = 1;
     size_t last = fan->results->forks.nbranches - 1;
     double step = last > 0 ? fmin(largest_step, (widest - narrowest) / (double)last) : 0;

@@ -80,19 +80,22 @@ static void add_power(struct uavs_text *out, int exponent, bool plain)
     }
 }
 
-static void add_log_ticks(struct uavs_text *out, const struct uavs_axis *axis, char name)
+static void add_log_ticks(struct uavs_text *out, const struct uavs_axis *axis, char name,
+                          double length_mm)
 {
     int first = (int)ceil(log10(axis->min) - 1e-9);
     int last = (int)floor(log10(axis->max) + 1e-9);
     bool plain = first >= -MOST_PLAIN_DECADES && last <= MOST_PLAIN_DECADES;
-    bool fine = axis->fine && plain && first <= last && last - first < MOST_PLAIN_DECADES;
+    double doubling_mm = length_mm / log2(axis->max / axis->min);
+    double needed_mm = name == 'x' ? uavs_lettering_mm("1000") + 1 : UAVS_LINE_MM;
+    bool fine = axis->fine && plain && first <= last && doubling_mm >= needed_mm;
     uavs_text_printf(out, "set logscale %c\nset %ctics (", name, name);
     for (int exponent = first; exponent <= last; exponent++) {
         uavs_text_add(out, exponent > first ? ", \"" : "\"");
         add_power(out, exponent, plain);
         uavs_text_printf(out, "\" 1e%d", exponent);
     }
-    /* Few decades get ticks at 2 and 5 as well. */
+    /* Where there is room, 2 and 5 get ticks as well. */
     for (int exponent = first - 1; fine && exponent <= last; exponent++) {
         for (int times = 2; times <= 5; times += 3) {
             double tick = times * pow(10, exponent);
@@ -107,7 +110,7 @@ static void add_scale(struct uavs_text *out, const struct uavs_axis *axis, char 
 {
     uavs_text_printf(out, "set %crange [%.12g:%.12g]\n", name, axis->min, axis->max);
     if (axis->log) {
-        add_log_ticks(out, axis, name);
+        add_log_ticks(out, axis, name, length_mm);
     } else if (axis->ncategories == 0) {
         double step = step_of(axis, length_mm, name == 'x');
         uavs_text_printf(out, "set %ctics %g format \"%%.%df\"\n", name, step, decimals_of(step));

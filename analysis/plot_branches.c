@@ -16,6 +16,7 @@ struct odds_plot {
     struct uavs_axis x;
     double dodge_s; /* between the markers of one series and the next */
     size_t most_forks;
+    size_t nplaces; /* side by side at a fork: the series, and then `actual` */
     struct uavs_legend_entry *entries;
     size_t nentries;
 };
@@ -29,6 +30,7 @@ static bool survey(struct odds_plot *plot)
     double last_s = -INFINITY;
     double closest_s = INFINITY;
     size_t forks = 0;
+    bool has_actual = false;
     for (size_t i = 0; i < plot->branches.count; i++) {
         const struct uavs_odds *odds = &plot->branches.odds[i];
         if (!odds->is_actual &&
@@ -42,6 +44,7 @@ static bool survey(struct odds_plot *plot)
             forks++;
         }
         plot->most_forks = forks > plot->most_forks ? forks : plot->most_forks;
+        has_actual |= odds->is_actual;
         first_s = fmin(first_s, odds->fork_s);
         last_s = fmax(last_s, odds->fork_s);
     }
@@ -49,10 +52,10 @@ static bool survey(struct odds_plot *plot)
     plot->x.min = first_s - margin_s;
     plot->x.max = last_s + margin_s;
     plot->x.step = last_s > first_s ? 0 : 1;
+    plot->nplaces = plot->names.count * plot->sample->ngroups + has_actual;
     double axis_s = plot->x.max - plot->x.min;
     double spread_s = fmin(widest_spread * axis_s, closest_s / 2);
-    plot->dodge_s =
-        fmin(clear_step * axis_s, spread_s / (double)(plot->names.count * plot->sample->ngroups));
+    plot->dodge_s = fmin(clear_step * axis_s, spread_s / (double)plot->nplaces);
     return true;
 }
 
@@ -87,6 +90,12 @@ static size_t add_block(const struct odds_plot *plot, size_t group, const char *
     return block;
 }
 
+static double shift_of(const struct odds_plot *plot, size_t place)
+{
+    double middle = (double)(plot->nplaces - 1) / 2;
+    return plot->most_forks <= MOST_MARKERS ? plot->dodge_s * ((double)place - middle) : 0;
+}
+
 /* The shift is gnuplot's, so the data stays true. */
 static void add_curve(struct uavs_figure *figure, size_t block, double shift_s, const char *ys,
                       enum uavs_mark mark, struct uavs_pen pen)
@@ -114,8 +123,7 @@ static void draw_branches(const struct odds_plot *plot, struct uavs_figure *figu
             continue;
         }
         struct uavs_pen pen = pen_of(plot, branch, series % ngroups);
-        double shift_s =
-            pen.point ? plot->dodge_s * ((double)series - (double)(nseries - 1) / 2) : 0;
+        double shift_s = shift_of(plot, series);
         add_curve(figure, block, shift_s, pen.point ? "3:(0):($4-$3)" : "3:4",
                   pen.point ? UAVS_MARK_BARS : UAVS_MARK_BAND, pen);
         add_curve(figure, block, shift_s, "2", UAVS_MARK_LINE, pen);
@@ -143,7 +151,7 @@ static bool draw_actual(struct odds_plot *plot, struct uavs_figure *figure)
     for (size_t group = 0; group < plot->sample->ngroups; group++) {
         size_t block = add_block(plot, group, NULL, figure);
         if (block != SIZE_MAX) {
-            uavs_figure_curve(figure, block, "1:2", UAVS_MARK_LINE, pen);
+            add_curve(figure, block, shift_of(plot, plot->nplaces - 1), "2", UAVS_MARK_LINE, pen);
             any = true;
         }
     }

@@ -124,7 +124,7 @@ static double add_histogram(struct uavs_figure *figure, const struct curve *curv
 static enum uavs_status mark_figures(struct uavs_sample *sample, struct curve *curve, double top,
                                      struct uavs_figure *figure, struct uavs_error *err)
 {
-    static const char *const names[] = {"median", "mean", "99th percentile"};
+    static const char *const names[] = {"median", "mean", "p99"};
     struct uavs_delay_figures figures = uavs_delays_sum_up(curve->list);
     const double marks_ms[] = {figures.p50_ms, figures.mean_ms, figures.p99_ms};
     struct uavs_legend_entry entries[UAVS_COUNT(names)];
