@@ -18,6 +18,12 @@ static bool is_standard(const char *path)
 
 static void take_scenario(struct cli *cli, struct cli_inputs *inputs, const char *path)
 {
+    const char *suffix = strrchr(path, '.');
+    if (suffix && uavs_words_find(".ulg .tlog .bin .BIN .log .csv", suffix) >= 0 &&
+        !uavs_seems_scenario(path)) {
+        cli_usage_error(cli, "%s is no scenario; to replay a flight log, write --twin %s", path,
+                        path);
+    }
     if (inputs->scenario) {
         cli_usage_error(cli, "give one scenario, not also \"%s\"", path);
     }

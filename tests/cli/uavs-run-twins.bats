@@ -9,6 +9,8 @@ load flight
     write_log b.csv 50
     uavs-run --twin a.csv --twin b.csv -o each.h5 </dev/null
     uavs-run --twin ./*.csv -o - | cmp - each.h5
+    run -2 uavs-run a.csv
+    contains "$output" "write --twin a.csv"
     echo '<scenario version="1" name="mine"/>' >unnamed
     uavs-run --twin a.csv unnamed b.csv -o mine.h5
     need_h5py
