@@ -2,6 +2,7 @@
 #include "twin/sync.h"
 
 #include "engine/event.h"
+#include "twin/landing.h"
 #include "twin/score.h"
 #include "twin/surprise.h"
 #include "twin/vocabulary.h"
@@ -16,6 +17,7 @@ static const struct uavs_field fields[] = {
     [SYNC_GROUNDED] = {"grounded", "it stands on the ground, likewise", FLAG(UAVS_OUTPUT)},
     [SYNC_HOME] = {"home", "the log's, or else its first position", PLACE(UAVS_OUTPUT)},
     [SYNC_LANDED] = {"landed", "it has flown, and stands on the ground", FLAG(UAVS_OUTPUT)},
+    [SYNC_CRASHED] = {"crashed", "it came down too fast", FLAG(UAVS_OUTPUT)},
     [SYNC_LOST] = {"lost", "it is wrecked, or has gone silent in the air", FLAG(UAVS_OUTPUT)},
     [SYNC_REPLAYING] = {"replaying", "this is no future", FLAG(UAVS_OUTPUT), .fallback = "true"},
     [SYNC_REPORT] = {"report", "the index of the latest", WHOLE},
@@ -39,6 +41,7 @@ static const struct uavs_field fields[] = {
                        .role = UAVS_STATE, .unit = "s", .width = UAVS_SURPRISES},
     [SYNC_MODEL_POSITION] = {"model-position", "the fitted module's", PLACE(UAVS_INPUT)},
     [SYNC_MODEL_GROUNDED] = {"model-grounded", "likewise", FLAG(UAVS_INPUT)},
+    [SYNC_MODEL_CRASHED] = {"model-crashed", "likewise", FLAG(UAVS_INPUT)},
     [SYNC_GROUND] = {"ground", "the height of its own ground", .role = UAVS_INPUT, .unit = "m"},
     [SYNC_WRECKED] = {"wrecked", "its motors have stopped for good", FLAG(UAVS_INPUT)},
 };
@@ -62,16 +65,36 @@ static void size_body(const struct uavs_self *twin, double margin_m)
 static void settle_loss(const struct uavs_self *twin)
 {
     bool astray = uavs_is(twin, SYNC_SILENT) && !uavs_is(twin, SYNC_GROUNDED);
-    uavs_put(twin, SYNC_LOST, astray || uavs_is(twin, SYNC_WRECKED));
+    uavs_put(twin, SYNC_LOST, astray || uavs_is(twin, SYNC_CRASHED) || uavs_is(twin, SYNC_WRECKED));
 }
 
-static void take_motion(const struct uavs_self *twin)
+static void take_motion(const struct uavs_self *twin, bool grounded, bool crashed)
 {
-    bool grounded = uavs_is(twin, SYNC_MODEL_GROUNDED);
     uavs_put3(twin, SYNC_POSITION, uavs_get3(twin, SYNC_MODEL_POSITION));
     uavs_put(twin, SYNC_GROUNDED, grounded);
     uavs_put(twin, SYNC_FLOWN, uavs_is(twin, SYNC_FLOWN) || !grounded);
-    uavs_put(twin, SYNC_LANDED, uavs_is(twin, SYNC_FLOWN) && grounded);
+    uavs_put(twin, SYNC_LANDED, uavs_is(twin, SYNC_FLOWN) && grounded && !crashed);
+    uavs_put(twin, SYNC_CRASHED, crashed);
+}
+
+/* A crash stands until the log shows the vehicle flying again. */
+static void take_reported_motion(const struct uavs_self *twin)
+{
+    const struct uavs_track *track = uavs_track_of(twin);
+    const struct uavs_report *report = uavs_latest_report(twin);
+    bool was_flying = !uavs_is(twin, SYNC_GROUNDED);
+    bool grounded = uavs_is(twin, SYNC_MODEL_GROUNDED) && !uavs_is_aloft(track, report, was_flying);
+    bool crashes =
+        grounded && was_flying &&
+        uavs_impact_mps(track, report) > uavs_figure(uavs_airframe_of(twin), FRAME_CRASH_SPEED);
+    take_motion(twin, grounded, crashes || (grounded && uavs_is(twin, SYNC_CRASHED)));
+}
+
+static void take_modelled_motion(const struct uavs_self *twin)
+{
+    take_motion(twin, uavs_is(twin, SYNC_MODEL_GROUNDED),
+                uavs_is(twin, SYNC_MODEL_CRASHED) || uavs_is(twin, SYNC_CRASHED));
+    settle_loss(twin);
 }
 
 static void set_watchdog(const struct uavs_self *twin)
@@ -83,6 +106,14 @@ static void set_watchdog(const struct uavs_self *twin)
 static bool has_home(const struct uavs_report *report)
 {
     return isfinite(report->home_m.x) && isfinite(report->home_m.y);
+}
+
+/* An autopilot may call home wherever it has landed. That counts from the next take-off. */
+static bool has_moved_home(const struct uavs_self *twin, const struct uavs_report *report)
+{
+    struct uavs_vec3 home_m = uavs_get3(twin, SYNC_HOME);
+    return has_home(report) && (report->home_m.x != home_m.x || report->home_m.y != home_m.y) &&
+           !(uavs_is(twin, SYNC_FLOWN) && uavs_is(twin, SYNC_GROUNDED));
 }
 
 static void take_home(const struct uavs_self *twin, const struct uavs_report *report)
@@ -109,7 +140,7 @@ static void generate(const struct uavs_self *twin)
              fleet->radius_given ? uavs_get(&body, fleet->body_radius)
                                  : uavs_figure(match.frame, FRAME_RADIUS));
     size_body(twin, 0);
-    take_motion(twin);
+    take_reported_motion(twin);
     take_home(twin, track->reports);
     set_watchdog(twin);
     uavs_note(twin, "generate", "%s, %s", uavs_airframe_id(match.frame), reasons[match.basis]);
@@ -120,12 +151,10 @@ static unsigned list_changes(const struct uavs_self *twin, const struct uavs_rep
 {
     const double negligible_m = 1e-6;
     struct uavs_self response = uavs_sibling(twin, uavs_fleet_of(twin)->response);
-    struct uavs_vec3 home_m = uavs_get3(twin, SYNC_HOME);
     bool astray = !(uavs_length(uavs_response_check(&response, report).position_m) < negligible_m);
-    bool moved = has_home(report) && (report->home_m.x != home_m.x || report->home_m.y != home_m.y);
     bool switched = fabs(report->armed - uavs_latest_report(twin)->armed) > 0;
-    return (astray ? MOTION : 0U) | (moved ? HOME : 0U) | (switched ? ARMING : 0U) |
-           (uavs_is(twin, SYNC_SILENT) ? CONTACT : 0U);
+    return (astray ? MOTION : 0U) | (has_moved_home(twin, report) ? HOME : 0U) |
+           (switched ? ARMING : 0U) | (uavs_is(twin, SYNC_SILENT) ? CONTACT : 0U);
 }
 
 static void rejoin(const struct uavs_self *twin, const struct uavs_report *report, double off_m)
@@ -146,8 +175,8 @@ void uavs_sync_report(const struct uavs_self *twin)
     /* The fitted module takes every report, as it learns from agreement too. */
     struct uavs_innovation innovation = uavs_response_sync(&response, report);
     uavs_increase(twin, SYNC_REPORT, 1);
-    take_motion(twin);
-    if (changes & HOME) {
+    take_reported_motion(twin);
+    if (has_moved_home(twin, report)) { /* This report may be the landing or the take-off. */
         take_home(twin, report);
     }
     if (changes & ARMING) {
@@ -212,8 +241,7 @@ static void update(const struct uavs_batch *batch)
         return;
     }
     UAVS_EACH (twin, batch) {
-        take_motion(&twin);
-        settle_loss(&twin);
+        take_modelled_motion(&twin);
     }
 }
 
@@ -224,7 +252,7 @@ static void fork_twin(const struct uavs_self *twin)
     const struct uavs_report *report = uavs_latest_report(twin);
     if (uavs_is_future(twin->state)) {
         uavs_put(twin, SYNC_REPLAYING, false);
-        take_motion(twin);
+        take_modelled_motion(twin);
     } else if (report + 1 < track->reports + track->nreports) {
         uavs_put3(twin, SYNC_POSITION, uavs_between_reports(report, twin->now_ns));
     }

@@ -12,6 +12,7 @@
     <module id="sync" kind="sync"/>
     <connect from="response.position" to="sync.model-position"/>
     <connect from="response.grounded" to="sync.model-grounded"/>
+    <connect from="response.crashed" to="sync.model-crashed"/>
     <connect from="response.ground" to="sync.ground"/>
     <connect from="arbiter.lost" to="sync.wrecked" feedback="true"/>
 
@@ -54,7 +55,7 @@
     <connect from="sync.grounded" to="tally.grounded"/>
     <connect from="sync.home" to="tally.home"/>
     <connect from="sync.lost" to="tally.lost"/>
-    <connect from="response.crashed" to="tally.crashed"/>
+    <connect from="sync.crashed" to="tally.crashed"/>
     <connect from="body.struck" to="tally.struck"/>
   </capability>
 </scenario>

@@ -70,6 +70,46 @@ TEST(a_replay_and_actual_measure_the_real_track)
     trial_close(&replay.trial);
 }
 
+/* The motors stop at 30 s. */
+static struct uavs_vec3 cut_out(double t)
+{
+    double fallen_s = uavs_clamp(t - 30, 0, sqrt(2 * 15 / UAVS_GRAVITY_MPS2));
+    struct uavs_vec3 at_m = sortie(uavs_min(t, 30 + fallen_s));
+    at_m.z -= UAVS_GRAVITY_MPS2 * fallen_s * fallen_s / 2;
+    return at_m;
+}
+
+TEST(a_real_fall_is_no_landing)
+{
+    struct replay replay = {0};
+    struct uavs_track *track = replay_add(&replay, "a", cut_out, 0, 40, 0.2);
+    for (size_t i = 0; i < track->nreports; i++) {
+        track->reports[i].armed = track->reports[i].time_ns < uavs_ns(30);
+    }
+    replay_open(&replay, WHATIF);
+    fork_at(&replay, 20, ACTUAL);
+    assert_near(trial_metric(&replay.trial, "fleet.lost"), 1, 0);
+    assert_near(trial_metric(&replay.trial, "fleet.completed"), 0, 0);
+    assert_int_equal(replay_count(&replay, "touchdown"), 0);
+    assert_int_equal(replay_count(&replay, "a crash"), 1);
+    assert_int_equal(replay_count(&replay, "surprise fault"), 1);
+    trial_close(&replay.trial);
+}
+
+TEST(a_home_that_moves_to_the_landing_place_does_not_count)
+{
+    struct replay replay = {0};
+    struct uavs_track *track = replay_add(&replay, "a", sortie, 0, 115, 1);
+    for (size_t i = 0; i < 110; i++) {
+        track->reports[i].home_m.x = 30;
+    }
+    replay_open(&replay, WHATIF);
+    trial_fly(&replay.trial, 0);
+    assert_near(trial_metric(&replay.trial, "fleet.completed"), 1, 0);
+    assert_near(trial_metric(&replay.trial, "fleet.home"), 0, 0);
+    trial_close(&replay.trial);
+}
+
 TEST(continue_flies_the_rest_of_the_track)
 {
     struct replay replay = {0};
@@ -135,7 +175,8 @@ TEST(a_lost_twin_takes_no_orders)
     trial_close(&replay.trial);
 }
 
-TEST_MAIN(CASE(a_replay_and_actual_measure_the_real_track),
+TEST_MAIN(CASE(a_replay_and_actual_measure_the_real_track), CASE(a_real_fall_is_no_landing),
+          CASE(a_home_that_moves_to_the_landing_place_does_not_count),
           CASE(continue_flies_the_rest_of_the_track),
           CASE(continue_flies_the_rest_of_a_mission_whatever_happened),
           CASE(a_branch_takes_over_a_moving_vehicle_above_its_own_ground),

@@ -1,0 +1,16 @@
+/* Tells a landing from a crash, and from motors that stop in the air, by a track up to a report. */
+#ifndef UAVS_TWIN_LANDING_H
+#define UAVS_TWIN_LANDING_H
+
+#include "telemetry/recording.h"
+
+/* Whether the vehicle is in the air, armed or not: well above its home, and falling or, if it
+ * `was_flying`, still moving. */
+bool uavs_is_aloft(const struct uavs_track *track, const struct uavs_report *report,
+                   bool was_flying);
+
+/* How fast a vehicle that has just come down was descending 2 m higher; 0 if the track does not
+ * show it. */
+double uavs_impact_mps(const struct uavs_track *track, const struct uavs_report *report);
+
+#endif
