@@ -1,12 +1,8 @@
-# What the examples share. Each sets SCENARIO and SWEEP, and includes this. The commands come from
-# this checkout's build, or else from PATH.
+# What the swept studies share. Each sets SCENARIO and SWEEP, and includes this.
 
-export PATH := $(or $(UAVS_BUILD),$(CURDIR)/../../build)/bin:$(PATH)
-SHELL := /bin/bash
+include ../common.mk
+
 REPLICATIONS ?= 60
-
-.PHONY: all clean
-.DELETE_ON_ERROR:
 
 all: out/success.svg out/latency.svg out/tracks.svg
 	@echo && uavs-stats latency out/study.h5
@@ -26,6 +22,3 @@ out/tracks.svg: out/flight.h5
 
 out/%.svg: out/study.h5
 	uavs-stats plot $* $< -o $@
-
-clean:
-	rm -rf out

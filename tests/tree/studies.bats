@@ -30,14 +30,35 @@ load ../support/common
     contains "$output" "UAVS_KERNEL=avx9 is no kernel"
 }
 
-@test "make in each example gives its tables and figures" {
+# make_example FOLDER VARIABLE...: makes a copy of it, and checks that figures came out.
+make_example() {
     command -v gnuplot || skip "no gnuplot"
     cp -r "$ROOT/examples" .
-    rm -rf examples/*/out
-    for folder in examples/*/; do
-        run -0 make -C "$folder" REPLICATIONS=3
+    rm -rf "examples/$1/out"
+    run -0 make -C "examples/$1" "${@:2}"
+    grep -q '<svg' "examples/$1"/out/*.svg
+}
+
+@test "make in each swept study gives its tables and figures" {
+    for folder in mission relay; do
+        make_example "$folder" REPLICATIONS=3
         contains "$output" p95_ms
         contains "$output" criterion
-        grep -q '<svg' "$folder"/out/*.svg
     done
+}
+
+@test "twin-delay times 1,000 generations, and 100 syncs of each of 5 vehicles" {
+    make_example twin-delay
+    cd examples/twin-delay/out
+    uavs-stats timing generation.h5 --format tsv | grep -E 'stage|generate' >generated
+    uavs-stats timing synchronisation.h5 --by vehicle --format tsv | grep -E 'stage|sync' >synced
+    [ "$(values_of n <generated)" = 1000 ]
+    [ "$(values_of n <synced | paste -sd' ')" = "100 100 100 100 100" ]
+}
+
+@test "the incident's review flags the fault, and finds when it was too late to return" {
+    make_example incident FUTURES=10
+    contains "$output" "fault: the battery fell"
+    uavs-stats branches examples/incident/out/review.h5 --format tsv | grep -Ew 'verdict|best' >best
+    [ "$(values_of branch <best | uniq | paste -sd' ')" = "return land" ]
 }
