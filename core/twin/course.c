@@ -2,6 +2,7 @@
  * the plan module, or else overrides that with the rest of its track. */
 #include "engine/event.h"
 #include "twin/itinerary.h"
+#include "twin/landing.h"
 #include "twin/sync.h"
 #include "twin/vocabulary.h"
 #include "vehicle/flight.h"
@@ -54,8 +55,7 @@ static struct uavs_vec3 track_at(const struct uavs_self *self, int64_t time_ns)
     }
     bool moves = report < last && !report[1].broken && report->time_ns < time_ns;
     struct uavs_vec3 at_m = moves ? uavs_between_reports(report, time_ns) : report->position_m;
-    struct uavs_self twin = uavs_sibling(self, uavs_fleet_of(self)->sync);
-    at_m.z -= isfinite(report->home_m.z) ? report->home_m.z : uavs_get(&twin, SYNC_GROUND);
+    at_m.z -= uavs_ground_m(track, report);
     return at_m;
 }
 
@@ -63,7 +63,7 @@ static struct uavs_vec3 track_at(const struct uavs_self *self, int64_t time_ns)
 static bool has_come_down(const struct uavs_self *self, const struct uavs_report *report,
                           bool is_last)
 {
-    const double drift_m = 3, still_mps = 0.5;
+    const double drift_m = 5, still_mps = 0.5;
     struct uavs_self twin = uavs_sibling(self, uavs_fleet_of(self)->sync);
     bool rests = is_last && uavs_get3(self, POSITION).z < drift_m &&
                  uavs_length(uavs_get3(self, VELOCITY)) < still_mps;
@@ -81,6 +81,10 @@ static void follow_track(const struct uavs_self *self)
     uavs_put(self, REPORT, (double)index);
     if (has_come_down(self, &track->reports[index], index + 1 == track->nreports)) {
         uavs_put(self, AIM, LANDING);
+        return;
+    }
+    if (track->reports[index].armed == 0) {
+        uavs_put(self, CONTROL, UAVS_CONTROL_OFF);
         return;
     }
     struct uavs_vec3 at_m = track_at(self, self->now_ns);

@@ -18,8 +18,7 @@ bool uavs_is_aloft(const struct uavs_track *track, const struct uavs_report *rep
                    bool was_flying)
 {
     const double drift_m = 3, moving_mps = 2;
-    double home_m = isfinite(report->home_m.z) ? report->home_m.z : track->reports->position_m.z;
-    if (report->position_m.z - home_m <= drift_m) {
+    if (report->position_m.z - uavs_ground_m(track, report) <= drift_m) {
         return false;
     }
     struct uavs_vec3 velocity_mps = recent_velocity_mps(track, report);

@@ -4,6 +4,12 @@
 
 #include "telemetry/recording.h"
 
+/* The height of its home, or else of its first position. */
+static inline double uavs_ground_m(const struct uavs_track *track, const struct uavs_report *report)
+{
+    return isfinite(report->home_m.z) ? report->home_m.z : track->reports->position_m.z;
+}
+
 /* Whether the vehicle is in the air, armed or not: well above its home, and falling or, if it
  * `was_flying`, still moving. */
 bool uavs_is_aloft(const struct uavs_track *track, const struct uavs_report *report,

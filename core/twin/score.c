@@ -1,12 +1,13 @@
 /* The rules here use the track alone, so that the model has no say in what it is scored on. */
 #include "twin/score.h"
 
+#include "twin/landing.h"
 #include "twin/records.h"
 
 #define LONGEST_GAP_NS (5 * (int64_t)UAVS_NS_PER_S / 2)
 #define VELOCITY_SPAN_NS (UAVS_NS_PER_S / 2)
 
-enum { UNKNOWN, ON_THE_GROUND, IN_THE_AIR }; /* where a log began */
+enum { UNKNOWN, BY_ITS_HOME, IN_THE_AIR }; /* how to tell that it is flying */
 
 /* How far a vehicle must rise, or move on the level, to be surely flying. A log with no place on
  * Earth is taken for motion capture, which drifts far less than satellite fixes do. */
@@ -20,26 +21,28 @@ static struct margins margins_of(const struct uavs_self *twin)
     return uavs_fleet_of(twin)->recording->has_origin ? outdoors : indoors;
 }
 
+/* A log that gives no home has it at its first position, which may be in the air. */
 static void infer_beginning(const struct uavs_self *twin)
 {
-    struct uavs_vec3 moved_m =
-        uavs_sub(uavs_latest_report(twin)->position_m, uavs_track_of(twin)->reports->position_m);
+    const struct uavs_report *first = uavs_track_of(twin)->reports;
+    const struct uavs_report *report = uavs_latest_report(twin);
+    struct uavs_vec3 moved_m = uavs_sub(report->position_m, first->position_m);
     struct margins margins = margins_of(twin);
-    if (uavs_get(twin, SYNC_BEGINNING) == UNKNOWN) {
-        uavs_put(twin, SYNC_BEGINNING,
-                 moved_m.z > margins.height_m                   ? ON_THE_GROUND
-                 : uavs_level_length(moved_m) > margins.level_m ? IN_THE_AIR
-                                                                : UNKNOWN);
+    if (uavs_get(twin, SYNC_BEGINNING) != UNKNOWN) {
+        return;
+    }
+    if (moved_m.z > margins.height_m || report->armed == 0 ||
+        uavs_ground_m(uavs_track_of(twin), report) != first->position_m.z) {
+        uavs_put(twin, SYNC_BEGINNING, BY_ITS_HOME);
+    } else if (uavs_level_length(moved_m) > margins.level_m) {
+        uavs_put(twin, SYNC_BEGINNING, IN_THE_AIR);
     }
 }
 
 static bool is_airborne(const struct uavs_self *twin, const struct uavs_report *report, double z_m)
 {
-    if (isfinite(report->home_m.z)) {
-        return z_m - report->home_m.z > margins_of(twin).height_m;
-    }
     return uavs_get(twin, SYNC_BEGINNING) == IN_THE_AIR ||
-           z_m - uavs_track_of(twin)->reports->position_m.z > margins_of(twin).height_m;
+           z_m - uavs_ground_m(uavs_track_of(twin), report) > margins_of(twin).height_m;
 }
 
 /* Records the score of a prediction from `from` whose time the latest report has reached. */

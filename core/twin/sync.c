@@ -27,8 +27,8 @@ static const struct uavs_field fields[] = {
     [SYNC_FLOWN] = {"flown", "it has been in the air", FLAG(UAVS_STATE)},
     [SYNC_SILENT] = {"silent", "no report has come for lost-after", FLAG(UAVS_STATE)},
     [SYNC_UNBROKEN] = {"unbroken", "the first report since a gap or a break", WHOLE},
-    [SYNC_BEGINNING] = {"beginning", "where its log began", .role = UAVS_STATE, .type = UAVS_CHOICE,
-                        .choices = "unknown ground air"},
+    [SYNC_BEGINNING] = {"beginning", "whether its log began over a known ground",
+                        .role = UAVS_STATE, .type = UAVS_CHOICE, .choices = "unknown known air"},
     [SYNC_AWAITED] = {"awaited", "for each horizon, the oldest forecast without an outcome", WHOLE,
                       .width = UAVS_HORIZONS},
     [SYNC_NEWEST] = {"newest", "the latest forecast", WHOLE},
@@ -90,9 +90,13 @@ static void take_reported_motion(const struct uavs_self *twin)
     take_motion(twin, grounded, crashes || (grounded && uavs_is(twin, SYNC_CRASHED)));
 }
 
+/* Following a parked vehicle's noisy altitude may make the model hop, which is no flight. */
 static void take_modelled_motion(const struct uavs_self *twin)
 {
-    take_motion(twin, uavs_is(twin, SYNC_MODEL_GROUNDED),
+    const double hop_m = 1;
+    double height_m = uavs_get3(twin, SYNC_MODEL_POSITION).z - uavs_get(twin, SYNC_GROUND);
+    bool hops = !uavs_is(twin, SYNC_FLOWN) && height_m < hop_m;
+    take_motion(twin, hops || uavs_is(twin, SYNC_MODEL_GROUNDED),
                 uavs_is(twin, SYNC_MODEL_CRASHED) || uavs_is(twin, SYNC_CRASHED));
     settle_loss(twin);
 }

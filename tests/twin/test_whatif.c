@@ -119,6 +119,10 @@ TEST(continue_flies_the_rest_of_the_track)
     fork_at(&replay, 30, CONTINUE);
     assert_home(&replay, 150, 5, 75, 3);
     assert_int_equal(replay_count(&replay, "continue the rest of its track"), 1);
+    replay.tracks->reports[4].position_m.z = replay.tracks->reports[5].position_m.z = 0.6;
+    fork_at(&replay, 0.5, CONTINUE); /* That is noise, and the flight outlasts the horizon. */
+    assert_near(trial_metric(&replay.trial, "fleet.completed"), 0, 0);
+    assert_int_equal(replay_count(&replay, "airborne"), 1);
     trial_close(&replay.trial);
 }
 
