@@ -23,9 +23,23 @@ struct uavs_ardupilot {
     struct uavs_logged_item current;
 };
 
-/* Each takes a struct uavs_ardupilot. */
-extern const struct uavs_topic uavs_ardupilot_topics[];
-
 enum uavs_status uavs_ardupilot_start(struct uavs_ardupilot *pilot, struct uavs_intake *intake);
+
+/* The topic of a message, which takes a struct uavs_ardupilot, or NULL. */
+const struct uavs_topic *uavs_ardupilot_topic(const char *name);
+
+/* The rest is between ardupilot.c and ardupilot_guidance.c. */
+
+/* A topic's fields start with its times. The oldest logs have neither. */
+enum { UAVS_TIME_US, UAVS_TIME_MS, UAVS_AFTER_TIMES };
+#define UAVS_TIMES "TimeUS", "TimeMS"
+
+/* The vehicle, with its clock set to the sample's time. */
+struct uavs_ardupilot *uavs_ardupilot_at(void *vehicle, const struct uavs_sample *sample);
+
+extern const struct uavs_topic uavs_ardupilot_guidance[];
+
+/* Sets the next report's waypoint and mission item. */
+void uavs_ardupilot_find_waypoint(struct uavs_ardupilot *pilot);
 
 #endif

@@ -72,6 +72,12 @@ enum uavs_status uavs_latest_cut_mission(struct uavs_latest *latest, int *old_si
 /* A track's `rotors` for a MAV_TYPE. */
 int uavs_rotors_of(int mav_type);
 
+/* Taken to be so until the log says otherwise. */
+static inline bool uavs_is_copter(const struct uavs_latest *latest)
+{
+    return latest->track->rotors >= 0;
+}
+
 enum uavs_copter_mode {
     UAVS_COPTER_STABILIZE = 0,
     UAVS_COPTER_ACRO = 1,

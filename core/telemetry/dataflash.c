@@ -95,8 +95,8 @@ static size_t lay_out(struct definition *definition, const char *name, const cha
 {
     char *names[MAX_CELLS];
     size_t nnames = split(columns, names, MAX_CELLS), offset = 0;
-    *definition = (struct definition){
-        .columns = strlen(letters), .binding.topic = uavs_topic_named(uavs_ardupilot_topics, name)};
+    *definition = (struct definition){.columns = strlen(letters),
+                                      .binding.topic = uavs_ardupilot_topic(name)};
     snprintf(definition->name, sizeof definition->name, "%s", name);
     for (size_t i = 0; letters[i]; i++) {
         struct uavs_slot slot = slot_of(letters[i]);
@@ -189,13 +189,13 @@ static enum uavs_status read_records(struct dataflash *log)
     return UAVS_OK;
 }
 
+/* Some line starts with FMT; the first may follow a byte-order mark. */
 static bool sniff_text(const uint8_t *head, size_t size)
 {
-    static const char line[] = "\nFMT,", marked[] = "\xEF\xBB\xBF"
-                                                    "FMT,";
-    return memmem(head, size < strlen(marked) ? size : strlen(marked), line + 1,
-                  strlen(line + 1)) ||
-           memmem(head, size, line, strlen(line));
+    enum { MARK_BYTES = 3 };
+    static const char line[] = "\nFMT,";
+    const uint8_t *first = memmem(head, size, line + 1, strlen(line + 1));
+    return first && (first - head <= MARK_BYTES || memmem(head, size, line, strlen(line)));
 }
 
 /* A cell that is not wholly a number is NaN. */

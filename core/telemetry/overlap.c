@@ -5,11 +5,13 @@
 
 enum { SKETCH_POINTS = 2048, PROBES = 64, MIN_PROBES = 8 };
 
-#define MAX_SKEW_NS (5LL * UAVS_NS_PER_S) /* between a ground station's clock and the aircraft's \
-                                           */
+#define MAX_SKEW_NS                                                              \
+    (5LL * UAVS_NS_PER_S) /* between a ground station's clock and the aircraft's \
+                           */
 #define SKEW_STEP_NS (UAVS_NS_PER_S / 10)
 #define SAME_M 0.5            /* two aircraft keep further apart than this, */
 #define SAME_SHARE 0.02       /* or, indoors, than this share of the flight's extent */
+#define DATUM_M 3.0           /* between the altitudes of two kinds of log */
 #define SAME_PROBES_SHARE 0.8 /* the rest may fall in gaps */
 #define APART_NS (3600LL * UAVS_NS_PER_S)
 
@@ -59,14 +61,15 @@ static bool sketch_at(const struct uavs_sketch *sketch, int64_t time_ns, struct 
 
 /* Whether `b`, `lag_ns` later, is where `a` is. */
 static bool coincide(const struct uavs_sketch *a, const struct uavs_sketch *b, int64_t lag_ns,
-                     double within_m)
+                     double within_m, double within_height_m)
 {
     size_t compared = 0, close = 0;
     for (size_t i = 0; i < a->count; i += a->count / PROBES + 1) {
         struct uavs_vec3 at_m;
         if (sketch_at(b, a->points[i].time_ns + lag_ns, &at_m)) {
             compared++;
-            close += uavs_length(uavs_sub(at_m, a->points[i].at_m)) <= within_m;
+            struct uavs_vec3 gap_m = uavs_sub(at_m, a->points[i].at_m);
+            close += uavs_level_length(gap_m) <= within_m && fabs(gap_m.z) <= within_height_m;
         }
     }
     return compared >= MIN_PROBES && (double)close >= SAME_PROBES_SHARE * (double)compared;
@@ -85,9 +88,10 @@ static bool same_aircraft(const struct uavs_draft *a, const struct uavs_draft *b
     }
     double within_m = uavs_min(SAME_M, SAME_SHARE * extent_m);
     /* Two logs of one kind share the aircraft's clock, and a lag would only match a follower. */
-    int64_t skew_ns = strcmp(one->format, other->format) == 0 ? 0 : MAX_SKEW_NS;
+    bool alike = strcmp(one->format, other->format) == 0;
+    int64_t skew_ns = alike ? 0 : MAX_SKEW_NS;
     for (int64_t lag_ns = -skew_ns; lag_ns <= skew_ns; lag_ns += SKEW_STEP_NS) {
-        if (coincide(&a->sketch, &b->sketch, lag_ns, within_m)) {
+        if (coincide(&a->sketch, &b->sketch, lag_ns, within_m, alike ? within_m : DATUM_M)) {
             return true;
         }
     }

@@ -44,4 +44,19 @@ enum uavs_status uavs_tlog_vehicle_hear(struct uavs_tlog_vehicle *vehicle, int64
 /* Warns of what was mended. */
 void uavs_tlog_vehicle_finish(const struct uavs_tlog_vehicle *vehicle);
 
+/* The rest is in tlog_position.c. */
+
+/* Takes any of the three kinds of position, and reports it if it is the source in use. */
+enum uavs_status uavs_tlog_hear_position(struct uavs_tlog_vehicle *vehicle,
+                                         const struct uavs_mavlink_frame *frame);
+
+/* An altitude above sea level, on the scale of the reported heights. */
+double uavs_tlog_height_m(const struct uavs_tlog_vehicle *vehicle, double amsl_m);
+
+bool uavs_tlog_climb_is_reversed(const struct uavs_tlog_vehicle *vehicle);
+
+/* From a payload: two integers of 1e-7 degrees; three floats for north, east and down. */
+struct uavs_vec3 uavs_tlog_place_at(const uint8_t *lat_and_lon, double alt_m);
+struct uavs_vec3 uavs_tlog_ned_at(const uint8_t *floats);
+
 #endif

@@ -6,12 +6,6 @@
 #include <stdio.h>
 
 #define FRESH_NS (5LL * UAVS_NS_PER_S / 2) /* outlasts one lost message of a 1 Hz stream */
-#define REORDER_NS (5LL * UAVS_NS_PER_S)   /* a clock that goes back further has restarted */
-#define LINK_LAG_NS (30LL * UAVS_NS_PER_S) /* no link holds a message for longer */
-#define MAX_SPEED_UP 1000                  /* of a simulator's clock */
-#define HOME_RESET_M 3.0
-#define CLIMB_EVIDENCE 0.1 /* in m2/s: as from a climb of 0.3 m at 0.3 m/s */
-#define DEGREES_PER_UNIT 1e-7
 #define MILLI 1e-3
 #define CENTI 1e-2
 
@@ -34,144 +28,9 @@ enum uavs_status uavs_tlog_vehicle_start(struct uavs_tlog_vehicle *vehicle,
     return UAVS_OK;
 }
 
-static struct uavs_vec3 place_at(const uint8_t *lat_and_lon, double alt_m)
-{
-    return uavs_place(uavs_i32_at(lat_and_lon) * DEGREES_PER_UNIT,
-                      uavs_i32_at(lat_and_lon + 4) * DEGREES_PER_UNIT, alt_m);
-}
-
-static struct uavs_vec3 ned_at(const uint8_t *floats)
-{
-    return uavs_from_ned(uavs_f32_at(floats), uavs_f32_at(floats + 4), uavs_f32_at(floats + 8));
-}
-
 static bool is_arducopter(const struct uavs_tlog_vehicle *vehicle)
 {
-    return vehicle->autopilot == ARDUPILOT && vehicle->latest.track->rotors >= 0;
-}
-
-/* Sets the time of a position from its own clock; `moved` is whether it differs from the last. */
-static enum uavs_status time_position(struct uavs_tlog_vehicle *vehicle, int64_t boot_ns,
-                                      bool moved)
-{
-    struct uavs_latest *latest = &vehicle->latest;
-    int64_t step_ns = boot_ns - vehicle->last_boot_ns;
-    int64_t stamp_step_ns = vehicle->stamp_ns - vehicle->last_stamp_ns;
-    bool rebooted = vehicle->pinned && step_ns < -REORDER_NS;
-    bool stuck = step_ns == 0 && (boot_ns == 0 || (moved && stamp_step_ns > 0));
-    bool astray = step_ns < stamp_step_ns - LINK_LAG_NS && stamp_step_ns < 3600LL * UAVS_NS_PER_S;
-    bool leapt = stamp_step_ns >= 0 && (step_ns - LINK_LAG_NS) / MAX_SPEED_UP > stamp_step_ns;
-    if (vehicle->pinned && !rebooted && !stuck && !astray && !leapt) {
-        latest->now_ns = vehicle->last_ns + step_ns;
-        if (step_ns <= 0) {
-            return UAVS_OK; /* and the intake drops it */
-        }
-    } else if (rebooted && stamp_step_ns <= 0) {
-        latest->now_ns = vehicle->last_ns + UAVS_NS_PER_S;
-    }
-    vehicle->pinned = true;
-    vehicle->last_ns = latest->now_ns;
-    vehicle->last_boot_ns = boot_ns;
-    vehicle->last_stamp_ns = vehicle->stamp_ns;
-    return rebooted ? uavs_latest_break(latest, "reboot", "the autopilot restarted") : UAVS_OK;
-}
-
-static enum uavs_status report(struct uavs_tlog_vehicle *vehicle, int64_t boot_ns,
-                               struct uavs_vec3 position, struct uavs_vec3 velocity_mps)
-{
-    struct uavs_latest *latest = &vehicle->latest;
-    struct uavs_vec3 last = latest->report.position_m;
-    UAVS_TRY(time_position(vehicle, boot_ns, position.x != last.x || position.y != last.y));
-    latest->report.velocity_mps = velocity_mps;
-    uavs_latest_hear(latest, UAVS_HEARD_VELOCITY);
-    latest->report.mission_item =
-        vehicle->on_mission && vehicle->current_item >= 0 ? (double)vehicle->current_item : NAN;
-    return uavs_latest_report(latest, position);
-}
-
-static bool climb_is_reversed(const struct uavs_tlog_vehicle *vehicle)
-{
-    return vehicle->climb_evidence > CLIMB_EVIDENCE &&
-           vehicle->climb_agreement < -vehicle->climb_evidence / 2;
-}
-
-/* Heights follow relative_alt, as alt steps when the GPS settles. But where home is moved to the
- * vehicle it is relative_alt that steps, and some senders leave it at 0. */
-static double follow_height(struct uavs_tlog_vehicle *vehicle, double amsl_m, double relative_m,
-                            double climb_mps)
-{
-    double rise_m = relative_m - vehicle->relative_m, amsl_rise_m = amsl_m - vehicle->amsl_m;
-    bool home_moved = fabs(rise_m) > HOME_RESET_M && fabs(relative_m) < 1 && fabs(amsl_rise_m) < 1;
-    if (!vehicle->has_height ||
-        (!vehicle->has_relative && relative_m == 0 && fabs(amsl_rise_m) < 100)) {
-        vehicle->ground_m = amsl_m - relative_m;
-    } else if (home_moved) {
-        vehicle->ground_m += amsl_rise_m - rise_m;
-    } else if (uavs_latest_is_fresh(&vehicle->latest, vehicle->last_ns)) {
-        /* Old releases of ArduCopter send vz positive up, which shows once the height changes. */
-        vehicle->climb_agreement += climb_mps * rise_m;
-        vehicle->climb_evidence += fabs(climb_mps * rise_m);
-    }
-    vehicle->has_height = true;
-    vehicle->has_relative |= relative_m != 0;
-    vehicle->relative_m = relative_m;
-    vehicle->amsl_m = amsl_m;
-    if (vehicle->has_relative) {
-        vehicle->latest.report.home_m.z = vehicle->ground_m;
-    }
-    return vehicle->ground_m + relative_m;
-}
-
-/* An altitude above sea level, on the scale of the reported heights. */
-static double level_with_track(const struct uavs_tlog_vehicle *vehicle, double amsl_m)
-{
-    return vehicle->has_height ? amsl_m - vehicle->amsl_m + vehicle->ground_m + vehicle->relative_m
-                               : amsl_m;
-}
-
-static enum uavs_status hear_global_position(struct uavs_tlog_vehicle *vehicle, const uint8_t *at)
-{
-    enum { BOOT_MS = 0, LAT = 4, ALT = 12, RELATIVE_ALT = 16, VX = 20, VY = 22, VZ = 24 };
-    struct uavs_vec3 place = place_at(at + LAT, 0);
-    if (place.x == 0 && place.y == 0) {
-        uavs_intake_drop(vehicle->latest.intake, 1, "position", "without a fix");
-        return UAVS_OK;
-    }
-    struct uavs_vec3 velocity_mps = uavs_scale(
-        uavs_from_ned(uavs_i16_at(at + VX), uavs_i16_at(at + VY), uavs_i16_at(at + VZ)), CENTI);
-    place.z = follow_height(vehicle, uavs_i32_at(at + ALT) * MILLI,
-                            uavs_i32_at(at + RELATIVE_ALT) * MILLI, velocity_mps.z);
-    velocity_mps.z = climb_is_reversed(vehicle) ? 0 - velocity_mps.z : velocity_mps.z;
-    return report(vehicle, (int64_t)uavs_u32_at(at + BOOT_MS) * UAVS_NS_PER_MS, place,
-                  velocity_mps);
-}
-
-static enum uavs_status hear_local_position(struct uavs_tlog_vehicle *vehicle, const uint8_t *at)
-{
-    enum { BOOT_MS = 0, X = 4, VX = 16 };
-    vehicle->local_m = ned_at(at + X);
-    vehicle->local_mps = ned_at(at + VX);
-    vehicle->local_ns = vehicle->latest.now_ns;
-    if (vehicle->latest.intake->source != UAVS_TLOG_LOCAL) {
-        return UAVS_OK;
-    }
-    return report(vehicle, (int64_t)uavs_u32_at(at + BOOT_MS) * UAVS_NS_PER_MS, vehicle->local_m,
-                  vehicle->local_mps);
-}
-
-/* Its time may count from boot or from 1970, so the stamps serve instead. */
-static enum uavs_status hear_gps(struct uavs_tlog_vehicle *vehicle, const uint8_t *at)
-{
-    enum { LAT = 8, ALT = 16, SPEED = 24, COURSE = 26, FIX = 28, FIX_3D = 3 };
-    if (at[FIX] < FIX_3D) {
-        return UAVS_OK;
-    }
-    bool known = uavs_u16_at(at + SPEED) != UINT16_MAX && uavs_u16_at(at + COURSE) != UINT16_MAX;
-    double speed_mps = known ? uavs_u16_at(at + SPEED) * CENTI : NAN;
-    double course_rad = uavs_u16_at(at + COURSE) * CENTI * UAVS_DEGREE;
-    return report(vehicle, 0, place_at(at + LAT, uavs_i32_at(at + ALT) * MILLI),
-                  (struct uavs_vec3){speed_mps * uavs_sin(course_rad),
-                                     speed_mps * uavs_cos(course_rad), NAN});
+    return vehicle->autopilot == ARDUPILOT && uavs_is_copter(&vehicle->latest);
 }
 
 /* Both kinds of POSITION_TARGET. A set bit of the mask means that a number is not used. */
@@ -189,7 +48,7 @@ static void set_target(struct uavs_latest *latest, struct uavs_vec3 position, co
 {
     latest->report.target_position_m = position;
     latest->report.target_velocity_mps =
-        unmasked(ned_at(target + TARGET_VX), target, VELOCITY_BITS);
+        unmasked(uavs_tlog_ned_at(target + TARGET_VX), target, VELOCITY_BITS);
     uavs_latest_hear(latest, UAVS_HEARD_LEVEL_TARGET);
     uavs_latest_hear(latest, UAVS_HEARD_HEIGHT_TARGET);
 }
@@ -208,7 +67,7 @@ static void hear_local_target(struct uavs_tlog_vehicle *vehicle, const uint8_t *
     if (at[TARGET_FRAME] != LOCAL_NED) {
         return;
     }
-    struct uavs_vec3 position = unmasked(ned_at(at + TARGET_X), at, POSITION_BITS);
+    struct uavs_vec3 position = unmasked(uavs_tlog_ned_at(at + TARGET_X), at, POSITION_BITS);
     if (latest->intake->geodetic && uavs_latest_is_fresh(latest, vehicle->local_ns)) {
         double since_s = uavs_seconds(latest->now_ns - vehicle->local_ns);
         struct uavs_vec3 here_m =
@@ -217,7 +76,7 @@ static void hear_local_target(struct uavs_tlog_vehicle *vehicle, const uint8_t *
     } else if (latest->intake->geodetic) {
         position = unknown;
     }
-    bool still = isnan(unmasked(ned_at(at + TARGET_VX), at, VELOCITY_BITS).x);
+    bool still = isnan(unmasked(uavs_tlog_ned_at(at + TARGET_VX), at, VELOCITY_BITS).x);
     if (vehicle->autopilot == ARDUPILOT && still) { /* where it was sent in GUIDED */
         set_waypoint(vehicle, position);
     } else {
@@ -235,12 +94,12 @@ static void hear_global_target(struct uavs_tlog_vehicle *vehicle, const uint8_t 
         return;
     }
     if (frame == GLOBAL || frame == GLOBAL_INT) {
-        alt_m = level_with_track(vehicle, alt_m);
+        alt_m = uavs_tlog_height_m(vehicle, alt_m);
     } else {
         alt_m += frame == RELATIVE || frame == RELATIVE_INT ? vehicle->latest.report.home_m.z : NAN;
     }
-    struct uavs_vec3 place = unmasked(place_at(at + TARGET_X, alt_m), at, POSITION_BITS);
-    bool still = isnan(unmasked(ned_at(at + TARGET_VX), at, VELOCITY_BITS).x);
+    struct uavs_vec3 place = unmasked(uavs_tlog_place_at(at + TARGET_X, alt_m), at, POSITION_BITS);
+    bool still = isnan(unmasked(uavs_tlog_ned_at(at + TARGET_VX), at, VELOCITY_BITS).x);
     if (still || vehicle->autopilot == ARDUPILOT || vehicle->autopilot == PX4) {
         set_waypoint(vehicle, place);
     } else {
@@ -374,14 +233,14 @@ static enum uavs_status hear_item(struct uavs_tlog_vehicle *vehicle,
     }
     const double params[4] = {uavs_f32_at(at), uavs_f32_at(at + 4), uavs_f32_at(at + 8),
                               uavs_f32_at(at + 12)};
-    struct uavs_vec3 place = place_at(at + X, uavs_f32_at(at + Z));
+    struct uavs_vec3 place = uavs_tlog_place_at(at + X, uavs_f32_at(at + Z));
     if (frame->id == UAVS_MAV_MISSION_ITEM) {
         place = uavs_place(uavs_f32_at(at + X), uavs_f32_at(at + Y), place.z);
     }
     struct uavs_logged_item item =
         uavs_mission_item(number, uavs_u16_at(at + COMMAND), at[FRAME], params, place);
     item.known_ns = vehicle->latest.now_ns;
-    item.at_m.z = item.above_home ? item.at_m.z : level_with_track(vehicle, item.at_m.z);
+    item.at_m.z = item.above_home ? item.at_m.z : uavs_tlog_height_m(vehicle, item.at_m.z);
     vehicle->mission_size = number < vehicle->mission_size ? vehicle->mission_size : number + 1;
     return uavs_intake_item(vehicle->latest.intake, vehicle->latest.track, &item);
 }
@@ -398,9 +257,9 @@ static void hear_home(struct uavs_tlog_vehicle *vehicle, const uint8_t *at)
 {
     enum { LAT = 0, X = 12 };
     struct uavs_latest *latest = &vehicle->latest;
-    struct uavs_vec3 place = place_at(at + LAT, latest->report.home_m.z);
+    struct uavs_vec3 place = uavs_tlog_place_at(at + LAT, latest->report.home_m.z);
     if (!latest->intake->geodetic || place.x != 0 || place.y != 0) {
-        latest->report.home_m = latest->intake->geodetic ? place : ned_at(at + X);
+        latest->report.home_m = latest->intake->geodetic ? place : uavs_tlog_ned_at(at + X);
         vehicle->has_home = true;
     }
 }
@@ -449,16 +308,13 @@ enum uavs_status uavs_tlog_vehicle_hear(struct uavs_tlog_vehicle *vehicle, int64
     enum { TEXT = 1, TEXT_BYTES = 50, PARAMETER = 8, PARAMETER_BYTES = 16 };
     struct uavs_latest *latest = &vehicle->latest;
     const uint8_t *at = frame->payload;
-    int source = latest->intake->source;
     vehicle->stamp_ns = stamp_ns;
     latest->now_ns = uavs_log_time_after(vehicle->last_ns, stamp_ns - vehicle->last_stamp_ns);
     switch (frame->id) {
     case UAVS_MAV_GLOBAL_POSITION_INT:
-        return source == UAVS_TLOG_GLOBAL ? hear_global_position(vehicle, at) : UAVS_OK;
     case UAVS_MAV_LOCAL_POSITION_NED:
-        return hear_local_position(vehicle, at);
     case UAVS_MAV_GPS_RAW_INT:
-        return source == UAVS_TLOG_GPS ? hear_gps(vehicle, at) : UAVS_OK;
+        return uavs_tlog_hear_position(vehicle, frame);
     case UAVS_MAV_HEARTBEAT:
         return hear_heartbeat(vehicle, at);
     case UAVS_MAV_MISSION_ITEM:
@@ -486,7 +342,7 @@ void uavs_tlog_vehicle_finish(const struct uavs_tlog_vehicle *vehicle)
                   "left out system %s, an autopilot that sent no valid %s", track->id,
                   track->source);
     }
-    if (climb_is_reversed(vehicle)) {
+    if (uavs_tlog_climb_is_reversed(vehicle)) {
         uavs_warn(intake->err, UAVS_IN_FILE(intake->log->path),
                   "system %s sends vz positive up; reversed it from when its height showed that",
                   track->id);
