@@ -25,7 +25,7 @@ static const char usage[] =
 
 static const char examples[] =
     "  uavs-telemetry info flights/*.ulg --format csv\n"
-    "  uavs-telemetry convert flight.tlog --fields attitude,battery,earth -o flight.csv\n"
+    "  uavs-telemetry convert flight.tlog --fields attitude,earth -o flight.csv\n"
     "  uavs-telemetry convert mocap.csv --map t=stamp:us,x=px:mm,y=py:mm,z=pz:mm\n"
     "  uavs-telemetry convert lead=a.bin wing=b.bin --offset 2s -o pair.kml\n"
     "  uavs-run relay.xml --trace -o - | uavs-telemetry convert - -o relay.tlog\n";

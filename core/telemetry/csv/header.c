@@ -60,8 +60,7 @@ static enum uavs_status lay_out(struct uavs_csv_layout *layout, const char *cons
     if (map) {
         UAVS_TRY(uavs_csv_read_map(layout, map, err));
     }
-    uavs_csv_bind(layout);
-    return UAVS_OK;
+    return uavs_csv_bind(layout) ? UAVS_OK : uavs_no_memory(err);
 }
 
 static enum uavs_status take_as_header(struct uavs_csv_layout *layout, const struct uavs_grid *grid,

@@ -105,8 +105,8 @@ struct uavs_csv_layout {
 enum uavs_status uavs_csv_find_header(struct uavs_csv_layout *layout, struct uavs_grid *grid,
                                       const char *map, struct uavs_error *err);
 
-/* meanings.c. Binds by their headers the fields that are not mapped. */
-void uavs_csv_bind(struct uavs_csv_layout *layout);
+/* meanings.c. Binds by their headers the fields that are not mapped. False without memory. */
+bool uavs_csv_bind(struct uavs_csv_layout *layout);
 
 /* The unit that a header ends with, or NULL. */
 const struct uavs_csv_unit *uavs_csv_header_unit(const char *header, enum uavs_csv_measure measure);

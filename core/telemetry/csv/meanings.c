@@ -97,15 +97,21 @@ static struct uavs_csv_key key_of(const char *header)
     return uavs_csv_key(header, strlen(header));
 }
 
+/* Without what follows the first word in brackets: "alt (ft MSL)" is "alt (ft". */
+static struct uavs_csv_key short_key_of(const char *header)
+{
+    size_t length = strcspn(header, "([");
+    return uavs_csv_key(header, length + strcspn(header + length, " ,"));
+}
+
 const struct uavs_csv_unit *uavs_csv_header_unit(const char *header, enum uavs_csv_measure measure)
 {
-    for (const char *at = header; (at = strpbrk(at, "([_ /")); at++) {
-        const struct uavs_csv_unit *unit = uavs_csv_unit(measure, key_of(at).text);
-        if (unit) {
-            return unit;
-        }
+    const struct uavs_csv_unit *unit = NULL;
+    for (const char *at = header; !unit && (at = strpbrk(at, "([_ /")); at++) {
+        unit = uavs_csv_unit(measure, key_of(at).text);
+        unit = unit ? unit : uavs_csv_unit(measure, short_key_of(at).text);
     }
-    return NULL;
+    return unit;
 }
 
 static bool has_signature(const struct uavs_csv_key *keys, size_t count, const char *signature)
@@ -122,14 +128,16 @@ static bool has_signature(const struct uavs_csv_key *keys, size_t count, const c
     return true;
 }
 
-/* Without what loggers put before a name, as in "GPS.Lat" and "field.pose.position.x". */
-static const char *without_prefixes(const char *key)
+/* Also without what loggers put before a name, as in "GPS.Lat" and "field.pose.position.x". */
+static struct uavs_csv_key loose_key_of(const char *header)
 {
     static const char prefixes[] = "field pose pose gps osd";
+    struct uavs_csv_key key = short_key_of(header);
+    const char *rest = key.text;
     for (struct uavs_words words = {.rest = prefixes}; uavs_words_next(&words);) {
-        key += strncmp(key, words.word, words.length) == 0 ? words.length : 0;
+        rest += strncmp(rest, words.word, words.length) == 0 ? words.length : 0;
     }
-    return key;
+    return key_of(rest);
 }
 
 static bool is_taken(const struct uavs_csv_layout *layout, size_t column)
@@ -158,19 +166,26 @@ static bool matches(const struct uavs_words *wanted, const char *key, enum uavs_
     return !*rest || binding->unit;
 }
 
-static void bind_field(struct uavs_csv_layout *layout, const struct uavs_csv_key *keys, int field,
-                       bool prefixed)
+static void bind_field(struct uavs_csv_layout *layout, const struct uavs_csv_key *keys, int field)
 {
     const struct uavs_csv_meaning *meaning = &uavs_csv_meanings[field];
     const char *own = layout->dialect->keys[field];
     for (struct uavs_words words = {.rest = own ? own : meaning->keys}; uavs_words_next(&words);) {
         for (size_t i = 0; i < layout->ncolumns; i++) {
             struct uavs_csv_binding binding = {.present = true, .column = i};
-            const char *key = prefixed ? without_prefixes(keys[i].text) : keys[i].text;
-            if (matches(&words, key, meaning->measure, &binding) && !is_taken(layout, i)) {
+            if (matches(&words, keys[i].text, meaning->measure, &binding) && !is_taken(layout, i)) {
                 layout->fields[field] = binding;
                 return;
             }
+        }
+    }
+}
+
+static void bind_fields(struct uavs_csv_layout *layout, const struct uavs_csv_key *keys)
+{
+    for (int field = 0; field < CSV_FIELDS; field++) {
+        if (!layout->fields[field].present && !layout->fields[field].mapped) {
+            bind_field(layout, keys, field);
         }
     }
 }
@@ -191,12 +206,11 @@ static void choose_position(struct uavs_csv_binding *fields)
     memset(other, 0, 3 * sizeof *other);
 }
 
-void uavs_csv_bind(struct uavs_csv_layout *layout)
+bool uavs_csv_bind(struct uavs_csv_layout *layout)
 {
-    layout->dialect = &dialects[UAVS_COUNT(dialects) - 1];
     struct uavs_csv_key *keys = uavs_arena_alloc(&layout->arena, layout->ncolumns, sizeof *keys);
     if (!keys) {
-        return;
+        return false;
     }
     for (size_t i = 0; i < layout->ncolumns; i++) {
         keys[i] = key_of(layout->headers[i]);
@@ -205,12 +219,11 @@ void uavs_csv_bind(struct uavs_csv_layout *layout)
     while (!has_signature(keys, layout->ncolumns, layout->dialect->signature)) {
         layout->dialect++;
     }
-    for (int prefixed = 0; prefixed <= 1; prefixed++) {
-        for (int field = 0; field < CSV_FIELDS; field++) {
-            if (!layout->fields[field].present && !layout->fields[field].mapped) {
-                bind_field(layout, keys, field, prefixed);
-            }
-        }
+    bind_fields(layout, keys);
+    for (size_t i = 0; i < layout->ncolumns; i++) {
+        keys[i] = loose_key_of(layout->headers[i]);
     }
+    bind_fields(layout, keys);
     choose_position(layout->fields);
+    return true;
 }

@@ -1,0 +1,171 @@
+#!/usr/bin/env bats
+# Tables as flight logs.
+# shellcheck disable=SC2154 # bats' `run` sets $stderr.
+
+load ../support/common
+load uavs-telemetry
+
+clean() {
+    table 'time (s),x (m),y (m),z (m)' 'i / 4, 1000.5 + i * 0.75, i, 2.5'
+}
+
+@test "CSV as people save it reads like the clean file" {
+    clean >clean.csv
+    sed 's/,/;/g; s/\./,/g' clean.csv >decimal-comma.csv
+    sed -E 's/;1([0-9]{3})/;1.\1/' decimal-comma.csv >thousands.csv
+    tr , '\t' <clean.csv | sed 's/$/\r/' | iconv -t UTF-16 >utf16.csv
+    iconv -t UTF-16BE clean.csv >utf16be.csv
+    tr '\n' '\r' <clean.csv >mac.csv
+    { printf '\xef\xbb\xbf' && tr '[:lower:]' '[:upper:]' <clean.csv; } >bom.csv
+    sed -E 's/([^,]+)/"\1"/g; s/,/, /g' clean.csv >quoted.csv
+    { printf 'Flight 7,,,\n\n# time, x and y follow\n' && sed '5s/$/\n,,,\n/' clean.csv; } >titled.csv
+    { printf 'time,x,y,z\ns,m,m,m\n' && sed 1d clean.csv; } >units-row.csv
+    sed '1s/$/,note/; 9s/$/,"two\nlines, ""quoted"""/; 20s/$/,"never closed/' clean.csv >notes.csv
+    head -c -1 clean.csv >unended.csv
+    uavs-telemetry convert --strict a=clean.csv >expected
+    [ "$(tail -n 1 expected)" = 74.75,a,224.25,299,0,,, ]
+    for file in *.csv; do
+        uavs-telemetry convert --strict a="$file" | cmp - expected
+    done
+}
+
+@test "units come from headers, from a row of their own, or from --map" {
+    table 'TimeMS,East [ft],north_km,Down (ft MSL)' 'i * 100, i, i / 1000, -i' >units.csv
+    [ "$(last t_s --strict units.csv)" = 29.9 ]
+    near "$(last x_m units.csv)" 91.1352 1e-9
+    near "$(last y_m units.csv)" 299 1e-9
+    near "$(last z_m units.csv)" 91.1352 1e-9
+    table $'t,x,y,z\nms,cm,cm,cm' 'i * 100, i, 0, 0' >row.csv
+    [ "$(last x_m --strict row.csv)" = 2.99 ]
+    table '' 'i, i * 2, i * 3, i * 20' >bare.csv
+    [ "$(last z_m --strict bare.csv --map t=4:ms,x=3,y=2,z=-1:mm)" = -0.299 ]
+}
+
+@test "ISO and Unix times give the date, and a time of day passes midnight" {
+    printf '%s\n' time,x,y,z 2024-03-01T05:29:59.5+05:30,0,0,0 '2024-03-01 00:00:01Z,1,0,0' >iso.csv
+    [ "$(info start_utc --strict iso.csv)" = 2024-02-29T23:59:59.500000Z ]
+    [ "$(info duration_s iso.csv)" = 1.5 ]
+    table stamp,x,y,z '1700000000000 + i * 100, i, 0, 0' >unix.csv
+    [ "$(last utc --strict unix.csv --fields utc)" = "$(date -ud @1700000029 +%FT%T).900000Z" ]
+    printf '%s\n' time,x,y,z '01/02/2024 11:59:59 PM,0,0,0' '02/02/2024 12:00:01 AM,1,0,0' >day.csv
+    [ "$(info duration_s --strict day.csv)" = 2 ]
+    [ "$(info start_utc day.csv)" = "" ]
+}
+
+@test "a vehicle column makes a swarm, but an id that numbers the rows does not" {
+    table id,t,x,y,z '"d" i % 3, int(i / 3) / 10, i, 0, 0' >swarm.csv
+    [ "$(info vehicle --strict swarm.csv | xargs)" = "d0 d1 d2" ]
+    [ "$(info samples swarm.csv | xargs)" = "100 100 100" ]
+    table id,t,x,y,z 'i, i / 10, i, 0, 0' >numbered.csv
+    [ "$(info samples --strict numbered.csv)" = 300 ]
+}
+
+@test "TUM and EuRoC need no header, and keep every digit of their times" {
+    printf '%s\n' '# a comment' '1403715273.26214 1 2 3 0 0 0.6 0.8' \
+        '1403715273.31214 2 2 3 0 0 0.6 0.8' >poses.txt
+    [ "$(info format --strict poses.txt)" = TUM ]
+    [ "$(last t_s poses.txt)" = 0.05 ]
+    [ "$(last qw poses.txt --fields quaternion)" = 0.8 ]
+    printf '%s,1,2,3,0.8,0,0,0.6,0.25,0,0,0,0,0,0,0,0\n' 1403715274302142976 1403715274307142913 >e.csv
+    [ "$(info format --strict e.csv)" = EuRoC ]
+    [ "$(last t_s e.csv)" = 0.004999937 ]
+    [ "$(last vx_mps e.csv)" = 0.25 ]
+}
+
+@test "Airdata's velocities are north, east and down, in its own units" {
+    table 'time(millisecond),latitude,longitude,height_above_takeoff(feet), xSpeed(mph), ySpeed(mph), zSpeed(mph), compass_heading(degrees), pitch(degrees), roll(degrees),battery_percent,message' \
+        'i * 100, 45 + i * 0.44704 / 111132, 8, i * 0.293333, 10, 0, -2, 30, -5, 2, 80, "a, b"' >dji.csv
+    [ "$(info format --strict dji.csv)" = Airdata ]
+    for check in vx_mps=0 vy_mps=4.4704 vz_mps=0.89408 yaw_deg=30 pitch_deg=-5 roll_deg=2 battery=0.8; do
+        near "$(last "${check%=*}" dji.csv --fields all)" "${check#*=}" 1e-9
+    done
+}
+
+@test "degrees in x and y are never read as metres" {
+    table t,x,y,z 'i / 10, -122.4, 45 + i * 1e-5, 10' >plain.csv
+    run --separate-stderr -2 uavs-telemetry info --strict plain.csv
+    contains "$stderr" '"x" and "y" move like degrees'
+    near "$(info path_m -q plain.csv)" 332.28 0.01 # a degree at 45 N is 111132 m
+    near "$(info path_m --strict plain.csv --map "$(offered_map "$stderr")")" 332.28 0.01
+
+    table t,x,y,z 'i / 10, 45 + i * 1e-5, 8.5, 10' >either.csv
+    run -2 uavs-telemetry info either.csv
+    contains "$output" "--map lon=y,lat=x,alt=z"
+    near "$(info path_m --strict either.csv --map x=x:m,y=y:m)" 0.00299 1e-9
+
+    table t,x,y,z 'i / 10, -122.4, 45 + (i > 250) * (i - 250) * 1e-5, 10' >late.csv
+    run -2 uavs-telemetry info late.csv
+    contains "$output" "move like degrees"
+}
+
+@test "a time in another unit than its header's is corrected only on evidence" {
+    table 'time[ms],x,y,z,vx,vy,vz' 'i * 10000, i / 100, 0, 1, 1, 0, 0' >micro.csv
+    run --separate-stderr -0 uavs-telemetry info micro.csv
+    contains "$stderr" '"time[ms]" is read in us'
+    [ "$(info duration_s --strict micro.csv --map "$(offered_map "$stderr")")" = 2.99 ]
+    cut -d, -f1-4 micro.csv >unsure.csv
+    run -2 uavs-telemetry info unsure.csv
+    contains "$output" "--map t=time:ms or --map t=time:us"
+    table 'time[ms],x,y,z' 'i * 10000, i * 50, 0, 1' >slow.csv
+    [ "$(info duration_s --strict slow.csv)" = 2990 ]
+}
+
+@test "velocities beside latitude and longitude get their axes from the flight" {
+    table t,lat,lon,alt,vx,vy,vz 'i / 10, 45 + i * 0.5 / 111132, 8, i / 10, 5, 0, -1' >ned.csv
+    run --separate-stderr -0 uavs-telemetry convert ned.csv
+    [[ ${lines[1]} == *,,, && ${lines[300]} == *,0,5,1 ]]
+    run -0 uavs-telemetry convert --strict ned.csv --map "$(offered_map "$stderr")"
+    [[ ${lines[1]} == *,0,5,1 ]]
+}
+
+@test "velocities in the body's frame are left out, and a cut changes no earlier row" {
+    table t,x,y,z,vx,vy,vz 'i / 10, 20 * sin(i / 40), -20 * cos(i / 40), 5, 5, 0, 0' >body.csv
+    run --separate-stderr -0 uavs-telemetry convert a=body.csv
+    contains "$stderr" 'do not bear out "vx" and "vy"'
+    [[ ${lines[300]} == *,,, ]]
+    for rows in 30 120 250; do
+        head -n "$rows" body.csv | uavs-telemetry convert -q a=- | cmp - <(head -n "$rows" <<<"$output")
+    done
+}
+
+@test "other doubtful columns are named" {
+    doubts() {
+        table "$1" "$2" >doubt.csv
+        run -2 uavs-telemetry info --strict doubt.csv
+        contains "$output" "$3"
+        uavs-telemetry info --strict doubt.csv --map "$(offered_map "$output")"
+    }
+    doubts t,x,y 'i / 10, i, 0' "z is 0 throughout"
+    doubts t,x,y,z 'i / 10, i, 0, -i' '"z" is read as up'
+    doubts t,x,y,z 'i * 4, i / 100, 0, 0' "could be ms"
+    doubts t,lat,lon,alt 'i / 10, 470000000 + i, 80000000, 9000' "MAVLink's units"
+    doubts t,x,y,z,battery 'i / 10, i, 0, 0, 12.6' "a charge or a voltage"
+    doubts t,x,y,z,qx,qy,qz,qw 'i / 10, i, 0, 0, 1, 0, 0, 0' "far from level"
+    doubts t,lat,lon,alt,roll,pitch,yaw 'i / 10, 45, 8, 0, 0, 0, 1.5' "or radians"
+}
+
+@test "bad rows are dropped and counted, and --strict writes nothing" {
+    clean | sed '5s/^[^,]*/soon/; 7s/,2.5$/,high/; 9s/$/,9/; 11p' | head -c -8 >bad.csv
+    run --separate-stderr -0 uavs-telemetry convert bad.csv
+    [ "${#lines[@]}" = 297 ]
+    contains "$stderr" "bad.csv:5: warning: dropped 1 row without a time"
+    contains "$stderr" 'bad.csv:7: warning: cannot read "high" in column "z (m)"'
+    contains "$stderr" "bad.csv:9: warning: dropped 1 row with more cells"
+    contains "$stderr" "cut short"
+    run --separate-stderr -2 uavs-telemetry convert --strict bad.csv
+    [ "$output" = "" ]
+}
+
+@test "errors name the column and the remedy" {
+    table when,east1,north1,x,x 'i, i, i, i, i' >odd.csv
+    refuses() {
+        run -2 uavs-telemetry info odd.csv "${@:2}"
+        contains "$output" "$1"
+    }
+    refuses "its columns are when, east1, north1"
+    refuses 'did you mean "north1"' --map t=when,y=nort1
+    refuses 'did you mean "lat"' --map lta=when
+    refuses '"ms" is not a unit of x' --map t=when,x=east1:ms
+    refuses "gives t twice" --map t=when,t=x
+    refuses "--map x=4 or --map x=5" --map t=when,y=north1
+}
