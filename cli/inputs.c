@@ -9,7 +9,8 @@
 #include "study/splitting.h"
 #include "twin/attach.h"
 
-static const char bare_scenario[] = "<scenario version=\"1\" name=\"replay\"/>\n";
+static const char bare_scenario[] =
+    "<scenario version=\"1\" name=\"replay\"><twin id=\"fleet\"/></scenario>\n";
 
 static bool is_standard(const char *path)
 {

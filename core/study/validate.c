@@ -6,6 +6,7 @@
 #include "model/runner.h"
 #include "study/sweep.h"
 #include "study/targets.h"
+#include "telemetry/recording.h"
 
 /* The distinct messages of the cells, and which cells gave each. */
 struct findings {
@@ -105,6 +106,11 @@ static bool same_text(const char *a, const char *b)
     return a && b ? strcmp(a, b) == 0 : a == b;
 }
 
+static bool same_place(struct uavs_geodetic a, struct uavs_geodetic b)
+{
+    return a.lat_deg == b.lat_deg && a.lon_deg == b.lon_deg && a.alt_m == b.alt_m;
+}
+
 static enum uavs_status join_judging(struct uavs_layout *shared, const struct uavs_layout *own,
                                      struct uavs_error *err)
 {
@@ -132,8 +138,7 @@ static enum uavs_status join_layout(struct uavs_sweeps *sweeps, const struct uav
 {
     struct uavs_layout *shared = &sweeps->layout;
     shared->has_origin =
-        shared->has_origin && own->has_origin && shared->origin.lat_deg == own->origin.lat_deg &&
-        shared->origin.lon_deg == own->origin.lon_deg && shared->origin.alt_m == own->origin.alt_m;
+        shared->has_origin && own->has_origin && same_place(shared->origin, own->origin);
     UAVS_TRY(join_columns(&sweeps->arena, shared->columns, shared->ncolumns, own->columns,
                           own->ncolumns, err));
     UAVS_TRY(join_judging(shared, own, err));
@@ -197,6 +202,17 @@ static enum uavs_status check_seed(const struct uavs_spec *spec, const struct ua
     return UAVS_OK;
 }
 
+static enum uavs_status check_frame(const struct uavs_recording *recording,
+                                    const struct uavs_layout *layout, struct uavs_error *err)
+{
+    if (recording && recording->has_origin && !same_place(recording->origin, layout->origin)) {
+        return uavs_fail(err, UAVS_EINPUT, UAVS_NOWHERE,
+                         "cannot sweep the origin, as the logs are read in one frame; run a batch "
+                         "for each value, with --set");
+    }
+    return UAVS_OK;
+}
+
 static enum uavs_status admit(struct survey *survey, const struct uavs_spec *patched,
                               const struct uavs_layout *layout, struct uavs_error *err)
 {
@@ -204,6 +220,7 @@ static enum uavs_status admit(struct survey *survey, const struct uavs_spec *pat
     if (sweeps->nswept > 0) {
         UAVS_TRY(check_targets(survey, patched, err));
         UAVS_TRY(check_seed(survey->spec, patched, err));
+        UAVS_TRY(check_frame(survey->spec->recording, layout, err));
     }
     UAVS_TRY(uavs_warn_of_idle_overrides(patched, survey->luck, err));
     if (!survey->has_layout) {

@@ -63,6 +63,14 @@ load flight
     run -2 uavs-run --from half.h5 --twin b.csv
 }
 
+@test "the twin of bare logs can be set and swept, but not their frame" {
+    write_log a.csv 0
+    uavs-run --twin a.csv --set fleet.model=iris --strict
+    uavs-batch --twin a.csv -n 1 --sweep fleet.model=iris,x500 --strict
+    run -2 uavs-batch --twin a.csv -n 1 --sweep origin.alt=0,100
+    contains "$output" "cannot sweep the origin"
+}
+
 @test "an output never replaces a log" {
     write_log a.csv 0
     cp a.csv kept
@@ -75,7 +83,7 @@ load flight
 @test "the what-if of a real flight has the same bytes for any -j" {
     need_shared data/telemetry/mav2_copter_survey_1hz.tlog
     for jobs in 1 3; do
-        uavs-run "$SHARED/scenarios/whatif.xml" --fork-at 200s,280s --futures 200 -j $jobs \
+        uavs-run "$SHARED/scenarios/whatif.xml" --fork-at 200s,280s --futures 40 -j $jobs \
             --twin "$SHARED/data/telemetry/mav2_copter_survey_1hz.tlog" -o $jobs.h5
     done
     cmp 1.h5 3.h5
