@@ -1,4 +1,5 @@
-/* What a report tells of the commands to come. A cue is 0 where the log lacks what it needs. */
+/* What a report tells of the commands to come. A cue is 0 where the log lacks what it needs. Each
+ * is a velocity, or stands for one over a second, so that weights near 1 are plausible for all. */
 #ifndef UAVS_TWIN_CUES_H
 #define UAVS_TWIN_CUES_H
 
@@ -6,33 +7,24 @@
 #include "twin/response.h"
 
 enum uavs_cue {
-    CUE_VELOCITY,
     CUE_ACCELERATION,
-    CUE_JERK,
-    CUE_TREND,
-    CUE_OLD_TREND,
-    CUE_TURN,
-    CUE_QUICK_VELOCITY,
+    CUE_TREND,          /* the velocity's gain over the last second */
+    CUE_QUICK_VELOCITY, /* what the positions say of the velocity, less the state's */
     CUE_CALM_VELOCITY,
-    CUE_CALM_ACCELERATION,
-    CUE_CALM_POSITION,
-    CUE_HAUNT,
-    CUE_SURPLUS,
+    CUE_HAUNT,   /* the way back to where it has lately been */
+    CUE_SURPLUS, /* the acceleration that the lean gives, less the state's */
     CUE_LEAN_RATE,
-    CUE_LEAN_JERK,
     CUE_LEAN_TREND,
-    CUE_TARGET_VELOCITY,
+    CUE_TARGET_VELOCITY, /* these three are the setpoint's, less the vehicle's */
     CUE_TARGET_RATE,
-    CUE_TARGET_TREND,
     CUE_TARGET_OFFSET,
-    CUE_SURGE, /* these two differ by horizon */
-    CUE_WAYPOINT,
+    CUE_WAYPOINT, /* the mean change of velocity on the way to it; it differs by horizon */
     UAVS_CUES,
 };
 
 struct uavs_cues {
-    struct uavs_vec3 common[CUE_SURGE];
-    struct uavs_vec3 ahead[UAVS_HORIZONS][UAVS_CUES - CUE_SURGE];
+    struct uavs_vec3 common[CUE_WAYPOINT];
+    struct uavs_vec3 waypoint[UAVS_HORIZONS];
 };
 
 static inline double uavs_horizon_s(size_t horizon)
@@ -46,7 +38,7 @@ void uavs_cues_read(struct uavs_cues *cues, const struct uavs_motion *motion,
 
 static inline struct uavs_vec3 uavs_cue(const struct uavs_cues *cues, size_t horizon, size_t cue)
 {
-    return cue < CUE_SURGE ? cues->common[cue] : cues->ahead[horizon][cue - CUE_SURGE];
+    return cue < CUE_WAYPOINT ? cues->common[cue] : cues->waypoint[horizon];
 }
 
 #endif

@@ -60,9 +60,6 @@ struct uavs_vec3 uavs_drag_mps2(const struct uavs_drag *drag, struct uavs_vec3 a
 struct uavs_vec3 uavs_drag_surplus_mps2(const struct uavs_drag *drag,
                                         const struct uavs_motion *motion)
 {
-    if (motion->lean.known == 0) {
-        return (struct uavs_vec3){0};
-    }
     struct uavs_vec3 forward = motion->heading.slow.now;
     struct uavs_vec3 left = {-forward.y, forward.x, 0};
     struct uavs_vec3 air = uavs_sub(motion->state.velocity_mps, uavs_drag_wind_mps(drag));

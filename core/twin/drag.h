@@ -37,7 +37,7 @@ double uavs_drag_wind_deviation_mps(const struct uavs_drag *drag, size_t push);
 /* The thrust over the mass that holds a velocity through the air. */
 struct uavs_vec3 uavs_drag_mps2(const struct uavs_drag *drag, struct uavs_vec3 air_mps);
 
-/* The level acceleration that the present lean gives, or 0 without an attitude. */
+/* The level acceleration that the present lean, which must be known, gives. */
 struct uavs_vec3 uavs_drag_surplus_mps2(const struct uavs_drag *drag,
                                         const struct uavs_motion *motion);
 

@@ -3,8 +3,8 @@
 #define SPACING_S 0.18 /* between the moments that are learned from */
 #define MEMORY_S 300.0
 #define GUARD_MEMORY_S 60.0
-#define CORRELATION 1.0    /* errors are alike for this many horizons */
-#define GUARD_PRIOR_S 10.0 /* the guard starts with this much flight's worth of trust */
+#define WEIGHT_DEVIATION 1.0 /* of each weight, from 0, before any outcome */
+#define GUARD_PRIOR_S 10.0   /* the guard starts with this much flight's worth of trust */
 #define MISS_RATE 0.1
 
 /* The response is linear, so at one horizon it comes down to two numbers: the lead over constant
@@ -37,7 +37,7 @@ static double stir_mps2(const struct uavs_motion *motion)
 
 static double prior_radius_m(double stir, size_t horizon)
 {
-    const double radii_s2[UAVS_HORIZONS] = {1, 3.5, 16};
+    const double radii_s2[UAVS_HORIZONS] = {1, 3.5, 18};
     return stir * radii_s2[horizon];
 }
 
@@ -131,24 +131,22 @@ static double error_variance_m2(const struct uavs_evidence *evidence, size_t hor
            (evidence->missed + worth_s * typical_m * typical_m) / (evidence->audited_s + worth_s);
 }
 
-/* Ridge regression towards the priors. */
+/* Ridge regression. Errors are alike for about a horizon, so each such span counts as one. */
 static struct uavs_vec3 propose(const struct uavs_evidence *evidence, const struct uavs_cues *cues,
                                 size_t horizon, size_t plane, struct reach reach)
 {
     double matrix[UAVS_CUES * UAVS_CUES];
     double weights[UAVS_CUES];
-    double noise = CORRELATION * uavs_horizon_s(horizon) *
-                   error_variance_m2(evidence, horizon, plane) /
-                   (reach.command_s * reach.command_s);
+    double deviation_s = reach.command_s * WEIGHT_DEVIATION;
+    double ridge = uavs_horizon_s(horizon) * error_variance_m2(evidence, horizon, plane) /
+                   (deviation_s * deviation_s);
     const double *square = evidence->squares;
     for (size_t i = 0; i < UAVS_CUES; i++) {
-        const struct uavs_cue_prior *prior = &uavs_cue_priors[i];
-        double pull = noise / (prior->deviation * prior->deviation);
         for (size_t j = 0; j <= i; j++) {
             matrix[i * UAVS_CUES + j] = *square++;
         }
-        matrix[i * UAVS_CUES + i] += pull;
-        weights[i] = evidence->products[i] + pull * prior->weight[plane][horizon];
+        matrix[i * UAVS_CUES + i] += ridge;
+        weights[i] = evidence->products[i];
     }
     uavs_solve_symmetric(UAVS_CUES, matrix, weights);
     struct uavs_vec3 change_mps = {0};

@@ -12,19 +12,11 @@
 struct uavs_outlook {
     /* The steady command that leads to each prediction, less the present velocity. */
     struct uavs_vec3 change_mps[UAVS_HORIZONS];
-    double spread[UAVS_HORIZONS]; /* each region's radius over what its priors give */
+    double spread[UAVS_HORIZONS]; /* each region's radius over its first guess */
 };
 
 enum { UAVS_LEVEL, UAVS_VERTICAL, UAVS_PLANES };
 enum { UAVS_MOMENTS = 32 };
-
-/* Where the weights start, and how far one flight's are from that (priors.c). */
-struct uavs_cue_prior {
-    double weight[UAVS_PLANES][UAVS_HORIZONS];
-    double deviation;
-};
-
-extern const struct uavs_cue_prior uavs_cue_priors[UAVS_CUES];
 
 /* A prediction that waits for its outcomes. */
 struct uavs_moment {

@@ -183,7 +183,6 @@ TEST(recovers_the_gain_of_the_velocity_loop)
                    UAVS_ALL_MEMBERS, (const double[]){gains[i], gains[i] * gains[i] / 5, 0});
         follow_to(&flight, END_S);
         assert_measured(&flight, UAVS_FITTED_GAIN, gains[i], 0.3 * gains[i]);
-        print_message("# lag %g\n", fitted(&flight, UAVS_FITTED_LAG).value);
         trial_close(&flight.trial);
     }
 }
