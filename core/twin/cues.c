@@ -50,6 +50,7 @@ void uavs_cues_read(struct uavs_cues *cues, const struct uavs_motion *motion,
     *cues = (struct uavs_cues){0};
     cue[CUE_ACCELERATION] = state->acceleration_mps2;
     cue[CUE_TREND] = uavs_rise(&motion->velocity.slow);
+    cue[CUE_OLD_TREND] = uavs_earlier_rise(&motion->velocity.slow);
     cue[CUE_QUICK_VELOCITY] = difference_mps(motion->quick.velocity_mps, state->velocity_mps);
     cue[CUE_CALM_VELOCITY] = difference_mps(motion->calm.velocity_mps, state->velocity_mps);
     cue[CUE_HAUNT] = uavs_within(uavs_sub(motion->haunt_m, state->position_m), near_m);

@@ -9,6 +9,7 @@
 enum uavs_cue {
     CUE_ACCELERATION,
     CUE_TREND,          /* the velocity's gain over the last second */
+    CUE_OLD_TREND,      /* and over the one before */
     CUE_QUICK_VELOCITY, /* what the positions say of the velocity, less the state's */
     CUE_CALM_VELOCITY,
     CUE_HAUNT,   /* the way back to where it has lately been */

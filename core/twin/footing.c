@@ -1,5 +1,9 @@
 #include "twin/footing.h"
 
+#define STILL_MPS 0.15
+#define BRIEF_REST_S 0.5
+#define STOPPED_REST_S 1.5
+#define LONG_REST_S 4.0
 #define TOUCHING_M 0.3
 #define ALOFT_M 1.0
 #define DRIFT_M 2.5 /* of a log's height, over a flight */
@@ -8,7 +12,7 @@ void uavs_footing_begin(struct uavs_footing *footing, const struct uavs_report *
 {
     double z_m = first->position_m.z;
     double home_m = isfinite(first->home_m.z) ? first->home_m.z : z_m;
-    bool aloft = z_m - home_m > DRIFT_M;
+    bool aloft = z_m - home_m > DRIFT_M && first->armed != 0;
     *footing =
         (struct uavs_footing){.flying = aloft, .home_m = home_m, .stand_m = aloft ? home_m : z_m};
 }
@@ -22,30 +26,44 @@ static bool takes_off(const struct uavs_footing *footing, const struct uavs_moti
            uavs_level_length(velocity) > level_mps;
 }
 
-/* Few flights pause just below where they began, but some do just above it. */
-static bool has_landed(const struct uavs_footing *footing, double height_m)
+/* Few flights pause just below where they began, but some do just above it. Motors that stop
+ * higher up leave the vehicle falling. */
+static bool has_landed(const struct uavs_footing *footing, double height_m, bool disarmed)
 {
-    const double brief_s = 0.5, long_s = 4;
-    if (height_m < TOUCHING_M) {
-        return footing->peak_m > ALOFT_M && height_m > -2 * DRIFT_M && footing->rest_s > brief_s;
+    if (footing->stopped_s > STOPPED_REST_S || (disarmed && fabs(height_m) < DRIFT_M)) {
+        return true;
     }
-    return footing->peak_m > 2 * DRIFT_M && height_m < DRIFT_M && footing->rest_s > long_s;
+    if (height_m < TOUCHING_M) {
+        return footing->peak_m > ALOFT_M && height_m > -2 * DRIFT_M &&
+               footing->rest_s > BRIEF_REST_S;
+    }
+    return footing->peak_m > 2 * DRIFT_M && height_m < DRIFT_M && footing->rest_s > LONG_REST_S;
+}
+
+/* On the ground, the height is followed more slowly than any climb, except while it recovers from
+ * the dip that rotor wash gives a barometer. */
+static double settling_s(const struct uavs_footing *footing)
+{
+    const double recovering_s = 3, drifting_s = 30;
+    return footing->stand_m < footing->home_m ? recovering_s : drifting_s;
 }
 
 void uavs_footing_update(struct uavs_footing *footing, const struct uavs_report *report,
                          const struct uavs_motion *motion, bool idle)
 {
-    const double still_mps = 0.15, settling_s = 3;
+    const double resting_mps = 1; /* with the motors off, anything slower is the log's noise */
     double z_m = report->position_m.z;
-    bool still = uavs_length(motion->velocity.brief.twice) < still_mps;
+    double speed_mps = uavs_length(motion->velocity.brief.twice);
+    bool off = report->armed == 0 || idle;
     footing->home_m = isfinite(report->home_m.z) ? report->home_m.z : footing->home_m;
-    footing->rest_s = still ? footing->rest_s + motion->step_s : 0;
+    footing->rest_s = speed_mps < STILL_MPS ? footing->rest_s + motion->step_s : 0;
+    footing->stopped_s = off && speed_mps < resting_mps ? footing->stopped_s + motion->step_s : 0;
     if (footing->flying == 0) {
-        footing->flying = report->armed != 0 && !idle && takes_off(footing, motion);
-        double share = report->broken ? 1 : uavs_news_share(motion->step_s, settling_s);
+        double share =
+            off || report->broken ? 1 : uavs_news_share(motion->step_s, settling_s(footing));
         footing->stand_m += share * (z_m - footing->stand_m);
-    } else if (report->armed == 0 || (idle && still) ||
-               has_landed(footing, z_m - footing->stand_m)) {
+        footing->flying = !off && takes_off(footing, motion);
+    } else if (has_landed(footing, z_m - footing->stand_m, report->armed == 0)) {
         footing->flying = false;
         footing->stand_m = z_m;
     }

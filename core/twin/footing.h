@@ -8,10 +8,11 @@
 struct uavs_footing {
     double flying; /* 1 or 0 */
     double ground_m;
-    double home_m;  /* home's height, or else the first report's */
-    double stand_m; /* the height that it last stood at */
-    double peak_m;  /* the greatest height of this flight, above that */
-    double rest_s;  /* how long it has been still */
+    double home_m;    /* home's height, or else the first report's */
+    double stand_m;   /* the height that it last stood at */
+    double peak_m;    /* the greatest height of this flight, above that */
+    double rest_s;    /* how long it has been still */
+    double stopped_s; /* and that with its motors off */
 };
 
 void uavs_footing_begin(struct uavs_footing *footing, const struct uavs_report *first);

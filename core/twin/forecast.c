@@ -91,8 +91,7 @@ static void judge(struct uavs_forecast *forecast, const struct uavs_moment *mome
               moment->span_s);
     }
     double miss_m = uavs_length(uavs_sub(lead_m, moment->lead_m[horizon]));
-    *spread = corrected_spread(*spread, miss_m > *spread * prior_radius_m(moment->stir, horizon),
-                               moment->span_s);
+    *spread = corrected_spread(*spread, miss_m > moment->radius_m[horizon], moment->span_s);
 }
 
 static struct uavs_moment *moment_at(struct uavs_forecast *forecast, size_t count)
@@ -210,11 +209,11 @@ void uavs_forecast_renew(struct uavs_forecast *forecast, const struct uavs_situa
     forecast->last_time_s = motion->time_s;
     forecast->last_position_m = motion->state.position_m;
 
-    struct uavs_moment moment = {
-        .time_s = motion->time_s, .stir = stir_mps2(motion), .state = motion->state};
+    struct uavs_moment moment = {.time_s = motion->time_s, .state = motion->state};
     uavs_cues_read(&moment.cues, motion, now->drag, now->waypoint_m);
     for (size_t h = 0; h < UAVS_HORIZONS; h++) {
         outlook->change_mps[h] = forecast_change(forecast, &moment, h, reaches[h]);
+        moment.radius_m[h] = uavs_outlook_radius_m(outlook, motion, uavs_horizon_s(h));
     }
     if (now->flying) {
         remember(forecast, &moment);

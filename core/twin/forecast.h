@@ -23,7 +23,7 @@ struct uavs_moment {
     double time_s;
     double judged; /* horizons so far */
     double span_s; /* of the flight that it stands for */
-    double stir;
+    double radius_m[UAVS_HORIZONS];
     struct uavs_kinematics state;
     struct uavs_cues cues;
     struct uavs_vec3 proposed_m[UAVS_HORIZONS]; /* the lead over constant velocity, unguarded */

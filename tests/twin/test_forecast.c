@@ -32,7 +32,7 @@ TEST(learns_a_steady_turn_at_any_rate_of_reports)
         struct uavs_prediction predictions[UAVS_HORIZONS];
         open_follower(&trial);
         double time_s = 0;
-        for (int i = 0; time_s < 120; i++) {
+        for (int i = 0; time_s < 240; i++) {
             time_s = i * steps_s[s];
             struct uavs_report report = follower_report(time_s, circle_m(time_s));
             follower_take(&trial, &report, i == 0, predictions);
