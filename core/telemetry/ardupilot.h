@@ -10,7 +10,7 @@ enum uavs_ardupilot_source { UAVS_ARDUPILOT_POS, UAVS_ARDUPILOT_GPS, UAVS_ARDUPI
 struct uavs_ardupilot {
     struct uavs_latest latest;
     bool has_position;
-    bool restarted;    /* the container met the start of another log since the last position */
+    bool restarted;    /* a message was defined anew since the last position, as at a boot */
     bool gps_clock;    /* the GPS message has no time since boot, so its own time serves */
     int64_t resume_ns; /* added to times after a reboot */
     int64_t estimate_ns, height_control_ns; /* when the EKF's velocity and PSCD were last heard */

@@ -14,7 +14,7 @@ static const struct uavs_vec3 unknown = {NAN, NAN, NAN};
 
 int64_t uavs_log_time_ns(double count, int64_t unit_ns)
 {
-    bool sane = count >= 0 && count < (double)(ABSURD_NS / unit_ns);
+    bool sane = count >= 0 && count * (double)unit_ns < (double)ABSURD_NS;
     return sane ? (int64_t)count * unit_ns : ABSURD_NS;
 }
 

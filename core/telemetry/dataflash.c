@@ -118,7 +118,7 @@ static void define_binary(struct dataflash *log, const uint8_t *body)
     memcpy(name, body + NAME, NAME_BYTES);
     memcpy(letters, body + LETTERS, LETTERS_BYTES);
     memcpy(columns, body + COLUMNS, COLUMNS_BYTES);
-    log->pilot.restarted |= body[TYPE] == FMT;
+    log->pilot.restarted |= log->types[body[TYPE]].columns > 0;
     if (body[TYPE] == FMT || body[LENGTH] < HEADER) {
         return;
     }
@@ -211,8 +211,8 @@ static void define_text(struct dataflash *log, char *rest)
     enum { TYPE, LENGTH, NAME, LETTERS, COLUMNS, CELLS };
     char *cells[CELLS];
     int type = split(rest, cells, CELLS) == CELLS ? uavs_code(number_in(cells[TYPE])) : -1;
-    log->pilot.restarted |= type == FMT;
     if (type >= 0 && type < TYPES && strlen(cells[LETTERS]) <= MAX_CELLS) {
+        log->pilot.restarted |= log->types[type].columns > 0;
         lay_out(&log->types[type], cells[NAME], cells[LETTERS], cells[COLUMNS]);
         list_wanted(log);
     }
