@@ -41,13 +41,22 @@ static struct uavs_effort effort_of(const struct uavs_fit *fit)
     return (struct uavs_effort){fit->footing.flying * uavs_length(thrust) / UAVS_GRAVITY_MPS2, air};
 }
 
+/* What is parked stays, whatever its log gives for a velocity. What only seems to stand may be in a
+ * hover, and is predicted like any other. */
+static struct uavs_kinematics expect(const struct uavs_fit *fit, double ahead_s)
+{
+    if (fit->footing.parked != 0) {
+        return (struct uavs_kinematics){.position_m = fit->motion.state.position_m};
+    }
+    return uavs_outlook_state(&fit->outlook, uavs_loop_of(&fit->loop), &fit->motion, ahead_s);
+}
+
 void uavs_fit_coast(const struct uavs_self *self, const struct uavs_fit *fit)
 {
     double unheard_s = uavs_max(0, uavs_seconds(self->now_ns) - fit->motion.time_s);
     struct uavs_kinematics state = {.position_m = fit->motion.state.position_m};
     if (fit->footing.flying != 0) {
-        state =
-            uavs_outlook_state(&fit->outlook, uavs_loop_of(&fit->loop), &fit->motion, unheard_s);
+        state = expect(fit, unheard_s);
         state.position_m.z = uavs_max(state.position_m.z, uavs_get(self, FIT_GROUND));
     }
     uavs_fit_place(self, state.position_m, state.velocity_mps);
@@ -110,8 +119,7 @@ struct uavs_innovation uavs_response_check(const struct uavs_self *self,
         return (struct uavs_innovation){0};
     }
     double ahead_s = uavs_max(0, uavs_seconds(report->time_ns) - fit->motion.time_s);
-    struct uavs_kinematics expected =
-        uavs_outlook_state(&fit->outlook, uavs_loop_of(&fit->loop), &fit->motion, ahead_s);
+    struct uavs_kinematics expected = expect(fit, ahead_s);
     struct uavs_vec3 faster_mps = uavs_sub(report->velocity_mps, expected.velocity_mps);
     return (struct uavs_innovation){
         .position_m = uavs_sub(report->position_m, expected.position_m),
@@ -153,9 +161,9 @@ void uavs_response_predict(const struct uavs_self *self, const struct uavs_repor
                         &now, &fit->outlook);
     for (size_t h = 0; h < UAVS_HORIZONS; h++) {
         double ahead_s = uavs_horizon_s(h);
-        predictions[h] = (struct uavs_prediction){
-            ahead_s, uavs_outlook_state(&fit->outlook, now.loop, now.motion, ahead_s).position_m,
-            uavs_outlook_radius_m(&fit->outlook, now.motion, ahead_s)};
+        predictions[h] =
+            (struct uavs_prediction){ahead_s, expect(fit, ahead_s).position_m,
+                                     uavs_outlook_radius_m(&fit->outlook, now.motion, ahead_s)};
     }
 }
 

@@ -67,6 +67,7 @@ void uavs_footing_update(struct uavs_footing *footing, const struct uavs_report 
         footing->flying = false;
         footing->stand_m = z_m;
     }
+    footing->parked = footing->flying == 0 && off;
     footing->peak_m = footing->flying * uavs_max(footing->peak_m, z_m - footing->stand_m);
     footing->ground_m = footing->flying != 0 ? uavs_min(footing->home_m, z_m - TOUCHING_M) : z_m;
 }

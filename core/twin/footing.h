@@ -7,6 +7,7 @@
 
 struct uavs_footing {
     double flying; /* 1 or 0 */
+    double parked; /* 1 if it stands with its motors off */
     double ground_m;
     double home_m;    /* home's height, or else the first report's */
     double stand_m;   /* the height that it last stood at */

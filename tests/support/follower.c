@@ -1,5 +1,7 @@
 #include "tests/support/follower.h"
 
+#include "telemetry/intake.h"
+
 struct uavs_airframe follower_airframe(size_t nrotors)
 {
     const double mass_kg = 2.064, thrust_coefficient = 8.54858e-6, top_rad_s = 1000, arm_m = 0.246;
@@ -32,20 +34,10 @@ struct uavs_airframe follower_airframe(size_t nrotors)
 
 struct uavs_report follower_report(double time_s, struct uavs_vec3 position_m)
 {
-    const struct uavs_vec3 none = {NAN, NAN, NAN};
-    return (struct uavs_report){.time_ns = uavs_ns(time_s),
-                                .position_m = position_m,
-                                .velocity_mps = none,
-                                .attitude = {NAN, NAN, NAN, NAN},
-                                .target_position_m = none,
-                                .target_velocity_mps = none,
-                                .waypoint_m = none,
-                                .home_m = none,
-                                .battery = NAN,
-                                .voltage_v = NAN,
-                                .current_a = NAN,
-                                .armed = NAN,
-                                .mission_item = NAN};
+    struct uavs_report report = uavs_blank_report();
+    report.time_ns = uavs_ns(time_s);
+    report.position_m = position_m;
+    return report;
 }
 
 struct uavs_self follower_self(const struct trial *trial)

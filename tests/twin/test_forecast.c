@@ -29,7 +29,7 @@ TEST(learns_a_steady_turn_at_any_rate_of_reports)
     const double most_m[UAVS_HORIZONS] = {0.1, 0.4, 2};
     for (size_t s = 0; s < UAVS_COUNT(steps_s); s++) {
         struct trial trial;
-        struct uavs_prediction predictions[UAVS_HORIZONS];
+        struct uavs_prediction predictions[UAVS_HORIZONS] = {0};
         open_follower(&trial);
         double time_s = 0;
         for (int i = 0; time_s < 240; i++) {

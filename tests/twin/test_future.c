@@ -71,7 +71,7 @@ static bool falls_with(size_t nrotors, double first_health)
     struct uavs_self twin = fork_hover(&trial, nrotors, 0);
     set(&twin, "rotor-health", (const double[]){first_health, 1, 1, 1, 1, 1, 1, 1});
     trial_run_to(&trial, 60);
-    bool fell = trial_get(&twin, "crashed");
+    bool fell = trial_get(&twin, "crashed") != 0;
     trial_close(&trial);
     return fell;
 }
