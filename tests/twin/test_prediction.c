@@ -22,6 +22,7 @@ static void open_replay(struct replay *replay, const char *file)
     struct uavs_error err = {0};
     *replay = (struct replay){0};
     assert_ok(uavs_recording_read(&replay->recording, &log, 1, NULL, &err), &err);
+    uavs_error_free(&err);
     replay->reports = replay->recording.tracks[0].reports;
     replay->nreports = replay->recording.tracks[0].nreports;
     trial_open(&replay->trial, "<clock duration='1h'/>" FOLLOWER_XML);
