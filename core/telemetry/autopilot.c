@@ -1,5 +1,6 @@
 #include "telemetry/autopilot.h"
 
+#include "autonomy/commands.h"
 #include "base/text.h"
 
 #include <inttypes.h>
@@ -240,18 +241,17 @@ struct uavs_logged_item uavs_mission_item(int number, int command, int frame,
                                           const double params[4], struct uavs_vec3 place)
 {
     enum { GLOBAL = 0, GLOBAL_INT = 5, RELATIVE = 3, RELATIVE_INT = 6, TERRAIN = 10, TERRAIN_INT };
-    enum { RETURN = 20, LAND = 21, LAST_NAV = 85 };
     struct uavs_logged_item item = {.number = number, .command = command, .at_m = unknown};
     memcpy(item.params, params, sizeof item.params);
     item.above_home =
         frame == RELATIVE || frame == RELATIVE_INT || frame == TERRAIN || frame == TERRAIN_INT;
-    if (command > 0 && command <= LAST_NAV && command != RETURN &&
+    if (command > 0 && command <= UAVS_NAV_VTOL_LAND && command != UAVS_NAV_RETURN_TO_LAUNCH &&
         (item.above_home || frame == GLOBAL || frame == GLOBAL_INT)) {
         bool here = place.x == 0 && place.y == 0;
         item.at_m = (struct uavs_vec3){here ? NAN : place.x, here ? NAN : place.y,
                                        place.z == 0 ? NAN : place.z};
     }
-    if (command == LAND) {
+    if (command == UAVS_NAV_LAND) {
         item.at_m.z = 0;
         item.above_home = true;
     }
