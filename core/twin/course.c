@@ -79,6 +79,12 @@ static void follow_track(const struct uavs_self *self)
         index++;
     }
     uavs_put(self, REPORT, (double)index);
+    /* A track that ends in a fall does not show how the flight would have gone on. */
+    if (track->reports[index].armed == 0 && uavs_is_aloft(track, &track->reports[index], true)) {
+        uavs_put(self, AIM, STAYING);
+        aim_at(self, uavs_get3(self, POSITION), (struct uavs_vec3){0}, (struct uavs_vec3){0});
+        return;
+    }
     if (has_come_down(self, &track->reports[index], index + 1 == track->nreports)) {
         uavs_put(self, AIM, LANDING);
         return;

@@ -42,7 +42,7 @@ static const struct uavs_field columns[COLUMNS] = {
     [INERTIA] = {"inertia_x_kgm2", "about the forward axis", .unit = "kg*m^2"},
     [INERTIA + 1] = {"inertia_y_kgm2", "about the left axis", .unit = "kg*m^2"},
     [INERTIA + 2] = {"inertia_z_kgm2", "about the up axis", .unit = "kg*m^2"},
-    [ROTORS] = {"rotors", "how many"},
+    [ROTORS] = {"rotors", .help = "how many"},
     [ARM] = {"arm_m", "their mean distance from the centre", .unit = "m"},
     [ROTOR_RADIUS] = {"rotor_radius_m", "as in <airframe>", .unit = "m"},
     [THRUST_COEFFICIENT] = {"thrust_coefficient", "likewise", .unit = "N/(rad/s)^2"},
@@ -59,12 +59,12 @@ static const struct uavs_field columns[COLUMNS] = {
     [DRAG] = {"drag_per_s", "level drag over mass and airspeed, at 5 m/s", .unit = "1/s"},
     [WIND_EAST] = {"wind_east_mps", "the air's velocity", .unit = "m/s"},
     [WIND_NORTH] = {"wind_north_mps", "likewise", .unit = "m/s"},
-    [MASS_MEASURED] = {"mass_measured", MEASURED_HELP},
-    [THRUST_MEASURED] = {"thrust_measured", MEASURED_HELP},
-    [DRAG_MEASURED] = {"drag_measured", MEASURED_HELP},
-    [WIND_MEASURED] = {"wind_measured", MEASURED_HELP},
-    [POWER_MEASURED] = {"power_measured", MEASURED_HELP},
-    [BATTERY_MEASURED] = {"battery_measured", MEASURED_HELP},
+    [MASS_MEASURED] = {"mass_measured", .help = MEASURED_HELP},
+    [THRUST_MEASURED] = {"thrust_measured", .help = MEASURED_HELP},
+    [DRAG_MEASURED] = {"drag_measured", .help = MEASURED_HELP},
+    [WIND_MEASURED] = {"wind_measured", .help = MEASURED_HELP},
+    [POWER_MEASURED] = {"power_measured", .help = MEASURED_HELP},
+    [BATTERY_MEASURED] = {"battery_measured", .help = MEASURED_HELP},
 };
 
 const struct uavs_record_type uavs_fits_record = {"fits", "vehicle", UAVS_FIELDS(columns)};

@@ -18,7 +18,7 @@ static const struct uavs_field scored[UAVS_SCORE_COLUMNS] = {
     [UAVS_SCORE_ERROR] = {"error_m", "of the twin", .unit = "m"},
     [UAVS_SCORE_CV_ERROR] = {"cv_error_m", "of keeping the last velocity", .unit = "m"},
     [UAVS_SCORE_HOLD_ERROR] = {"hold_error_m", "of keeping the last position", .unit = "m"},
-    [UAVS_SCORE_COVERED] = {"covered", "1 if the 90% region held the outcome"},
+    [UAVS_SCORE_COVERED] = {"covered", .help = "1 if the 90% region held the outcome"},
 };
 
 const struct uavs_record_type uavs_scores_record = {"scores", "vehicle", UAVS_FIELDS(scored)};

@@ -1,5 +1,6 @@
 /* Delivers each message of the logs at its time: it generates a twin or syncs it, and has it
  * predict. This is the only place that reads the wall clock, and only for a listener. */
+#include <assert.h>
 #include <time.h>
 
 #include "engine/entity.h"
@@ -88,6 +89,7 @@ static void deliver_report(const struct uavs_self *replay, const struct uavs_mes
 static void deliver_event(const struct uavs_self *replay, const struct uavs_message_due *message)
 {
     struct uavs_self twin = twin_of(replay, message->member);
+    assert(twin.lane); /* The timeline has its first report earlier. */
     const struct uavs_logged_event *event = &uavs_track_of(&twin)->events[message->index];
     uavs_note(&twin, event->kind, "%s", event->text);
 }
@@ -126,9 +128,11 @@ static void on_message(const struct uavs_self *self, const struct uavs_event *ev
 /* After a fork, it is for the vehicles to say when they are done. */
 static bool busy(const struct uavs_batch *batch)
 {
-    struct uavs_self self = uavs_self_from(batch, 0);
-    return batch->state->fork.how == UAVS_UNFORKED &&
-           uavs_get(&self, DELIVERED) < (double)uavs_fleet_of(&self)->nmessages;
+    bool has_more = false;
+    UAVS_EACH (self, batch) {
+        has_more |= uavs_get(&self, DELIVERED) < (double)uavs_fleet_of(&self)->nmessages;
+    }
+    return has_more && batch->state->fork.how == UAVS_UNFORKED;
 }
 
 const struct uavs_kind uavs_replay_kind = {

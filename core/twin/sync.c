@@ -184,7 +184,7 @@ void uavs_sync_report(const struct uavs_self *twin)
         take_home(twin, report);
     }
     if (changes & ARMING) {
-        uavs_note(twin, report->armed ? "armed" : "disarmed", "at %.1f %.1f",
+        uavs_note(twin, report->armed != 0 ? "armed" : "disarmed", "at %.1f %.1f",
                   uavs_tenths(report->position_m.x), uavs_tenths(report->position_m.y));
     }
     if (changes & CONTACT) {

@@ -16,5 +16,8 @@ out/%.csv: %.xml
 out/%.h5: out/%.csv
 	uavs-run --twin $< --timing -o $@ >/dev/null
 
-out/%.svg: out/%.h5
+out/generation.svg: out/generation.h5
 	uavs-stats plot timing $< -o $@
+
+out/synchronisation.svg: out/synchronisation.h5
+	uavs-stats plot timing $< --by vehicle -o $@

@@ -93,6 +93,8 @@ TEST(a_real_fall_is_no_landing)
     assert_int_equal(replay_count(&replay, "touchdown"), 0);
     assert_int_equal(replay_count(&replay, "a crash"), 1);
     assert_int_equal(replay_count(&replay, "surprise fault"), 1);
+    fork_at(&replay, 20, CONTINUE);
+    assert_near(trial_metric(&replay.trial, "fleet.completed"), 0, 0);
     trial_close(&replay.trial);
 }
 
