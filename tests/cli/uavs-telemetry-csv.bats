@@ -137,6 +137,7 @@ clean() {
     }
     doubts t,x,y 'i / 10, i, 0' "z is 0 throughout"
     doubts t,x,y,z 'i / 10, i, 0, -i' '"z" is read as up'
+    doubts t,x,y,z 'i / 10, 0, 0, 0' "always 0"
     doubts t,x,y,z 'i * 4, i / 100, 0, 0' "could be ms"
     doubts t,lat,lon,alt 'i / 10, 470000000 + i, 80000000, 9000' "MAVLink's units"
     doubts t,x,y,z,battery 'i / 10, i, 0, 0, 12.6' "a charge or a voltage"

@@ -131,7 +131,9 @@ void uavs_csv_axes_finish(const struct uavs_csv_axes *axes, struct uavs_csv_layo
         uavs_csv_doubt(layout,
                        "the positions do not bear out \"%s\" and \"%s\" as velocities east and "
                        "north, so %s",
-                       east, north, mapped ? "they are better left out" : "they are left out");
+                       east, north,
+                       mapped ? "they are better left out"
+                              : "they are left out wherever that shows");
         uavs_csv_leave_out(layout, CSV_VX, 3);
         return;
     }

@@ -75,10 +75,10 @@ struct uavs_csv_dialect {
 };
 
 struct uavs_csv_binding {
-    bool present;
     size_t column;
     const struct uavs_csv_unit *unit; /* NULL where nothing says */
     char grouping;                    /* the mark between thousands, or 0 */
+    bool present;
     bool negated;
     bool mapped;      /* by --map, or by the --map that a message offers */
     bool unit_mapped; /* its unit too */

@@ -104,6 +104,12 @@ enum uavs_status uavs_csv_judge_whole(struct uavs_csv_layout *layout,
     if (moves_like_degrees(layout, travel, duration_s)) {
         return refuse_degrees(layout, travel->first, err);
     }
+    if (travel->count > 1 && !layout->fields[CSV_X].mapped && !layout->dialect->ours &&
+        uavs_length(travel->first) + travel->level + travel->vertical == 0) {
+        uavs_csv_settle(layout, CSV_X, NULL);
+        uavs_csv_doubt(layout, "\"%s\" and the other coordinates are always 0, as without a fix",
+                       uavs_csv_header(layout, CSV_X));
+    }
     if (!uavs_csv_is_geodetic(layout) && !layout->fields[CSV_Z].mapped && !layout->dialect->ours &&
         travel->highest < ground_within_m && travel->lowest < well_below_m) {
         uavs_csv_settle(layout, CSV_Z, NULL);
