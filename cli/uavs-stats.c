@@ -1,7 +1,5 @@
 /* uavs-stats: tables and figures from result files. */
-#include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "analysis/accuracy.h"
 #include "analysis/airframes.h"
@@ -14,7 +12,6 @@
 #include "analysis/sources.h"
 #include "analysis/summary.h"
 #include "analysis/tables.h"
-#include "base/file.h"
 #include "base/units.h"
 #include "cli/command.h"
 
@@ -87,23 +84,6 @@ static double parse_confidence(struct cli *cli, const char *text)
     return confidence;
 }
 
-static struct uavs_names split_fields(struct cli *cli, struct cli_list lists)
-{
-    static const char separators[] = ", ";
-    struct uavs_names fields = {0};
-    for (size_t i = 0; i < lists.count; i++) {
-        for (const char *rest = lists.items[i]; *(rest += strspn(rest, separators));) {
-            size_t length = strcspn(rest, separators);
-            const char *field = uavs_arena_bytes(&cli->arena, rest, length);
-            if (!field || uavs_names_add(&cli->arena, &fields, field) == SIZE_MAX) {
-                cli_usage_error(cli, "out of memory");
-            }
-            rest += length;
-        }
-    }
-    return fields;
-}
-
 /* Without --format, the output's extension may name one. */
 static const char *format_name(const struct request *request)
 {
@@ -132,7 +112,8 @@ static enum uavs_status read_request(struct cli *cli, struct request *request)
     request->sample.confidence = parse_confidence(cli, request->confidence);
     request->plot.run =
         request->run ? cli_whole(cli, "--run", request->run, 0, INT64_MAX) : UAVS_EVERY_RUN;
-    request->fields = split_fields(cli, request->field_lists);
+    struct cli_list fields = cli_words(cli, request->field_lists);
+    request->fields = (struct uavs_names){fields.items, fields.count};
     if (plots) {
         request->plot.kind = *cli->operands.items++;
         cli->operands.count--;
@@ -190,8 +171,9 @@ static enum uavs_status fill_table(struct cli *cli, struct request *request,
     return uavs_tabulate_trace(sample, choice, request->fields, table, &cli->err);
 }
 
-static enum uavs_status print_table(struct cli *cli, struct request *request, FILE *out)
+static enum uavs_status print_table(struct cli *cli, void *context, FILE *out)
 {
+    struct request *request = context;
     if (is_verb(cli, "summary")) {
         return uavs_summary_write_sample(&request->sample, request->format, out, &cli->err);
     }
@@ -205,29 +187,6 @@ static enum uavs_status print_table(struct cli *cli, struct request *request, FI
     }
     uavs_table_discard(&table);
     return status;
-}
-
-static enum uavs_status save_table(struct cli *cli, struct request *request)
-{
-    struct uavs_output output;
-    UAVS_TRY(uavs_output_open(&output, request->plot.output, &cli->err));
-    FILE *out = fopen(output.temp_path, "we");
-    enum uavs_status status = out ? print_table(cli, request, out) : UAVS_OK;
-    bool written = out && fflush(out) == 0 && !ferror(out);
-    int cause = errno;
-    if (out && fclose(out) != 0 && written) {
-        written = false;
-        cause = errno;
-    }
-    if (status == UAVS_OK && !written) {
-        status = uavs_fail(&cli->err, UAVS_EIO, UAVS_IN_FILE(output.path), "cannot write it: %s",
-                           strerror(cause));
-    }
-    if (status != UAVS_OK || !cli_report(cli)) {
-        uavs_output_discard(&output);
-        return uavs_first_failure(status, UAVS_EINPUT);
-    }
-    return uavs_output_commit(&output, &cli->err);
 }
 
 static enum uavs_status save_figure(struct cli *cli, struct request *request)
@@ -258,7 +217,8 @@ static enum uavs_status serve(struct cli *cli, struct request *request)
         return save_figure(cli, request);
     }
     bool to_file = output && strcmp(output, "-") != 0;
-    return to_file ? save_table(cli, request) : print_table(cli, request, stdout);
+    return to_file ? cli_save(cli, output, print_table, request)
+                   : print_table(cli, request, stdout);
 }
 
 int main(int argc, char **argv)
