@@ -43,8 +43,10 @@ static void record_delay(const struct uavs_self *twin, enum uavs_stage stage, in
 /* No twin is ever removed, so a member's number is also its slot. */
 static struct uavs_self twin_of(const struct uavs_self *replay, uint32_t member)
 {
-    return uavs_self_of(replay->state, uavs_fleet_of(replay)->sync,
-                        (struct uavs_handle){member, member});
+    struct uavs_self twin = uavs_self_of(replay->state, uavs_fleet_of(replay)->sync,
+                                         (struct uavs_handle){member, member});
+    assert(twin.lane);
+    return twin;
 }
 
 static void look_ahead(const struct uavs_self *twin)
@@ -69,18 +71,16 @@ static void look_ahead(const struct uavs_self *twin)
 static void deliver_report(const struct uavs_self *replay, const struct uavs_message_due *message)
 {
     int64_t began_ns = wall_ns(replay->state);
-    struct uavs_self twin = twin_of(replay, message->member);
-    if (twin.lane) {
-        uavs_sync_report(&twin);
-        record_delay(&twin, UAVS_STAGE_SYNC, began_ns);
-    } else {
-        struct uavs_handle handle;
-        if (!uavs_spawn(replay->state, uavs_fleet_of(replay)->sync->system, &handle)) {
-            return;
-        }
-        twin = twin_of(replay, handle.member);
-        record_delay(&twin, UAVS_STAGE_GENERATE, began_ns);
+    bool is_first = message->index == 0;
+    struct uavs_handle handle;
+    if (is_first && !uavs_spawn(replay->state, uavs_fleet_of(replay)->sync->system, &handle)) {
+        return;
     }
+    struct uavs_self twin = twin_of(replay, message->member);
+    if (!is_first) {
+        uavs_sync_report(&twin);
+    }
+    record_delay(&twin, is_first ? UAVS_STAGE_GENERATE : UAVS_STAGE_SYNC, began_ns);
     uavs_surprise_look_back(&twin, uavs_score_outcomes(&twin));
     look_ahead(&twin);
     uavs_fits_record_if_due(&twin);
@@ -89,7 +89,6 @@ static void deliver_report(const struct uavs_self *replay, const struct uavs_mes
 static void deliver_event(const struct uavs_self *replay, const struct uavs_message_due *message)
 {
     struct uavs_self twin = twin_of(replay, message->member);
-    assert(twin.lane); /* The timeline has its first report earlier. */
     const struct uavs_logged_event *event = &uavs_track_of(&twin)->events[message->index];
     uavs_note(&twin, event->kind, "%s", event->text);
 }
