@@ -9,9 +9,7 @@
 #define UAVS_FORMAT_NAME "uavs-results"
 
 enum {
-    /* A file has the lowest version whose readers would not misread it. */
-    UAVS_FORMAT_WITHOUT_FORKS = 1,
-    UAVS_FORMAT_VERSION = 2,
+    UAVS_FORMAT_VERSION = 1,
     UAVS_WIDEST_TEXT = 1 << 20, /* bytes */
 };
 

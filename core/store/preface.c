@@ -75,8 +75,7 @@ static void write_root(struct uavs_book *book, const struct uavs_provenance *stu
 {
     const struct uavs_layout *layout = study->layout;
     uavs_book_text(book, "/", "format", UAVS_FORMAT_NAME);
-    write_count(book, "/", "format_version",
-                study->forks.count > 0 ? UAVS_FORMAT_VERSION : UAVS_FORMAT_WITHOUT_FORKS);
+    write_count(book, "/", "format_version", UAVS_FORMAT_VERSION);
     uavs_book_text(book, "/", "uavs_version", UAVS_VERSION);
     uavs_book_text(book, "/", "scenario", layout->name ? layout->name : "");
     write_digest(book, study);

@@ -17,7 +17,7 @@ load flight
         done
     done | diff - <(rows a.h5 run rep fork_s branch future)
     [[ $(rows a.h5 branch home | sort -u | xargs) == "- 0 back 1 continue 0 wait 0" ]]
-    [[ $(h5 a.h5 '*(f["study/branches"].attrs[k].decode() for k in ("criterion", "objective", "continuation")), f["study/branches"].attrs["threshold"], f.attrs["format_version"]') == "home scout.time_s plan 0.75 2" ]]
+    [[ $(h5 a.h5 '*(f["study/branches"].attrs[k].decode() for k in ("criterion", "objective", "continuation")), f["study/branches"].attrs["threshold"], f.attrs["format_version"]') == "home scout.time_s plan 0.75 1" ]]
 }
 
 @test "forking changes neither the history nor any other future" {

@@ -126,7 +126,7 @@ def edited(name):
     return h5py.File(shutil.copy("good.h5", name + ".h5"), "r+")
 
 with edited("newer") as f:
-    f.attrs["format_version"] = 3
+    f.attrs["format_version"] = 2
 with h5py.File("foreign.h5", "w") as f:
     f["runs/x"] = [1]
 with edited("run") as f:

@@ -20,7 +20,13 @@ runs_of() {
         contains "$(uavs-scenario --help)" "$name"
         uavs-scenario new "$name" -o "$name.xml"
         uavs-scenario validate --strict "$name.xml"
-        uavs-run -q "$name.xml" -o run.h5
+        logs=()
+        if [[ $name == whatif ]]; then
+            uavs-scenario new | uavs-run -q --set drones=1 --trace -o flown.h5
+            uavs-telemetry convert -q flown.h5 --format tlog -o flown.tlog
+            logs=(--twin flown.tlog)
+        fi
+        uavs-run -q "$name.xml" "${logs[@]}" -o run.h5
         [ "$(uavs-stats success run.h5 --format tsv | values_of rate)" = 1 ]
     done
     uavs-scenario new | cmp - swarm.xml
