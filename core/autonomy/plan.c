@@ -1,5 +1,5 @@
 /* Flies a plan. Each step has a goal; the vehicle pursues it leg by leg, and then the step ends or
- * holds. A goal at height 0 is reached by landing on it. */
+ * holds. A goal at height 0 is reached by landing on it; a twin's may be lower, in a valley. */
 #include "autonomy/leg.h"
 #include "engine/event.h"
 #include "vehicle/flight.h"
@@ -221,10 +221,10 @@ static bool pursue(const struct uavs_self *self, const struct uavs_plan_step *st
         }
         uavs_put(self, CONTROL, UAVS_CONTROL_POSITION);
         next = (struct uavs_vec3){here.x, here.y, goal.z > 0 ? goal.z : SAFE_HEIGHT_M};
-    } else if (goal.z <= 0 && across_m == 0) {
+    } else if (goal.z == 0 && across_m == 0) {
         uavs_leg_descend(self, step->pace);
         return false;
-    } else if (goal.z <= 0) {
+    } else if (goal.z == 0) {
         next = here.z < SKIMMING_M ? (struct uavs_vec3){here.x, here.y, SAFE_HEIGHT_M}
                                    : (struct uavs_vec3){goal.x, goal.y, here.z};
     } else if (step->action == UAVS_GO_HOME ? here.z != goal.z

@@ -42,6 +42,7 @@ struct uavs_field {
     const char *choices;
     const char *trace; /* for an output, the trace columns that it always fills, as words */
     bool required;     /* an attribute that must be given, or an input that must be connected */
+    bool initial;      /* a parameter that is read only when the instance starts */
     bool watched;      /* for an input: a change of it calls the kind's event handler */
 };
 

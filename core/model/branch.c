@@ -157,6 +157,11 @@ enum uavs_status uavs_read_decision(struct uavs_builder *builder)
         return uavs_fail(builder->err, UAVS_EINPUT, node->where,
                          "<decision> has both maximize and minimize; keep one");
     }
+    if (model->layout.replays && model->layout.nbranches > 1 && !values[HORIZON].given) {
+        uavs_warn(builder->err, model->branches[1].node->where,
+                  "without a horizon, a replay's futures end when its logs do; add <decision "
+                  "horizon=\"...\"/>");
+    }
     if (node != &absent && !uavs_node_child(builder->spec->root, "success") &&
         !judging->objective) {
         uavs_warn(builder->err, node->where,

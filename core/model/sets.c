@@ -53,8 +53,9 @@ static bool same_structure(const struct uavs_module *a, const struct uavs_module
                 a->system->count == b->system->count && a->system->stride == b->system->stride &&
                 !a->world == !b->world && (!a->world || a->world->index == b->world->index);
     for (size_t f = 0; same && f < a->kind->nfields; f++) {
-        same = a->offset[f] == b->offset[f] && (a->kind->fields[f].role != UAVS_SETTING ||
-                                                same_value(&a->values[f], &b->values[f]));
+        bool is_fixed = a->kind->fields[f].role == UAVS_SETTING || a->kind->fields[f].initial;
+        same =
+            a->offset[f] == b->offset[f] && (!is_fixed || same_value(&a->values[f], &b->values[f]));
     }
     return same;
 }
@@ -156,10 +157,9 @@ static enum uavs_status read_variant(struct uavs_builder *builder, const struct 
     uavs_error_free(&found);
     UAVS_TRY(status);
     if (!same_model(builder->model, &variant->model)) {
-        return uavs_fail(
-            builder->err, UAVS_EINPUT, set->where,
-            "this branch sets what cannot change in flight, such as a count, the clock "
-            "or a plan; give it a <plan for>, or sweep the value");
+        return uavs_fail(builder->err, UAVS_EINPUT, set->where,
+                         "this branch sets what cannot change in flight, such as a count, a start "
+                         "or a plan; give it a <plan for>, or sweep the value");
     }
     size_t before = builder->branch->norders;
     UAVS_TRY(list_changes(builder, &variant->model));

@@ -9,6 +9,9 @@
 
 #define LOW_M 0.3 /* a track that is lower does not lift a vehicle off the ground */
 
+#define CRUISING_MPS 1 /* a track that is faster is off the ground, however low */
+#define DRIFT_M 5      /* what a log's altitude may be off by at the end of a flight */
+
 enum { CONTROL, POSITION, VELOCITY, ACCELERATION, AIM, REPORT, VEHICLE, GROUNDED, REPLACED };
 enum { NOTHING, TRACK, LANDING, STAYING };
 
@@ -63,9 +66,9 @@ static struct uavs_vec3 track_at(const struct uavs_self *self, int64_t time_ns)
 static bool has_come_down(const struct uavs_self *self, const struct uavs_report *report,
                           bool is_last)
 {
-    const double drift_m = 5, still_mps = 0.5;
+    const double still_mps = 0.5;
     struct uavs_self twin = uavs_sibling(self, uavs_fleet_of(self)->sync);
-    bool rests = is_last && uavs_get3(self, POSITION).z < drift_m &&
+    bool rests = is_last && uavs_get3(self, POSITION).z < DRIFT_M &&
                  uavs_length(uavs_get3(self, VELOCITY)) < still_mps;
     return uavs_is(&twin, SYNC_FLOWN) && (report->armed == 0 || rests);
 }
@@ -96,7 +99,13 @@ static void follow_track(const struct uavs_self *self)
     struct uavs_vec3 at_m = track_at(self, self->now_ns);
     struct uavs_vec3 behind_m = uavs_sub(at_m, track_at(self, self->now_ns - uavs_ns(span_s)));
     struct uavs_vec3 ahead_m = uavs_sub(track_at(self, self->now_ns + uavs_ns(span_s)), at_m);
-    aim_at(self, at_m, uavs_scale(uavs_add(ahead_m, behind_m), 1 / (2 * span_s)),
+    struct uavs_vec3 velocity_mps = uavs_scale(uavs_add(ahead_m, behind_m), 1 / (2 * span_s));
+    if (!uavs_is(self, GROUNDED) &&
+        (uavs_level_length(velocity_mps) > CRUISING_MPS || at_m.z < -DRIFT_M)) {
+        struct uavs_self response = uavs_sibling(self, uavs_fleet_of(self)->response);
+        uavs_response_clear_way(&response, at_m.z);
+    }
+    aim_at(self, at_m, velocity_mps,
            uavs_scale(uavs_sub(ahead_m, behind_m), 1 / (span_s * span_s)));
 }
 
@@ -126,7 +135,7 @@ static void choose(const struct uavs_self *self, const struct uavs_event *event)
     struct uavs_self twin = uavs_sibling(self, uavs_fleet_of(self)->sync);
     if (uavs_is(self, REPLACED)) {
         uavs_put(self, CONTROL, UAVS_CONTROL_OFF);
-    } else if (uavs_is(&twin, SYNC_SILENT)) {
+    } else if (uavs_is(&twin, SYNC_SILENT) && !uavs_is(&twin, SYNC_GROUNDED)) {
         uavs_put(self, AIM, STAYING);
         uavs_note(self, "continue", "it is lost, and stays as an obstacle");
     } else if (!uavs_is(&twin, SYNC_LANDED) &&

@@ -63,6 +63,7 @@ void uavs_fit_coast(const struct uavs_self *self, const struct uavs_fit *fit)
     uavs_put3(self, FIT_RESPONSE, state.acceleration_mps2);
     double level = uavs_power_level(&fit->power) -
                    uavs_get(self, FIT_POWER) * unheard_s / uavs_power_energy_j(&fit->power);
+    level -= uavs_get(self, FIT_DEFICIT);
     uavs_put(self, FIT_LEVEL, uavs_clamp(level, 0, uavs_get(self, FIT_CHARGE_CAP)));
 }
 

@@ -24,6 +24,8 @@ enum {
     FIT_REJECTED,
     FIT_FACING,
     FIT_LIFT,
+    FIT_FLOOR,
+    FIT_DEFICIT,
     FIT_RECORD,
     FIT_FORECAST,
     FIT_LUCK,

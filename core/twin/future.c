@@ -2,6 +2,10 @@
 #include "twin/fit.h"
 #include "vehicle/flight.h"
 
+#define CLEARANCE_M                                                              \
+    2 /* under a vehicle that flies lower than home, where the ground is unknown \
+       */
+
 static struct uavs_vec3 cross(struct uavs_vec3 a, struct uavs_vec3 b)
 {
     return (struct uavs_vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
@@ -58,6 +62,25 @@ static struct uavs_vec3 draw_vector(struct uavs_rng *rng, double deviation)
     return uavs_scale((struct uavs_vec3){normals[0], normals[1], normals[2]}, deviation);
 }
 
+void uavs_response_clear_way(const struct uavs_self *self, double height_m)
+{
+    double floor_m = uavs_get(self, FIT_GROUND) + height_m - CLEARANCE_M;
+    uavs_put(self, FIT_FLOOR, uavs_min(floor_m, uavs_get(self, FIT_FLOOR)));
+}
+
+/* A flight's heights count from home, so that a return from a valley climbs back to it. */
+static void settle_ground(const struct uavs_self *self, const struct uavs_footing *footing)
+{
+    bool is_low = uavs_get(self, FIT_GROUND) < footing->home_m;
+    if (footing->flying != 0) {
+        uavs_put(self, FIT_GROUND, footing->home_m);
+    }
+    uavs_put(self, FIT_FLOOR, uavs_get(self, FIT_GROUND));
+    if (footing->flying != 0 && is_low) {
+        uavs_response_clear_way(self, uavs_get3(self, FIT_POSITION).z - footing->home_m);
+    }
+}
+
 static void draw_state(const struct uavs_self *self, const struct uavs_fit *fit,
                        struct uavs_rng *rng)
 {
@@ -75,7 +98,7 @@ static void draw_state(const struct uavs_self *self, const struct uavs_fit *fit,
     shift_m.z *= vertical_share;
     push_mps.z *= vertical_share;
     struct uavs_vec3 position_m = uavs_add(uavs_get3(self, FIT_POSITION), shift_m);
-    position_m.z = uavs_max(position_m.z, uavs_get(self, FIT_GROUND) + least_height_m);
+    position_m.z = uavs_max(position_m.z, uavs_get(self, FIT_FLOOR) + least_height_m);
     uavs_fit_place(self, position_m, uavs_add(uavs_get3(self, FIT_VELOCITY), push_mps));
 }
 
@@ -91,6 +114,7 @@ static void draw_level(const struct uavs_self *self, struct uavs_power *power, s
 void uavs_future_draw(const struct uavs_self *self, struct uavs_fit *fit)
 {
     struct uavs_rng rng = uavs_get_stream(self, FIT_LUCK);
+    settle_ground(self, &fit->footing);
     draw_state(self, fit, &rng);
     uavs_belief_draw(&fit->loop.belief, &rng);
     uavs_belief_draw(&fit->drag.belief, &rng);
@@ -174,12 +198,15 @@ static void move(const struct uavs_self *self, struct uavs_vec3 acceleration, do
     struct uavs_vec3 before = uavs_get3(self, FIT_VELOCITY);
     struct uavs_vec3 velocity = uavs_add_scaled(before, acceleration, dt_s);
     struct uavs_vec3 to_m = uavs_add_scaled(from_m, uavs_add(before, velocity), dt_s / 2);
-    bool contact = to_m.z <= uavs_get(self, FIT_GROUND);
+    double floor_m = uavs_max(uavs_get(self, FIT_FLOOR),
+                              uavs_min(uavs_get(self, FIT_GROUND), from_m.z - CLEARANCE_M));
+    uavs_put(self, FIT_FLOOR, floor_m);
+    bool contact = to_m.z <= floor_m;
     if (contact) {
         if (!uavs_is(self, FIT_GROUNDED) && uavs_length(velocity) > crash_mps) {
             uavs_put(self, FIT_CRASHED, true);
         }
-        to_m = (struct uavs_vec3){from_m.x, from_m.y, uavs_get(self, FIT_GROUND)};
+        to_m = (struct uavs_vec3){from_m.x, from_m.y, floor_m};
         velocity = (struct uavs_vec3){0};
         lean(self, velocity, 0);
     }

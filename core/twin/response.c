@@ -30,6 +30,10 @@ static const struct uavs_field fields[] = {
                     .width = 2, .fallback = "1 0"},
     [FIT_LIFT] = {"lift", "the most balanced thrust over the mass", .role = UAVS_STATE,
                   .unit = "m/s^2"},
+    [FIT_FLOOR] = {"floor",
+                   "where a future meets the ground; lower than that while it flies below home",
+                   .role = UAVS_STATE, .unit = "m"},
+    [FIT_DEFICIT] = {"deficit", "the share of a charge that faults have taken", .role = UAVS_STATE},
     [FIT_RECORD] = {"fit", "where its fit lies in the pool", .role = UAVS_STATE, .type = UAVS_WHOLE,
                     .fallback = "-1"},
     [FIT_FORECAST] = {"forecast", "likewise, for what it has learned of its commands",
@@ -81,9 +85,20 @@ static enum uavs_status prepare(struct uavs_module *module, struct uavs_arena *a
 static void tune(const struct uavs_self *self)
 {
     const struct uavs_fit *fit = uavs_fit_of(self);
-    uavs_put(self, FIT_LEVEL, uavs_min(uavs_get(self, FIT_LEVEL), uavs_get(self, FIT_CHARGE_CAP)));
-    if (fit) {
-        uavs_future_limit_lift(self, &fit->build);
+    double excess = uavs_max(0, uavs_get(self, FIT_LEVEL) - uavs_get(self, FIT_CHARGE_CAP));
+    uavs_increase(self, FIT_LEVEL, -excess);
+    uavs_increase(self, FIT_DEFICIT, excess);
+    if (!fit) {
+        return;
+    }
+    uavs_future_limit_lift(self, &fit->build);
+    for (size_t r = (size_t)fit->build.nrotors; r < UAVS_MOST_ROTORS; r++) {
+        if (*uavs_at(self, FIT_ROTOR_HEALTH, r) != 1) {
+            uavs_state_fail(self->state,
+                            "a fault strikes rotor %zu, but the twin of %s has %g; count them from "
+                            "0, or give <twin> another model",
+                            r, uavs_entity_name(self).text, fit->build.nrotors);
+        }
     }
 }
 

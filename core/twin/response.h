@@ -11,6 +11,9 @@
 #include "telemetry/recording.h"
 #include "vehicle/airframe.h"
 
+/* In a future: the log shows that it flew at this height above home, so the ground is lower. */
+void uavs_response_clear_way(const struct uavs_self *self, double height_m);
+
 extern const struct uavs_kind uavs_response_kind;
 
 /* Gives a spawned instance its first state and its priors. The airframe needs no gains, and

@@ -57,8 +57,8 @@ static void size_body(const struct uavs_self *twin, double margin_m)
 {
     const struct uavs_fleet *fleet = uavs_fleet_of(twin);
     struct uavs_self body = uavs_sibling(twin, fleet->body);
-    double most_m = fleet->body->kind->fields[fleet->body_radius].max;
-    uavs_put(&body, fleet->body_radius, uavs_min(uavs_get(twin, SYNC_RADIUS) + margin_m, most_m));
+    const double widest_m = 30; /* a wider region would turn distant flights into collisions */
+    uavs_put(&body, fleet->body_radius, uavs_get(twin, SYNC_RADIUS) + uavs_min(margin_m, widest_m));
     fleet->body->kind->tune(&body);
 }
 

@@ -17,8 +17,8 @@ static const struct uavs_field fields[] = {
              .required = true},
     [KIND] = {"kind", "the battery loses charge, a motor loses thrust, or the vehicle stops dead",
               .type = UAVS_CHOICE, .choices = "battery motor vehicle", .required = true},
-    [AT] = {"at", "when; in a branch, from the fork", .role = UAVS_PARAMETER, .unit = "s",
-            .fallback = "0", .max = UAVS_LONGEST_TIME_S},
+    [AT] = {"at", "when; in a branch, from the fork", .role = UAVS_PARAMETER, .initial = true,
+            .unit = "s", .fallback = "0", .max = UAVS_LONGEST_TIME_S},
     [LEVEL] = {"level",
                "the share of a full charge, or of the motor's thrust, that is left at most",
                .role = UAVS_PARAMETER, .fallback = "0", .max = 1},
@@ -61,10 +61,11 @@ static void harm(const struct uavs_self *fault, const struct uavs_self *self, in
     }
     switch ((int)uavs_setting(fault->module, KIND)) {
     case BATTERY:
-        numbers[0] = level;
+        numbers[0] = uavs_min(numbers[0], level);
         uavs_note(self, "fault", "the battery has at most %g%% left", 100 * level);
         break;
     case MOTOR:
+        level = uavs_min(numbers[(size_t)uavs_get(fault, ROTOR)], level);
         numbers[(size_t)uavs_get(fault, ROTOR)] = level;
         uavs_note(self, "fault", "rotor %g gives %g%% of its thrust", uavs_get(fault, ROTOR),
                   100 * level);
@@ -83,10 +84,15 @@ static void strike(const struct uavs_self *fault, const struct uavs_event *event
     }
     const struct victim *victim = fault->module->setup;
     struct uavs_batch batch = uavs_batch_of(fault->state, victim->module);
+    bool struck = false;
     UAVS_EACH (self, &batch) {
         if (victim->member == UAVS_ALL_MEMBERS || victim->member == uavs_member(&self)) {
             harm(fault, &self, victim->field);
+            struck = true;
         }
+    }
+    if (!struck) {
+        uavs_note(fault, "fault", "it misses, as its vehicle is not there yet");
     }
 }
 

@@ -10,9 +10,12 @@ static const struct uavs_field fields[] = {
     [OFFSET] = {"offset", "of that place from the grid's centre", .role = UAVS_OUTPUT, .unit = "m",
                 .width = 3},
     [YAW] = {"yaw", "the heading, anticlockwise from east", .role = UAVS_OUTPUT, .unit = "rad"},
-    [AT] = {"at", "the centre of the grid", .role = UAVS_PARAMETER, .unit = "m", .width = 3},
-    [SPACING] = {"spacing", "between neighbours", .role = UAVS_PARAMETER, .unit = "m", .max = 1e5},
-    [HEADING] = {"heading", "clockwise from north", .role = UAVS_PARAMETER, .unit = "deg"},
+    [AT] = {"at", "the centre of the grid", .role = UAVS_PARAMETER, .initial = true, .unit = "m",
+            .width = 3},
+    [SPACING] = {"spacing", "between neighbours", .role = UAVS_PARAMETER, .initial = true,
+                 .unit = "m", .max = 1e5},
+    [HEADING] = {"heading", "clockwise from north", .role = UAVS_PARAMETER, .initial = true,
+                 .unit = "deg"},
 };
 
 struct grid {

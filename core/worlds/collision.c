@@ -206,11 +206,13 @@ static void examine_obstacle(const struct uavs_self *world, const struct uavs_mo
             double touch_m = uavs_get(&obstacle, OBSTACLE_RADIUS) + uavs_get(&body, RADIUS);
             if (!uavs_is(&body, STRUCK) && closest_square(&own, &sweeps[i]) < touch_m * touch_m &&
                 (is_newcomer(&body) ||
-                 uavs_length(uavs_sub(own.from, sweeps[i].from)) >= touch_m)) {
+                 uavs_length(uavs_sub(own.from, sweeps[i].from)) >=
+                     uavs_get(&obstacle, OBSTACLE_LAST_RADIUS) + uavs_get(&body, LAST_RADIUS))) {
                 strike(world, &body, &obstacle);
                 uavs_increase(world, COUNT, 1);
             }
         }
+        uavs_put(&obstacle, OBSTACLE_LAST_RADIUS, uavs_get(&obstacle, OBSTACLE_RADIUS));
     }
 }
 

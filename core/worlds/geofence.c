@@ -68,19 +68,21 @@ const char *uavs_geofence_broken(const struct uavs_system *system, struct uavs_v
     return module && module->kind == &uavs_geofence_kind ? first_broken(module, position_m) : NULL;
 }
 
-enum { BREAKING, BREACHES, POSITION };
+enum { BREAKING, BREACHES, BREACH_TIME, POSITION };
 
 static const struct uavs_field fields[] = {
     [BREAKING] = {"breaking", "it is on the wrong side of a fence", .role = UAVS_OUTPUT,
                   .type = UAVS_FLAG},
     [BREACHES] = {"breaches", "how often it has gone there", .role = UAVS_STATE,
                   .type = UAVS_WHOLE},
+    [BREACH_TIME] = {"breach-time", "how long it has been there", .role = UAVS_STATE, .unit = "s"},
     [POSITION] = {"position", "the true one", .role = UAVS_INPUT, .unit = "m", .width = 3,
                   .required = true},
 };
 
 static const struct uavs_metric metrics[] = {
     {"breaches", .help = "how often a member went to the wrong side of a geofence", .whole = true},
+    {"breach_s", .unit = "s", .help = "the longest that any member spent there in all"},
 };
 
 static void update(const struct uavs_batch *batch)
@@ -92,18 +94,23 @@ static void update(const struct uavs_batch *batch)
             uavs_note(&self, "breach", "of geofence %s", id);
         }
         uavs_put(&self, BREAKING, id != NULL);
+        uavs_increase(&self, BREACH_TIME, id ? batch->dt_s : 0);
     }
 }
 
+/* Being on the wrong side at the fork is a breach of the future too. */
 static void fork_count(const struct uavs_self *self)
 {
     uavs_put(self, BREACHES, 0);
+    uavs_put(self, BREACH_TIME, 0);
+    uavs_put(self, BREAKING, false);
 }
 
 static void measure(const struct uavs_batch *batch, double *values)
 {
     UAVS_EACH (self, batch) {
         values[0] += uavs_get(&self, BREACHES);
+        values[1] = uavs_max(values[1], uavs_get(&self, BREACH_TIME));
     }
 }
 

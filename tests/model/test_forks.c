@@ -140,6 +140,26 @@ TEST(a_resumed_run_equals_the_whole_unless_it_is_reseeded)
     }
 }
 
+TEST(hazards_under_way_count_in_a_future)
+{
+    struct trial trial = {0};
+    trial_open(&trial,
+               SORTIE "<geofence id='g' radius='100'/><obstacle id='o' at='200 90 9' radius='5'/>"
+                      "<branch id='grow'><set name='o.radius' value='200'/></branch>"
+                      "<branch id='twice'><fault for='s' kind='motor'/><fault for='s' kind='motor' "
+                      "at='1ms' level='1'/></branch>"
+                      "<decision horizon='10s'/>");
+    fly_future(&trial, 20, 0, 0);
+    assert_near(trial_metric(&trial, "s.breaches"), 2, 0);
+    assert_near(trial_metric(&trial, "s.breach_s"), 10, 1e-9);
+    assert_near(trial_metric(&trial, "s.lost"), 0, 0);
+    fly_future(&trial, 20, 1, 0);
+    assert_near(trial_metric(&trial, "collisions"), 2, 0);
+    fly_future(&trial, 20, 2, 0);
+    assert_near(trial_metric(&trial, "s.lost"), 2, 0);
+    trial_close(&trial);
+}
+
 TEST(ranking_discards_then_compares)
 {
     struct uavs_judging judging = {.threshold = 0.9};
@@ -168,6 +188,8 @@ TEST(mistakes_in_branches_are_named)
         {"<branch id='b'><set name='breeze' value='1kg'/></branch>", "wrong kind of unit"},
         {"<branch id='b'><set name='s.count' value='3'/></branch>", "cannot change in flight"},
         {"<branch id='b'><set name='plan.speed' value='3'/></branch>", "cannot change in flight"},
+        {"<branch id='b'><set name='start.spacing' value='9'/></branch>",
+         "cannot change in flight"},
         {"<fault for='s.2' kind='motor'/>", "has no member \"2\"; use 0 to 1"},
         {"<fault for='s' kind='motor' rotor='4'/>", "has no rotor 4; use 0 to 3"},
         {ABORT "<decision minimize='s.time'/>", "did you mean \"s.time_s\"?"},
@@ -191,4 +213,5 @@ TEST_MAIN(CASE(a_future_depends_on_its_key_alone), CASE(metrics_count_from_the_f
           CASE(a_branchs_fault_and_plan_count_from_the_fork_and_spare_the_others),
           CASE(deciding_saves_a_run_without_foreseeing_the_fault),
           CASE(a_resumed_run_equals_the_whole_unless_it_is_reseeded),
-          CASE(ranking_discards_then_compares), CASE(mistakes_in_branches_are_named))
+          CASE(hazards_under_way_count_in_a_future), CASE(ranking_discards_then_compares),
+          CASE(mistakes_in_branches_are_named))

@@ -1,0 +1,55 @@
+#!/usr/bin/env bats
+# What-if on logs over uneven ground, and faults in a twin.
+
+load ../support/common
+
+# flight FILE Z: 5 s at rest and then eastwards at 4 m/s for 95 s, at a height that is a formula in t.
+flight() {
+    awk 'BEGIN { print "t,x,y,z"
+        for (i = 0; i <= 500; i++) { t = i / 5; print t "," (t < 5 ? 0 : 4 * (t - 5)) ",0," ('"$2"') } }' >"$1"
+}
+
+# whatif ELEMENTS: a scenario with a return.
+whatif() {
+    echo "<scenario><twin id='fleet' model='x500'/><decision horizon='100s' futures='3'/>$1
+        <branch id='home'><plan for='fleet' speed='8'><return/></plan></branch></scenario>" >whatif.xml
+}
+
+# metric_of BRANCH METRIC: its values in the futures of out.h5, one of each.
+metric_of() {
+    uavs-stats runs out.h5 --format tsv >table
+    paste <(values_of branch <table) <(values_of "$2" <table) |
+        awk -F'\t' -v branch="$1" '$1 == branch { print $2 }' | sort -u
+}
+
+@test "a flight down a valley goes on unharmed, and a return climbs back to home" {
+    flight valley.csv 't < 5 ? 0 : t < 10 ? 2 * (t - 5) : 20 - t'
+    whatif "<branch id='hold'><plan for='fleet'><hold/></plan></branch>"
+    uavs-run whatif.xml --twin valley.csv --fork-at 15s,50s --trace -o out.h5
+    [ "$(metric_of continue fleet.lost)" = 0 ]
+    [ "$(metric_of hold fleet.lost)" = 0 ]
+    [ "$(metric_of home fleet.home)" = 1 ]
+    uavs-stats events out.h5 --forks --format tsv | grep -w home | grep -q 'return.*to 0.0 0.0 2.5'
+}
+
+@test "a log that begins in the air goes on along its track" {
+    flight aloft.csv '50 + sin(t / 3)'
+    whatif
+    uavs-run whatif.xml --twin aloft.csv --fork-at 20s,30s -o out.h5
+    [ "$(metric_of continue fleet.lost)" = 0 ]
+}
+
+@test "a twin's battery goes on draining after a fault, and no later fault refills it" {
+    flight level.csv 't < 5 ? 0 : t < 15 ? 2 * (t - 5) : 20'
+    whatif "<fault for='fleet' kind='battery' at='20s' level='30%'/>
+        <fault for='fleet' kind='battery' at='30s' level='90%'/>"
+    uavs-run whatif.xml --twin level.csv -o out.h5
+    between "$(uavs-stats runs out.h5 --format tsv | values_of fleet.reserve)" 0.21 0.24
+}
+
+@test "a fault in a rotor that the twin lacks is an error" {
+    flight level.csv 't < 5 ? 0 : 20'
+    whatif "<fault for='fleet' kind='motor' rotor='7' at='20s'/>"
+    run -2 uavs-run whatif.xml --twin level.csv
+    contains "$output" "rotor 7, but the twin of level has 4"
+}
