@@ -165,7 +165,8 @@ static enum uavs_status read_variant(struct uavs_builder *builder, const struct 
     UAVS_TRY(list_changes(builder, &variant->model));
     if (builder->branch->norders == before) {
         uavs_warn(builder->err, set->where,
-                  "this branch sets nothing to another value than the scenario has");
+                  "this branch's <set> changes nothing in flight; it repeats the scenario's value, "
+                  "or sets one that no swarm uses, such as a twin's airframe");
     }
     return UAVS_OK;
 }

@@ -63,6 +63,27 @@ static bool add_twin(struct uavs_spec *spec)
     return node && uavs_node_set(spec, node, "id", "fleet");
 }
 
+/* A replay steps through idle time too, so logs of different days would run for hours. */
+static enum uavs_status check_together(const struct uavs_recording *recording,
+                                       struct uavs_error *err)
+{
+    const double hour_s = 3600, longest_h = 6;
+    int64_t end_ns = 0;
+    for (size_t i = 0; i < recording->ntracks; i++) {
+        const struct uavs_track *track = &recording->tracks[i];
+        double idle_h = uavs_seconds(track->reports[0].time_ns - end_ns) / hour_s;
+        if (idle_h > longest_h) {
+            return uavs_fail(err, UAVS_EINPUT, UAVS_IN_FILE(track->file),
+                             "a replay would wait %.1f h for this log, and the limit is %g h; "
+                             "replay it alone, or give it an --offset",
+                             idle_h, longest_h);
+        }
+        int64_t last_ns = track->reports[track->nreports - 1].time_ns;
+        end_ns = last_ns > end_ns ? last_ns : end_ns;
+    }
+    return UAVS_OK;
+}
+
 enum uavs_status uavs_twin_attach(struct uavs_spec *spec, struct uavs_recording *recording,
                                   const struct uavs_log *logs, size_t nlogs, struct uavs_error *err)
 {
@@ -84,6 +105,7 @@ enum uavs_status uavs_twin_attach(struct uavs_spec *spec, struct uavs_recording 
     }
     UAVS_TRY(placed ? read_origin(spec, placed, &origin, err) : UAVS_OK);
     UAVS_TRY(uavs_recording_read(recording, logs, nlogs, placed ? &origin : NULL, err));
+    UAVS_TRY(check_together(recording, err));
     if ((!twin && !add_twin(spec)) ||
         (!placed && recording->has_origin && !add_origin(spec, recording->origin))) {
         return uavs_no_memory(err);

@@ -85,9 +85,9 @@ static enum uavs_status prepare(struct uavs_module *module, struct uavs_arena *a
 static void tune(const struct uavs_self *self)
 {
     const struct uavs_fit *fit = uavs_fit_of(self);
-    double excess = uavs_max(0, uavs_get(self, FIT_LEVEL) - uavs_get(self, FIT_CHARGE_CAP));
-    uavs_increase(self, FIT_LEVEL, -excess);
-    uavs_increase(self, FIT_DEFICIT, excess);
+    double level = uavs_min(uavs_get(self, FIT_LEVEL), uavs_get(self, FIT_CHARGE_CAP));
+    uavs_increase(self, FIT_DEFICIT, uavs_get(self, FIT_LEVEL) - level);
+    uavs_put(self, FIT_LEVEL, level);
     if (!fit) {
         return;
     }

@@ -53,3 +53,10 @@ metric_of() {
     run -2 uavs-run whatif.xml --twin level.csv
     contains "$output" "rotor 7, but the twin of level has 4"
 }
+
+@test "logs too far apart for one replay are refused at once" {
+    flight a.csv 0
+    flight b.csv 1
+    run -2 uavs-run --twin a.csv --twin b.csv --offset 7h
+    contains "$output" "would wait 7.0 h"
+}
