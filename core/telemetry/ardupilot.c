@@ -11,7 +11,8 @@
 enum uavs_status uavs_ardupilot_start(struct uavs_ardupilot *pilot, struct uavs_intake *intake)
 {
     static const char *const sources[] = {"POS", "GPS", "EKF"};
-    *pilot = (struct uavs_ardupilot){.control_unit_m = NAN, .mode = -1, .current.number = -1};
+    *pilot = (struct uavs_ardupilot){
+        .control_unit_m = NAN, .mode = -1, .told_mode = -1, .current.number = -1};
     intake->geodetic = intake->source != UAVS_ARDUPILOT_EKF;
     UAVS_TRY(uavs_latest_start(&pilot->latest, intake, NULL, FRESH_NS));
     pilot->estimate_ns = pilot->height_control_ns = pilot->latest.heard_ns[UAVS_HEARD_VELOCITY];
@@ -35,6 +36,17 @@ struct uavs_ardupilot *uavs_ardupilot_at(void *vehicle, const struct uavs_sample
     return pilot;
 }
 
+static enum uavs_status tell_mode(struct uavs_ardupilot *pilot)
+{
+    int mode = pilot->mode;
+    if (mode == pilot->told_mode) {
+        return UAVS_OK;
+    }
+    pilot->told_mode = mode;
+    return uavs_latest_mode(
+        &pilot->latest, uavs_is_copter(&pilot->latest) ? uavs_copter_mode_name(mode) : NULL, mode);
+}
+
 static enum uavs_status report(struct uavs_ardupilot *pilot, struct uavs_vec3 position)
 {
     struct uavs_latest *latest = &pilot->latest;
@@ -45,6 +57,7 @@ static enum uavs_status report(struct uavs_ardupilot *pilot, struct uavs_vec3 po
         UAVS_TRY(uavs_latest_break(latest, "reboot", "the autopilot restarted"));
     }
     pilot->restarted = false;
+    UAVS_TRY(tell_mode(pilot));
     if (position.x != 0 || position.y != 0) {
         struct uavs_vec3 *home = &latest->report.home_m;
         *home = isnan(home->x) ? (struct uavs_vec3){position.x, position.y, home->z} : *home;
@@ -199,12 +212,11 @@ static enum uavs_status hear_mode(void *vehicle, const struct uavs_sample *sampl
     if (mode < 0 && sample->text) {
         mode = uavs_copter_mode_named(sample->text, sample->text_length);
     }
-    if (mode == pilot->mode) {
-        return UAVS_OK;
-    }
     pilot->mode = mode;
-    return uavs_latest_mode(
-        &pilot->latest, uavs_is_copter(&pilot->latest) ? uavs_copter_mode_name(mode) : NULL, mode);
+    /* Old logs give a mode no time, and go on giving modes after disarming has stopped all the
+     * messages that have one. So such a mode waits for the next position. */
+    bool timed = uavs_sample_has(sample, UAVS_TIME_US) || uavs_sample_has(sample, UAVS_TIME_MS);
+    return timed ? tell_mode(pilot) : UAVS_OK;
 }
 
 static enum uavs_status hear_event(void *vehicle, const struct uavs_sample *sample)

@@ -18,6 +18,7 @@ struct uavs_ardupilot {
     double control_unit_m; /* of the position controller's old messages; NaN until it shows */
     double north_error_m, north_target_mps; /* from PSCN, for the PSCE that follows */
     int mode;                               /* or -1 */
+    int told_mode;                          /* the last that an event gave, or -1 */
     int mission_size, next_listed;          /* of the last listing of the mission */
     int64_t listed_ns;
     struct uavs_logged_item current;

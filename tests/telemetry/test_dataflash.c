@@ -137,8 +137,28 @@ TEST(the_oldest_logs_go_by_the_time_of_their_fixes)
     forget(&got);
 }
 
+TEST(a_mode_without_a_time_waits_for_the_next_position)
+{
+    struct uavs_text log = {0};
+    uavs_text_add(&log, "FMT, 130, 35, GPS, BILLe, Status,Time,Lat,Lng,Alt\n"
+                        "FMT, 3, 6, MODE, Mh, Mode,ThrCrs\n"
+                        "GPS, 3, 500000, 47, 8, 400\n"
+                        "MODE, Loiter, 400\nMODE, RTL, 400\n"
+                        "GPS, 3, 505000, 47, 8, 400\n"
+                        "MODE, RTL, 400\n"
+                        "GPS, 3, 505200, 47, 8, 400\n"
+                        "MODE, Stabilize, 400\nMODE, RTL, 400\nMODE, Stabilize, 400\n");
+    struct reading got = read_built(&log);
+    const struct uavs_track *track = &got.recording.tracks[0];
+    assert_int_equal(track->nevents, 1);
+    assert_string_equal(track->events[0].text, "RTL");
+    assert_int_equal(track->events[0].time_ns, 5000000000);
+    forget(&got);
+}
+
 TEST_MAIN(CASE(binary_records_are_scaled_and_only_the_primary_estimator_counts),
           CASE(a_record_that_lost_its_end_does_not_take_the_next_with_it),
           CASE(logs_joined_end_to_end_are_a_reboot),
           CASE(a_new_text_log_gives_its_mission_its_setpoints_and_its_date),
-          CASE(the_oldest_logs_go_by_the_time_of_their_fixes))
+          CASE(the_oldest_logs_go_by_the_time_of_their_fixes),
+          CASE(a_mode_without_a_time_waits_for_the_next_position))
