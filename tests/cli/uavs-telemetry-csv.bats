@@ -170,3 +170,42 @@ clean() {
     refuses "gives t twice" --map t=when,t=x
     refuses "--map x=4 or --map x=5" --map t=when,y=north1
 }
+
+@test "a clock that restarts is a reboot, and a stray time is not" {
+    table t,x,y,z 'i % 150 / 10, i / 2, 0, 5' >reset.csv
+    run -0 --separate-stderr uavs-telemetry info reset.csv
+    contains "$stderr" 'reset.csv:152: warning: column "t" starts again'
+    [ "$(info samples reset.csv) $(last t_s reset.csv)" = "300 30.8" ]
+    uavs-run -q --twin reset.csv -o reset.h5
+    uavs-stats events reset.h5 --format csv | grep '^15.9,reset,reboot,'
+    for stray in 0 9999; do
+        table t,x,y,z "(i == 150 ? $stray : i / 10), i / 2, 0, 5" >stray.csv
+        [ "$(info samples stray.csv) $(last t_s stray.csv)" = "299 29.9" ]
+    done
+}
+
+@test "rows that are mostly out of order are refused" {
+    table t,x,y,z '300 - i, i, 0, 5' >reversed.csv
+    table t,x,y,z 'i * 127 % 300, i * 127 % 300, 0, 5' >shuffled.csv
+    for file in reversed.csv shuffled.csv; do
+        run -2 --separate-stderr uavs-telemetry info $file
+        contains "$stderr" 'column "t" goes back in time'
+    done
+    table t,x,y,z 'int(i / 5), i, 0, 5' >coarse.csv
+    [ "$(info samples coarse.csv)" = 60 ]
+}
+
+@test "swapped latitude and longitude are refused with the --map that settles them" {
+    table t,lat,lon,alt 'i, -122 + i / 1e5, 37, 5' >swapped.csv
+    run -2 --separate-stderr uavs-telemetry info swapped.csv
+    [ "$(info samples --strict --map "$(offered_map "$stderr")" swapped.csv)" = 300 ]
+}
+
+@test "times like HHMMSS are not taken for seconds in silence" {
+    table time,x,y,z '120000 + int((i + 300) / 600) * 100 + (i + 300) % 600 / 10, i, 0, 5' >plain.csv
+    uavs-telemetry info --strict plain.csv
+    table time,x,y,z '120000 + int((i + 350) / 600) * 100 + (i + 350) % 600 / 10, i, 0, 5' >hms.csv
+    run -2 --separate-stderr uavs-telemetry info --strict hms.csv
+    contains "$stderr" 'column "time" is read in s, but skips from 59 to 100 like HHMMSS'
+    uavs-telemetry info --strict --map "$(offered_map "$stderr")" hms.csv
+}

@@ -124,6 +124,33 @@ static bool settle_place(struct look *look)
     return integers;
 }
 
+static bool fits_only_swapped(struct uavs_vec3 place)
+{
+    const double pole_deg = 90;
+    const double turn_deg = 360;
+    return fabs(place.y) > pole_deg && fabs(place.y) <= turn_deg && fabs(place.x) <= pole_deg;
+}
+
+static enum uavs_status refuse_swapped_place(const struct look *look)
+{
+    struct uavs_csv_layout *layout = look->layout;
+    if (!uavs_csv_is_geodetic(layout) || !fits_only_swapped(look->travel.first) ||
+        !fits_only_swapped(look->travel.last)) {
+        return UAVS_OK;
+    }
+    struct uavs_csv_binding latitude = layout->fields[CSV_LAT];
+    layout->fields[CSV_LAT] = layout->fields[CSV_LON];
+    layout->fields[CSV_LON] = latitude;
+    uavs_csv_settle(layout, CSV_LAT, NULL);
+    uavs_csv_settle(layout, CSV_LON, NULL);
+    return uavs_fail(look->err, UAVS_EINPUT,
+                     ((struct uavs_where){layout->path, layout->header_line}),
+                     "column \"%s\" holds %.6g, which is no latitude; if it is swapped with "
+                     "\"%s\", give --map %s",
+                     uavs_csv_header(layout, CSV_LON), look->travel.first.y,
+                     uavs_csv_header(layout, CSV_LAT), uavs_csv_write_map(layout));
+}
+
 static void settle_attitude(struct look *look)
 {
     struct uavs_csv_layout *layout = look->layout;
@@ -220,6 +247,7 @@ enum uavs_status uavs_csv_look(struct uavs_csv_layout *layout, struct uavs_grid 
     if (settle_place(&look)) {
         UAVS_TRY(gather_from(&look, grid, start));
     }
+    UAVS_TRY(refuse_swapped_place(&look));
     double duration_s;
     UAVS_TRY(uavs_csv_settle_time(layout, &look.samples, &duration_s, err));
     UAVS_TRY(uavs_csv_judge_start(layout, &look.travel, duration_s, err));

@@ -5,6 +5,7 @@
 
 #include "telemetry/csv/axes.h"
 #include "telemetry/csv/look.h"
+#include "telemetry/csv/order.h"
 #include "telemetry/csv/travel.h"
 
 #define ISO_TIME "a date and time such as 2024-01-31T12:00:05.2Z"
@@ -20,6 +21,10 @@ struct vehicle {
     double first_height_m;
     int64_t first_ns, last_ns;
     struct uavs_text mode, message; /* the last of each */
+    struct uavs_csv_order order;
+    int64_t resume_ns; /* added to times after a restart */
+    int held_line;     /* of `held`, whose time fell and which waits for the next row; or 0 */
+    struct uavs_report held;
 };
 
 struct reader {
@@ -33,6 +38,9 @@ struct reader {
     struct uavs_csv_travel travel; /* of the first vehicle */
     const char *source;
     const char *run; /* of the first row */
+    struct uavs_csv_dial dial;
+    size_t fixes, late_fixes;
+    bool restarted;
     bool has_utc;
     bool complained[CSV_FIELDS];
 };
@@ -271,6 +279,91 @@ static void note_fix(struct reader *reader, struct vehicle *vehicle, int64_t tim
     read_utc(reader, time_ns);
 }
 
+/* Puts the held row a second after the last, and moves `time_ns` and all later times with it. */
+static enum uavs_status restart_clock(struct reader *reader, struct vehicle *vehicle,
+                                      int64_t *time_ns)
+{
+    static const char text[] = "the clock restarted";
+    struct uavs_report *held = &vehicle->held;
+    int64_t step_ns = vehicle->order.last_ns + UAVS_NS_PER_S - held->time_ns;
+    vehicle->resume_ns += step_ns;
+    *time_ns += step_ns;
+    held->time_ns += step_ns;
+    held->broken = true;
+    vehicle->order = (struct uavs_csv_order){0};
+    vehicle->stretch = (struct uavs_csv_stretch){0};
+    if (!reader->restarted) {
+        uavs_warn(reader->intake->err,
+                  ((struct uavs_where){reader->layout.path, vehicle->held_line}),
+                  "column \"%s\" starts again, which is read as a reboot with a gap of 1 s; if "
+                  "another flight begins here, split the file",
+                  uavs_csv_header(&reader->layout, CSV_T));
+    }
+    reader->restarted = true;
+    return uavs_intake_event(reader->intake, vehicle->track, held->time_ns, "reboot", text,
+                             sizeof text);
+}
+
+static enum uavs_status pass_on(struct reader *reader, struct vehicle *vehicle,
+                                const struct uavs_report *report)
+{
+    if (uavs_csv_is_fix(&reader->layout, report->position_m)) {
+        reader->fixes++;
+        reader->late_fixes += uavs_csv_order_add(&vehicle->order, report->time_ns);
+    }
+    return uavs_intake_report(reader->intake, vehicle->track, report);
+}
+
+/* The clock did restart if the next time, which is NULL at the end, goes on from the held one. */
+static enum uavs_status release_held(struct reader *reader, struct vehicle *vehicle,
+                                     int64_t *next_ns)
+{
+    if (!vehicle->held_line || (next_ns && *next_ns == vehicle->held.time_ns)) {
+        return UAVS_OK;
+    }
+    if (next_ns && *next_ns > vehicle->held.time_ns &&
+        uavs_csv_order_fell(&vehicle->order, *next_ns)) {
+        UAVS_TRY(restart_clock(reader, vehicle, next_ns));
+    }
+    vehicle->held_line = 0;
+    return pass_on(reader, vehicle, &vehicle->held);
+}
+
+/* Small enough that sums and differences of such times cannot overflow. */
+static bool is_movable(int64_t time_ns)
+{
+    const int64_t longest_ns = INT64_MAX / 8;
+    return time_ns > -longest_ns && time_ns < longest_ns;
+}
+
+static enum uavs_status read_sample(struct reader *reader, struct vehicle *vehicle, int64_t time_ns)
+{
+    time_ns += is_movable(time_ns) ? vehicle->resume_ns : 0;
+    while (reader->layout.clock == UAVS_CSV_TIME_OF_DAY && vehicle->has_fix &&
+           time_ns < vehicle->last_ns - DAY_NS / 2) {
+        time_ns += DAY_NS;
+    }
+    struct uavs_vec3 position = uavs_csv_position(&reader->layout, &reader->grid);
+    bool is_fix = uavs_csv_is_fix(&reader->layout, position);
+    if (is_fix) {
+        UAVS_TRY(release_held(reader, vehicle, &time_ns));
+        note_fix(reader, vehicle, time_ns, position);
+    } else {
+        vector_of(reader, uavs_csv_east(&reader->layout)); /* for its complaints */
+    }
+    UAVS_TRY(read_aircraft(reader, vehicle->track));
+    struct uavs_report report = read_report(reader, vehicle, time_ns, position);
+    if (is_fix && !vehicle->held_line && !reader->layout.unix_time && is_movable(time_ns) &&
+        is_movable(vehicle->order.last_ns) && uavs_csv_order_fell(&vehicle->order, time_ns)) {
+        vehicle->held = report;
+        vehicle->held_line = reader->grid.stream->line;
+        return UAVS_OK;
+    }
+    UAVS_TRY(pass_on(reader, vehicle, &report));
+    UAVS_TRY(read_event(reader, vehicle, CSV_MODE, time_ns));
+    return read_event(reader, vehicle, CSV_MESSAGE, time_ns);
+}
+
 static enum uavs_status read_row(struct reader *reader)
 {
     struct uavs_intake *intake = reader->intake;
@@ -294,21 +387,25 @@ static enum uavs_status read_row(struct reader *reader)
     if (!vehicle || !reader->run) {
         return vehicle ? uavs_no_memory(intake->err) : UAVS_EINPUT;
     }
-    while (reader->layout.clock == UAVS_CSV_TIME_OF_DAY && vehicle->has_fix &&
-           time_ns < vehicle->last_ns - DAY_NS / 2) {
-        time_ns += DAY_NS;
+    uavs_csv_dial_add(&reader->dial, time_ns);
+    return read_sample(reader, vehicle, time_ns);
+}
+
+static enum uavs_status finish_times(struct reader *reader)
+{
+    struct uavs_csv_layout *layout = &reader->layout;
+    for (size_t i = 0; i < reader->nvehicles; i++) {
+        UAVS_TRY(release_held(reader, &reader->vehicles[i], NULL));
     }
-    struct uavs_vec3 position = uavs_csv_position(&reader->layout, &reader->grid);
-    if (uavs_csv_is_fix(&reader->layout, position)) {
-        note_fix(reader, vehicle, time_ns, position);
-    } else {
-        vector_of(reader, uavs_csv_east(&reader->layout)); /* for its complaints */
+    if (2 * reader->late_fixes > reader->fixes) {
+        return uavs_fail(reader->intake->err, UAVS_EINPUT,
+                         ((struct uavs_where){layout->path, layout->header_line}),
+                         "column \"%s\" goes back in time in %zu of %zu positions; sort the rows "
+                         "with the oldest first",
+                         uavs_csv_header(layout, CSV_T), reader->late_fixes, reader->fixes);
     }
-    UAVS_TRY(read_aircraft(reader, vehicle->track));
-    struct uavs_report report = read_report(reader, vehicle, time_ns, position);
-    UAVS_TRY(uavs_intake_report(intake, vehicle->track, &report));
-    UAVS_TRY(read_event(reader, vehicle, CSV_MODE, time_ns));
-    return read_event(reader, vehicle, CSV_MESSAGE, time_ns);
+    uavs_csv_dial_finish(&reader->dial, layout);
+    return UAVS_OK;
 }
 
 static const char *name_source(const struct uavs_csv_layout *layout, struct uavs_arena *arena)
@@ -336,6 +433,7 @@ static enum uavs_status read_rows(struct reader *reader)
     while (uavs_grid_next(&reader->grid)) {
         UAVS_TRY(read_row(reader));
     }
+    UAVS_TRY(finish_times(reader));
     if (reader->nvehicles > 0) {
         double duration_s = uavs_seconds(reader->vehicles->last_ns - reader->vehicles->first_ns);
         UAVS_TRY(uavs_csv_judge_whole(layout, &reader->travel, duration_s, intake->err));
