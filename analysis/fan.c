@@ -75,7 +75,9 @@ enum uavs_status uavs_fan_read(struct uavs_sample *sample, uint64_t run, struct 
     UAVS_TRY(uavs_tracks_add(sample, source, run, MOST_HISTORY_FIXES, &fan->tracks, err));
     fan->nhistory = fan->tracks.npaths;
     fan->results = fan->nhistory > 0 ? results : NULL;
-    return read_forks(sample, source, uavs_stored_key(results, (double)run), fan, err);
+    struct uavs_run_key key = uavs_stored_key(results, (double)run);
+    fan->group = uavs_source_group(source, key);
+    return read_forks(sample, source, key, fan, err);
 }
 
 void uavs_fan_make_room(const struct uavs_fan *fan, struct uavs_figure *figure)

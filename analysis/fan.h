@@ -14,6 +14,7 @@ struct uavs_fan {
     const struct uavs_results *results; /* NULL where no file has a traced fork */
     struct uavs_tracks tracks;          /* the history's paths, and then the futures' */
     size_t nhistory;
+    size_t group;      /* the history's */
     size_t *branch_of; /* by path of a future */
     size_t nfutures;
     double forks_s[UAVS_MOST_FANS]; /* those that are drawn, spread over all */

@@ -15,11 +15,27 @@ struct odds_plot {
     struct uavs_names names; /* of the branches, without `actual` */
     struct uavs_axis x;
     double dodge_s; /* between the markers of one series and the next */
+    double zero_s;  /* the time at 0 on the axis */
+    const char *only_time;
     size_t most_forks;
     size_t nplaces; /* side by side at a fork: the series, and then `actual` */
     struct uavs_legend_entry *entries;
     size_t nentries;
 };
+
+/* A single time is a category, so its series can have the whole width. */
+static bool spread_one_fork(struct odds_plot *plot, double fork_s)
+{
+    const double half_width = 0.5;
+    plot->zero_s = fork_s;
+    plot->only_time = uavs_arena_printf(&plot->sample->arena, "%.10g", fork_s);
+    plot->x.min = -half_width;
+    plot->x.max = half_width;
+    plot->x.categories = &plot->only_time;
+    plot->x.ncategories = 1;
+    plot->dodge_s = 1 / (double)(plot->nplaces + 1);
+    return plot->only_time;
+}
 
 static bool survey(struct odds_plot *plot)
 {
@@ -48,11 +64,13 @@ static bool survey(struct odds_plot *plot)
         first_s = fmin(first_s, odds->fork_s);
         last_s = fmax(last_s, odds->fork_s);
     }
-    double margin_s = last_s > first_s ? spare * (last_s - first_s) : 1;
+    plot->nplaces = plot->names.count * plot->sample->ngroups + has_actual;
+    if (last_s <= first_s) {
+        return spread_one_fork(plot, first_s);
+    }
+    double margin_s = spare * (last_s - first_s);
     plot->x.min = first_s - margin_s;
     plot->x.max = last_s + margin_s;
-    plot->x.step = last_s > first_s ? 0 : 1;
-    plot->nplaces = plot->names.count * plot->sample->ngroups + has_actual;
     double axis_s = plot->x.max - plot->x.min;
     double spread_s = fmin(widest_spread * axis_s, closest_s / 2);
     plot->dodge_s = fmin(clear_step * axis_s, spread_s / (double)plot->nplaces);
@@ -93,7 +111,9 @@ static size_t add_block(const struct odds_plot *plot, size_t group, const char *
 static double shift_of(const struct odds_plot *plot, size_t place)
 {
     double middle = (double)(plot->nplaces - 1) / 2;
-    return plot->most_forks <= MOST_MARKERS ? plot->dodge_s * ((double)place - middle) : 0;
+    double aside_s =
+        plot->most_forks <= MOST_MARKERS ? plot->dodge_s * ((double)place - middle) : 0;
+    return aside_s - plot->zero_s;
 }
 
 /* The shift is gnuplot's, so the data stays true. */
@@ -101,14 +121,16 @@ static void add_curve(struct uavs_figure *figure, size_t block, double shift_s, 
                       enum uavs_mark mark, struct uavs_pen pen)
 {
     char columns[64];
-    snprintf(columns, sizeof columns, "($1%+.6g):%s", shift_s, ys);
+    snprintf(columns, sizeof columns, "($1%+.10g):%s", shift_s, ys);
     uavs_figure_curve(figure, block, columns, mark, pen);
 }
 
-/* Colour and markers follow the branch, and dashes the group. */
+/* Colour follows the branch, and dashes the group. So do markers if there are several groups, as a
+ * single fork has no line. */
 static struct uavs_pen pen_of(const struct odds_plot *plot, size_t branch, size_t group)
 {
-    size_t point = plot->most_forks <= MOST_MARKERS ? branch + 1 : 0;
+    size_t shape = plot->sample->ngroups > 1 ? group % (STAR - 1) : branch;
+    size_t point = plot->most_forks <= MOST_MARKERS ? shape + 1 : 0;
     return (struct uavs_pen){uavs_colour(branch, plot->names.count), group + 1, point, 1};
 }
 
@@ -116,7 +138,7 @@ static void draw_branches(const struct odds_plot *plot, struct uavs_figure *figu
 {
     size_t ngroups = plot->sample->ngroups;
     size_t nseries = plot->names.count * ngroups;
-    for (size_t series = 0; series < nseries; series++) {
+    for (size_t series = 0; ngroups > 0 && series < nseries; series++) {
         size_t branch = series / ngroups;
         size_t block = add_block(plot, series % ngroups, plot->names.items[branch], figure);
         if (block == SIZE_MAX) {
@@ -166,7 +188,7 @@ static bool draw_fan(struct odds_plot *plot, const struct uavs_fan *fan, struct 
     struct uavs_pen *pens = uavs_arena_alloc(arena, forks->nbranches, sizeof *pens);
     for (size_t i = 0; pens && i < forks->nbranches; i++) {
         /* It is there already, so this only finds its place. */
-        pens[i] = pen_of(plot, uavs_names_add(arena, &plot->names, forks->branches[i]), 0);
+        pens[i] = pen_of(plot, uavs_names_add(arena, &plot->names, forks->branches[i]), fan->group);
     }
     if (pens) {
         uavs_fan_draw(fan, pens, history, figure);
@@ -178,12 +200,16 @@ static bool draw_fan(struct odds_plot *plot, const struct uavs_fan *fan, struct 
 static bool name_series(struct odds_plot *plot)
 {
     bool added = true;
+    bool grouped = plot->sample->ngroups > 1;
     for (size_t i = 0; added && i < plot->names.count; i++) {
-        added = add_entry(plot, plot->names.items[i], pen_of(plot, i, 0));
+        struct uavs_pen pen = pen_of(plot, i, 0);
+        added = add_entry(plot, plot->names.items[i], grouped ? uavs_swatch(pen.rgb) : pen);
     }
-    for (size_t i = 0; added && plot->sample->ngroups > 1 && i < plot->sample->ngroups; i++) {
-        added = add_entry(plot, uavs_group_label(plot->sample, i, NULL),
-                          (struct uavs_pen){UAVS_GREY, .dash = i + 1, .thickness = 1});
+    for (size_t i = 0; added && grouped && i < plot->sample->ngroups; i++) {
+        struct uavs_pen pen = pen_of(plot, 0, i);
+        pen.rgb = UAVS_GREY;
+        pen.dash = plot->most_forks > 1 ? pen.dash : 0;
+        added = add_entry(plot, uavs_group_label(plot->sample, i, NULL), pen);
     }
     return added;
 }

@@ -136,3 +136,10 @@ PYTHON
         [ "$(texts_of $file.svg | grep -c -e North -e threshold)" = 1 ]
     done
 }
+
+@test "plot branches gives each cell its own marker in every branch" {
+    need_gnuplot
+    uavs-stats plot branches "$RESULTS/many.h5" -o cells.svg --script .
+    [ "$(grep linespoints cells.gp | grep -oE 'pt [0-9]+' | paste -sd,)" = \
+        "pt 7,pt 5,pt 7,pt 5,pt 7,pt 5" ]
+}
