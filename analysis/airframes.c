@@ -52,7 +52,7 @@ enum uavs_status uavs_airframes_write(struct uavs_sample *sample, uint64_t run, 
         return uavs_fail(err, UAVS_EINPUT, UAVS_NOWHERE,
                          "airframe takes one result file; call it once for each");
     }
-    UAVS_TRY(uavs_sample_need(sample, UAVS_NEED_TWIN, err));
+    UAVS_TRY(uavs_sample_need(sample, UAVS_NEED_TWIN_DETAIL, err));
     if (run == UAVS_EVERY_RUN) {
         UAVS_TRY(choose_run(sample->sources->results, &run, err));
     }

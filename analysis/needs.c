@@ -32,6 +32,8 @@ static bool meets(const struct uavs_results *results, enum uavs_need need)
     case UAVS_NEED_DECISIONS:
         return has_rows(results, &uavs_decision_record);
     case UAVS_NEED_TWIN:
+        return uavs_results_record(results, uavs_scores_record.name)->ncolumns > 0;
+    case UAVS_NEED_TWIN_DETAIL:
         return has_rows(results, &uavs_predictions_record) || has_rows(results, &uavs_fits_record);
     case UAVS_NEED_TIMING:
         return has_rows(results, &uavs_timing_record);
@@ -61,13 +63,16 @@ enum uavs_status uavs_sample_need(const struct uavs_sample *sample, enum uavs_ne
         [UAVS_NEED_BRANCHES] = "it has no forks; make some with `uavs-run --fork-at TIMES`",
         [UAVS_NEED_DECISIONS] = "it took no decision; add <decision every> to the scenario",
         [UAVS_NEED_TWIN] = "it has no twin; replay a log with `uavs-run --twin LOG`",
+        [UAVS_NEED_TWIN_DETAIL] = "it has no predictions or fits; a batch needs --trace for them",
         [UAVS_NEED_TIMING] = "it has no delays; measure them with `uavs-run --twin LOG --timing`",
     };
     bool any = uavs_sample_has(sample, need);
     for (size_t s = 0; s < sample->nsources; s++) {
         const struct uavs_results *results = sample->sources[s].results;
         if (!meets(results, need)) {
-            uavs_error_add(err, any, UAVS_IN_FILE(results->source), "%s", lacks[need]);
+            bool no_twin = need == UAVS_NEED_TWIN_DETAIL && !meets(results, UAVS_NEED_TWIN);
+            uavs_error_add(err, any, UAVS_IN_FILE(results->source), "%s",
+                           lacks[no_twin ? UAVS_NEED_TWIN : need]);
         }
     }
     return any ? UAVS_OK : UAVS_EINPUT;

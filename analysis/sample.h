@@ -96,6 +96,7 @@ enum uavs_need {
     UAVS_NEED_BRANCHES, /* forks, or else decisions */
     UAVS_NEED_DECISIONS,
     UAVS_NEED_TWIN,
+    UAVS_NEED_TWIN_DETAIL, /* its predictions and fits, and not its scores alone */
     UAVS_NEED_TIMING,
 };
 

@@ -1,5 +1,6 @@
 #include "analysis/summary_rows.h"
 
+#include "analysis/accuracy.h"
 #include "analysis/cursor.h"
 #include "analysis/keys.h"
 
@@ -91,6 +92,34 @@ static void add_flow_rows(struct row row, const struct uavs_latency *latencies)
     }
 }
 
+static void add_horizon_rows(struct row row, const char *vehicle,
+                             const struct uavs_horizon *horizon)
+{
+    struct uavs_text owner = {0};
+    uavs_text_printf(&owner, "%s.%.10gs", vehicle, horizon->horizon_s);
+    row.owner = uavs_text_of(&owner);
+    add_row(&row, "n", uavs_point(horizon->n));
+    add_row(&row, "rms_m", uavs_point(uavs_rms_m(horizon, UAVS_BY_TWIN)));
+    add_row(&row, "cv_rms_m", uavs_point(uavs_rms_m(horizon, UAVS_BY_CONSTANT_VELOCITY)));
+    add_row(&row, "hold_rms_m", uavs_point(uavs_rms_m(horizon, UAVS_BY_HOLD)));
+    add_row(&row, "coverage", uavs_point(horizon->covered / horizon->n));
+    row.table->failed |= owner.failed;
+    uavs_text_free(&owner);
+}
+
+static void add_twin_rows(struct row row, double runs, const struct uavs_strands *vehicles)
+{
+    row.kind = "twin";
+    row.runs = runs;
+    for (size_t i = 0; i < vehicles->count; i++) {
+        const struct uavs_strand *vehicle = &vehicles->items[i];
+        const struct uavs_accuracy *accuracy = vehicle->tally;
+        for (size_t h = 0; vehicle->group == row.group && h < accuracy->count; h++) {
+            add_horizon_rows(row, vehicle->label, &accuracy->horizons[h]);
+        }
+    }
+}
+
 enum uavs_status uavs_summary_tabulate(struct uavs_sample *sample,
                                        const struct uavs_metrics *metrics,
                                        const struct uavs_latency *latencies,
@@ -104,7 +133,9 @@ enum uavs_status uavs_summary_tabulate(struct uavs_sample *sample,
     };
     struct uavs_metrics criteria = {.names = sample->criteria};
     struct uavs_metrics runs = {.names = {(const char *[]){"run"}, 1}};
+    struct uavs_strands vehicles;
     double *failures;
+    UAVS_TRY(uavs_accuracy_measure(sample, true, &vehicles, err));
     UAVS_TRY(count_failures(sample, &failures, err));
     UAVS_TRY(uavs_metrics_measure(sample, &criteria, err));
     UAVS_TRY(uavs_metrics_measure(sample, &runs, err));
@@ -112,10 +143,12 @@ enum uavs_status uavs_summary_tabulate(struct uavs_sample *sample,
     uavs_keyed_columns(table, sample, headings, UAVS_COUNT(headings));
     for (size_t group = 0; group < sample->ngroups; group++) {
         struct row row = {.table = table, .sample = sample, .group = group};
-        add_run_rows(row, uavs_metric_at(&runs, row.group, 0)->runs, failures[group]);
+        double finished = uavs_metric_at(&runs, group, 0)->runs;
+        add_run_rows(row, finished, failures[group]);
         add_metric_rows(row, "success", &criteria);
         add_flow_rows(row, latencies);
         add_metric_rows(row, "metric", metrics);
+        add_twin_rows(row, finished, &vehicles);
     }
     return UAVS_OK;
 }

@@ -129,8 +129,8 @@ static enum uavs_status fill_details(struct cli *cli, struct request *request,
                                      struct uavs_table *table)
 {
     bool of_twin = is_verb(cli, "twin");
-    UAVS_TRY(uavs_sample_need(&request->sample, of_twin ? UAVS_NEED_TWIN : UAVS_NEED_DECISIONS,
-                              &cli->err));
+    UAVS_TRY(uavs_sample_need(&request->sample,
+                              of_twin ? UAVS_NEED_TWIN_DETAIL : UAVS_NEED_DECISIONS, &cli->err));
     return uavs_tabulate_record(&request->sample,
                                 of_twin ? &uavs_predictions_record : &uavs_decision_record,
                                 request->plot.run, table, &cli->err);

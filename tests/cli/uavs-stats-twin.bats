@@ -45,6 +45,28 @@ PYTHON
     between "$(grep '^15,v.4,2,' detail.csv | cut -d, -f4)" 40 42
 }
 
+@test "a batch has the twin's scores, and with --trace its predictions and fits" {
+    echo '<scenario version="1"><twin id="fleet"/></scenario>' >twin.xml
+    uavs-batch twin.xml --twin "$RESULTS/lines.csv" -n 2 -o bare.h5
+    uavs-batch twin.xml --twin "$RESULTS/lines.csv" -n 2 --trace -o traced.h5
+    [ "$(column_of vehicle twin bare.h5)" = "v.3 v.3 v.3 v.4 v.4 v.4" ]
+    cmp <(uavs-stats twin bare.h5) <(uavs-stats twin traced.h5)
+    run -2 --separate-stderr uavs-stats twin --detail bare.h5
+    contains "$stderr" "a batch needs --trace"
+    run -2 --separate-stderr uavs-stats airframe bare.h5
+    contains "$stderr" "a batch needs --trace"
+    uavs-stats twin --detail traced.h5 | grep -c v.4
+    uavs-stats airframe traced.h5 | grep -c fitted-v-4
+}
+
+@test "the summary for programs has the twin's errors" {
+    uavs-stats summary "$RESULTS/lines.h5" --format csv >summary.csv
+    [ "$(grep -c '^twin,' summary.csv)" = $((2 * 3 * 5)) ]
+    between "$(grep '^twin,v.4.2s.hold_rms_m,1,' summary.csv | cut -d, -f4)" 7.9999 8.0001
+    [ "$(grep '^twin,.*s\.rms_m,' summary.csv | cut -d, -f4 | paste -sd' ')" = \
+        "$(column_of rms_m twin "$RESULTS/lines.h5")" ]
+}
+
 @test "timing has NumPy's quantiles, for all vehicles or for each" {
     [ "$(column_of stage timing "$RESULTS/lines.h5")" = "generate sync predict" ]
     [ "$(column_of n timing "$RESULTS/lines.h5" --by vehicle)" = "1 200 201 1 200 201" ]
