@@ -147,6 +147,18 @@ struct uavs_innovation uavs_response_sync(const struct uavs_self *self,
     return innovation;
 }
 
+void uavs_response_land(const struct uavs_self *self)
+{
+    struct uavs_fit *fit = uavs_fit_of(self);
+    if (fit && fit->footing.flying != 0) {
+        uavs_footing_land(&fit->footing, fit->motion.state.position_m.z);
+        uavs_put(self, FIT_GROUNDED, true);
+        uavs_put(self, FIT_GROUND, fit->footing.ground_m);
+        uavs_put(self, FIT_POWER, uavs_power_w(&fit->power, effort_of(fit)));
+        uavs_fit_coast(self, fit);
+    }
+}
+
 void uavs_response_predict(const struct uavs_self *self, const struct uavs_report *report,
                            struct uavs_prediction predictions[UAVS_HORIZONS])
 {

@@ -48,6 +48,13 @@ static double settling_s(const struct uavs_footing *footing)
     return footing->stand_m < footing->home_m ? recovering_s : drifting_s;
 }
 
+void uavs_footing_land(struct uavs_footing *footing, double z_m)
+{
+    footing->flying = false;
+    footing->peak_m = 0;
+    footing->stand_m = footing->ground_m = z_m;
+}
+
 void uavs_footing_update(struct uavs_footing *footing, const struct uavs_report *report,
                          const struct uavs_motion *motion, bool idle)
 {
@@ -64,8 +71,7 @@ void uavs_footing_update(struct uavs_footing *footing, const struct uavs_report 
         footing->stand_m += share * (z_m - footing->stand_m);
         footing->flying = !off && takes_off(footing, motion);
     } else if (has_landed(footing, z_m - footing->stand_m, report->armed == 0)) {
-        footing->flying = false;
-        footing->stand_m = z_m;
+        uavs_footing_land(footing, z_m);
     }
     footing->parked = footing->flying == 0 && off;
     footing->peak_m = footing->flying * uavs_max(footing->peak_m, z_m - footing->stand_m);

@@ -22,4 +22,7 @@ void uavs_footing_begin(struct uavs_footing *footing, const struct uavs_report *
 void uavs_footing_update(struct uavs_footing *footing, const struct uavs_report *report,
                          const struct uavs_motion *motion, bool idle);
 
+/* Ends the flight at this height. */
+void uavs_footing_land(struct uavs_footing *footing, double z_m);
+
 #endif

@@ -1,8 +1,7 @@
 #include "twin/landing.h"
 
-/* Over the last half second or more, as far as the track is unbroken. */
-static struct uavs_vec3 recent_velocity_mps(const struct uavs_track *track,
-                                            const struct uavs_report *report)
+struct uavs_vec3 uavs_recent_velocity_mps(const struct uavs_track *track,
+                                          const struct uavs_report *report)
 {
     const struct uavs_report *from = report;
     while (from > track->reports && !from->broken &&
@@ -21,7 +20,7 @@ bool uavs_is_aloft(const struct uavs_track *track, const struct uavs_report *rep
     if (report->position_m.z - uavs_ground_m(track, report) <= drift_m) {
         return false;
     }
-    struct uavs_vec3 velocity_mps = recent_velocity_mps(track, report);
+    struct uavs_vec3 velocity_mps = uavs_recent_velocity_mps(track, report);
     return (was_flying ? uavs_length(velocity_mps) : -velocity_mps.z) > moving_mps;
 }
 
@@ -38,5 +37,37 @@ double uavs_impact_mps(const struct uavs_track *track, const struct uavs_report 
     }
     /* Over a gap, the vehicle may have slowed down unheard. */
     const int64_t gap_ns = 3 * (int64_t)UAVS_NS_PER_S / 2;
-    return high[1].time_ns - high->time_ns > gap_ns ? 0 : -recent_velocity_mps(track, high).z;
+    return high[1].time_ns - high->time_ns > gap_ns ? 0 : -uavs_recent_velocity_mps(track, high).z;
+}
+
+static double highest_m(const struct uavs_track *track)
+{
+    double z_m = track->reports->position_m.z;
+    for (size_t i = 1; i < track->nreports; i++) {
+        z_m = uavs_max(z_m, track->reports[i].position_m.z);
+    }
+    return z_m;
+}
+
+/* A log may stop at the very touch, when the last half second still shows the descent. Farther from
+ * the ground it takes stopped motors, or stillness after a long way down, to rule out a hover. */
+bool uavs_ends_landed(const struct uavs_track *track)
+{
+    const double touching_m = 0.3, drift_m = 2.5, still_mps = 0.15, slow_mps = 0.5, touch_mps = 1;
+    const struct uavs_report *last = &track->reports[track->nreports - 1];
+    struct uavs_vec3 velocity_mps = uavs_recent_velocity_mps(track, last);
+    double height_m = last->position_m.z - uavs_ground_m(track, last);
+    double descent_m = highest_m(track) - last->position_m.z;
+    if (last->broken || uavs_level_length(velocity_mps) > slow_mps ||
+        fabs(velocity_mps.z) > touch_mps) {
+        return false;
+    }
+    if (last->armed == 0) {
+        return height_m < 2 * drift_m;
+    }
+    if (fabs(height_m) < touching_m) {
+        return descent_m > touching_m;
+    }
+    return uavs_length(velocity_mps) < still_mps && fabs(height_m) < drift_m &&
+           descent_m > 2 * drift_m;
 }

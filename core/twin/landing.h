@@ -10,6 +10,10 @@ static inline double uavs_ground_m(const struct uavs_track *track, const struct 
     return isfinite(report->home_m.z) ? report->home_m.z : track->reports->position_m.z;
 }
 
+/* Over the last half second or more, as far as the track is unbroken. */
+struct uavs_vec3 uavs_recent_velocity_mps(const struct uavs_track *track,
+                                          const struct uavs_report *report);
+
 /* Whether the vehicle is in the air, armed or not: well above its home, and falling or, if it
  * `was_flying`, still moving. */
 bool uavs_is_aloft(const struct uavs_track *track, const struct uavs_report *report,
@@ -18,5 +22,8 @@ bool uavs_is_aloft(const struct uavs_track *track, const struct uavs_report *rep
 /* How fast a vehicle that has just come down was descending 2 m higher; 0 if the track does not
  * show it. */
 double uavs_impact_mps(const struct uavs_track *track, const struct uavs_report *report);
+
+/* Whether the track's last report finds the vehicle at rest near its ground. */
+bool uavs_ends_landed(const struct uavs_track *track);
 
 #endif

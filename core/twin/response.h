@@ -36,6 +36,9 @@ struct uavs_innovation uavs_response_check(const struct uavs_self *self,
 struct uavs_innovation uavs_response_sync(const struct uavs_self *self,
                                           const struct uavs_report *report);
 
+/* After a sync: the track shows that the vehicle stands where it was just reported. */
+void uavs_response_land(const struct uavs_self *self);
+
 enum { UAVS_HORIZONS = 3 };
 
 struct uavs_prediction {

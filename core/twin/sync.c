@@ -170,6 +170,12 @@ static void rejoin(const struct uavs_self *twin, const struct uavs_report *repor
               uavs_seconds(report->time_ns - report[-1].time_ns), off_m);
 }
 
+/* The fitted module waits to be sure of a landing, but a log may end sooner. */
+static bool has_come_to_rest(const struct uavs_track *track, const struct uavs_report *report)
+{
+    return report + 1 == track->reports + track->nreports && uavs_ends_landed(track);
+}
+
 void uavs_sync_report(const struct uavs_self *twin)
 {
     struct uavs_self response = uavs_sibling(twin, uavs_fleet_of(twin)->response);
@@ -179,6 +185,9 @@ void uavs_sync_report(const struct uavs_self *twin)
     /* The fitted module takes every report, as it learns from agreement too. */
     struct uavs_innovation innovation = uavs_response_sync(&response, report);
     uavs_increase(twin, SYNC_REPORT, 1);
+    if (has_come_to_rest(uavs_track_of(twin), report)) {
+        uavs_response_land(&response);
+    }
     take_reported_motion(twin);
     if (has_moved_home(twin, report)) { /* This report may be the landing or the take-off. */
         take_home(twin, report);

@@ -60,3 +60,24 @@ metric_of() {
     run -2 uavs-run --twin a.csv --twin b.csv --offset 7h
     contains "$output" "would wait 7.0 h"
 }
+
+# replayed METRIC LOG: its value in a replay of whatif.xml.
+replayed() {
+    uavs-run -q whatif.xml --twin "$2" -o - | uavs-stats runs - --format tsv | values_of "$1"
+}
+
+# hop Z ARMED: 30 s above one spot, by formulas in t.
+hop() {
+    awk 'BEGIN { print "t,x,y,z,armed"
+        for (i = 0; i <= 300; i++) { t = i / 10; print t ",0,0," ('"$1"') "," ('"$2"') } }' >hop.csv
+}
+
+@test "a log that ends at the touch, or disarmed below its start, has landed; a hover has not" {
+    whatif
+    hop 't < 10 ? t : 15 - t / 2' 1
+    [ "$(replayed fleet.home hop.csv) $(replayed fleet.completed hop.csv)" = "1 1" ]
+    hop 't < 10 ? t : t < 28 ? 20 - t : -8' 't < 30'
+    [ "$(replayed fleet.completed hop.csv)" = 1 ]
+    hop 't < 10 ? t : t < 16 ? 20 - t : 4' 1
+    [ "$(replayed fleet.completed hop.csv)" = 0 ]
+}
