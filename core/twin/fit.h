@@ -26,6 +26,7 @@ enum {
     FIT_LIFT,
     FIT_FLOOR,
     FIT_DEFICIT,
+    FIT_DISABLED,
     FIT_RECORD,
     FIT_FORECAST,
     FIT_LUCK,

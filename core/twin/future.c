@@ -68,6 +68,11 @@ void uavs_response_clear_way(const struct uavs_self *self, double height_m)
     uavs_put(self, FIT_FLOOR, uavs_min(floor_m, uavs_get(self, FIT_FLOOR)));
 }
 
+void uavs_response_disable(const struct uavs_self *self)
+{
+    uavs_put(self, FIT_DISABLED, true);
+}
+
 /* A flight's heights count from home, so that a return from a valley climbs back to it. */
 static void settle_ground(const struct uavs_self *self, const struct uavs_footing *footing)
 {
@@ -203,7 +208,8 @@ static void move(const struct uavs_self *self, struct uavs_vec3 acceleration, do
     uavs_put(self, FIT_FLOOR, floor_m);
     bool contact = to_m.z <= floor_m;
     if (contact) {
-        if (!uavs_is(self, FIT_GROUNDED) && uavs_length(velocity) > crash_mps) {
+        if (!uavs_is(self, FIT_GROUNDED) &&
+            (uavs_is(self, FIT_DISABLED) || uavs_length(velocity) > crash_mps)) {
             uavs_put(self, FIT_CRASHED, true);
         }
         to_m = (struct uavs_vec3){from_m.x, from_m.y, floor_m};
@@ -228,7 +234,7 @@ static void drain(const struct uavs_self *self, const struct uavs_power *power,
 
 void uavs_future_fly(const struct uavs_self *self, const struct uavs_fit *fit, double dt_s)
 {
-    bool running = uavs_is(self, FIT_CONTROL);
+    bool running = uavs_is(self, FIT_CONTROL) && !uavs_is(self, FIT_DISABLED);
     if (!running && uavs_is(self, FIT_GROUNDED)) {
         uavs_put3(self, FIT_RESPONSE, (struct uavs_vec3){0});
         uavs_put(self, FIT_POWER, 0);

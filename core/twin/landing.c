@@ -1,5 +1,7 @@
 #include "twin/landing.h"
 
+#include "base/maths.h"
+
 struct uavs_vec3 uavs_recent_velocity_mps(const struct uavs_track *track,
                                           const struct uavs_report *report)
 {
@@ -70,4 +72,49 @@ bool uavs_ends_landed(const struct uavs_track *track)
     }
     return uavs_length(velocity_mps) < still_mps && fabs(height_m) < drift_m &&
            descent_m > 2 * drift_m;
+}
+
+double uavs_tilt_deg(const struct uavs_report *report)
+{
+    const double *q = report->attitude;
+    double upright = 1 - 2 * (q[1] * q[1] + q[2] * q[2]);
+    return isnan(upright) ? NAN : uavs_acos(uavs_clamp(upright, -1, 1)) / UAVS_DEGREE;
+}
+
+bool uavs_is_overturned(const struct uavs_report *report)
+{
+    const double overturned_deg = 75;
+    return uavs_tilt_deg(report) > overturned_deg;
+}
+
+/* A tumbling vehicle is upright for a moment in each turn. */
+bool uavs_is_tumbling(const struct uavs_track *track, const struct uavs_report *report)
+{
+    const int64_t turn_ns = 2 * (int64_t)UAVS_NS_PER_S;
+    const double falling_mps = 2;
+    bool falls = -uavs_recent_velocity_mps(track, report).z > falling_mps;
+    const struct uavs_report *past = report;
+    while (falls && !uavs_is_overturned(past) && past > track->reports && !past->broken &&
+           report->time_ns - past[-1].time_ns <= turn_ns) {
+        past--;
+    }
+    return uavs_is_overturned(past);
+}
+
+/* The top of a flip is as slow, but only for a moment. */
+bool uavs_lies_overturned(const struct uavs_track *track, const struct uavs_report *report)
+{
+    const double resting_m = 0.5;
+    const struct uavs_report *past = report;
+    while (uavs_is_overturned(past) &&
+           uavs_length(uavs_sub(past->position_m, report->position_m)) < resting_m) {
+        if (report->time_ns - past->time_ns >= UAVS_NS_PER_S) {
+            return true;
+        }
+        if (past == track->reports) {
+            break;
+        }
+        past--;
+    }
+    return false;
 }

@@ -26,4 +26,16 @@ double uavs_impact_mps(const struct uavs_track *track, const struct uavs_report 
 /* Whether the track's last report finds the vehicle at rest near its ground. */
 bool uavs_ends_landed(const struct uavs_track *track);
 
+/* The angle between the vehicle's up and the world's; NaN without an attitude. */
+double uavs_tilt_deg(const struct uavs_report *report);
+
+/* Whether it is tilted too far to hold itself up. */
+bool uavs_is_overturned(const struct uavs_report *report);
+
+/* Whether it is overturned, or has just been and is falling. */
+bool uavs_is_tumbling(const struct uavs_track *track, const struct uavs_report *report);
+
+/* Whether it has been overturned in one place for a second, at whatever height. */
+bool uavs_lies_overturned(const struct uavs_track *track, const struct uavs_report *report);
+
 #endif

@@ -34,6 +34,8 @@ static const struct uavs_field fields[] = {
                    "where a future meets the ground; lower than that while it flies below home",
                    .role = UAVS_STATE, .unit = "m"},
     [FIT_DEFICIT] = {"deficit", "the share of a charge that faults have taken", .role = UAVS_STATE},
+    [FIT_DISABLED] = {"disabled", "it was overturned or had crashed at the fork",
+                      .role = UAVS_STATE, .type = UAVS_FLAG},
     [FIT_RECORD] = {"fit", "where its fit lies in the pool", .role = UAVS_STATE, .type = UAVS_WHOLE,
                     .fallback = "-1"},
     [FIT_FORECAST] = {"forecast", "likewise, for what it has learned of its commands",

@@ -14,6 +14,9 @@
 /* In a future: the log shows that it flew at this height above home, so the ground is lower. */
 void uavs_response_clear_way(const struct uavs_self *self, double height_m);
 
+/* In a future: it has no thrust from now on, and to meet the ground is to crash. */
+void uavs_response_disable(const struct uavs_self *self);
+
 extern const struct uavs_kind uavs_response_kind;
 
 /* Gives a spawned instance its first state and its priors. The airframe needs no gains, and

@@ -1,5 +1,6 @@
 #include "twin/surprise.h"
 
+#include "twin/landing.h"
 #include "worlds/geofence.h"
 #include "worlds/obstacle.h"
 
@@ -27,25 +28,17 @@ static bool begins_episode(const struct uavs_self *twin, enum uavs_surprise surp
     return begins;
 }
 
-/* The angle between the vehicle's up and the world's; NaN without an attitude. */
-static double tilt_deg(const struct uavs_report *report)
-{
-    const double *q = report->attitude;
-    double upright = 1 - 2 * (q[1] * q[1] + q[2] * q[2]);
-    return isnan(upright) ? NAN : uavs_acos(uavs_clamp(upright, -1, 1)) / UAVS_DEGREE;
-}
-
 /* A pilot's sharp turn also leaves the 90% region, so a miss alone is no fault. But hardly a pilot
  * drops a vehicle at half of gravity or lays it on its side. */
 static void look_for_fault(const struct uavs_self *twin, struct uavs_miss miss)
 {
-    const double dropped_m = 2.5, regions = 2, overturned_deg = 75, drained = 0.15;
+    const double dropped_m = 2.5, regions = 2, drained = 0.15;
     const int64_t at_once_ns = 5 * (int64_t)UAVS_NS_PER_S;
     const struct uavs_report *report = uavs_latest_report(twin);
     const struct uavs_report *before = report - 1;
     bool drops =
         miss.radius_m > 0 && -miss.error_m.z > uavs_max(dropped_m, regions * miss.radius_m);
-    bool overturns = tilt_deg(report) > overturned_deg;
+    bool overturns = uavs_is_overturned(report);
     bool drains = before->battery - report->battery > drained &&
                   report->time_ns - before->time_ns < at_once_ns;
     if (!(drops || overturns || drains) || !begins_episode(twin, UAVS_SURPRISE_FAULT)) {
@@ -55,7 +48,7 @@ static void look_for_fault(const struct uavs_self *twin, struct uavs_miss miss)
         uavs_note(twin, "surprise", "fault: %.1f m below where it was predicted to be",
                   -miss.error_m.z);
     } else if (overturns) {
-        uavs_note(twin, "surprise", "fault: tilted by %.0f degrees", tilt_deg(report));
+        uavs_note(twin, "surprise", "fault: tilted by %.0f degrees", uavs_tilt_deg(report));
     } else {
         uavs_note(twin, "surprise", "fault: the battery fell from %.0f%% to %.0f%%",
                   100 * before->battery, 100 * report->battery);

@@ -17,7 +17,7 @@ static const struct uavs_field fields[] = {
     [SYNC_GROUNDED] = {"grounded", "it stands on the ground, likewise", FLAG(UAVS_OUTPUT)},
     [SYNC_HOME] = {"home", "the log's, or else its first position", PLACE(UAVS_OUTPUT)},
     [SYNC_LANDED] = {"landed", "it has flown, and stands on the ground", FLAG(UAVS_OUTPUT)},
-    [SYNC_CRASHED] = {"crashed", "it came down too fast", FLAG(UAVS_OUTPUT)},
+    [SYNC_CRASHED] = {"crashed", "it came down too fast, or overturned", FLAG(UAVS_OUTPUT)},
     [SYNC_LOST] = {"lost", "it is wrecked, or has gone silent in the air", FLAG(UAVS_OUTPUT)},
     [SYNC_REPLAYING] = {"replaying", "this is no future", FLAG(UAVS_OUTPUT), .fallback = "true"},
     [SYNC_REPORT] = {"report", "the index of the latest", WHOLE},
@@ -84,9 +84,9 @@ static void take_reported_motion(const struct uavs_self *twin)
     const struct uavs_report *report = uavs_latest_report(twin);
     bool was_flying = !uavs_is(twin, SYNC_GROUNDED);
     bool grounded = uavs_is(twin, SYNC_MODEL_GROUNDED) && !uavs_is_aloft(track, report, was_flying);
-    bool crashes =
-        grounded && was_flying &&
-        uavs_impact_mps(track, report) > uavs_figure(uavs_airframe_of(twin), FRAME_CRASH_SPEED);
+    double crash_mps = uavs_figure(uavs_airframe_of(twin), FRAME_CRASH_SPEED);
+    bool crashes = grounded && was_flying &&
+                   (uavs_is_overturned(report) || uavs_impact_mps(track, report) > crash_mps);
     take_motion(twin, grounded, crashes || (grounded && uavs_is(twin, SYNC_CRASHED)));
 }
 
@@ -170,10 +170,12 @@ static void rejoin(const struct uavs_self *twin, const struct uavs_report *repor
               uavs_seconds(report->time_ns - report[-1].time_ns), off_m);
 }
 
-/* The fitted module waits to be sure of a landing, but a log may end sooner. */
+/* The fitted module waits to be sure of a landing, but a log may end sooner, and a wreck may
+ * lie at any height. */
 static bool has_come_to_rest(const struct uavs_track *track, const struct uavs_report *report)
 {
-    return report + 1 == track->reports + track->nreports && uavs_ends_landed(track);
+    bool is_last = report + 1 == track->reports + track->nreports;
+    return uavs_lies_overturned(track, report) || (is_last && uavs_ends_landed(track));
 }
 
 void uavs_sync_report(const struct uavs_self *twin)
@@ -265,6 +267,11 @@ static void fork_twin(const struct uavs_self *twin)
     const struct uavs_report *report = uavs_latest_report(twin);
     if (uavs_is_future(twin->state)) {
         uavs_put(twin, SYNC_REPLAYING, false);
+        if (uavs_is(twin, SYNC_CRASHED) ||
+            (!uavs_is(twin, SYNC_GROUNDED) && uavs_is_tumbling(track, report))) {
+            struct uavs_self response = uavs_sibling(twin, uavs_fleet_of(twin)->response);
+            uavs_response_disable(&response);
+        }
         take_modelled_motion(twin);
     } else if (report + 1 < track->reports + track->nreports) {
         uavs_put3(twin, SYNC_POSITION, uavs_between_reports(report, twin->now_ns));

@@ -81,3 +81,16 @@ hop() {
     hop 't < 10 ? t : t < 16 ? 20 - t : 4' 1
     [ "$(replayed fleet.completed hop.csv)" = 0 ]
 }
+
+@test "an overturned vehicle falls in its futures, and has crashed where it comes to rest" {
+    awk 'BEGIN { print "t,x,y,z,roll,pitch,yaw"
+        for (i = 0; i <= 400; i++) { t = i / 10
+            z = t < 20 ? 2 * t : t < 25 ? 40 : t < 35 ? 115 - 3 * t : 10
+            print t ",0,0," z "," (t < 25 || i == 300 ? 0 : 170) ",0,0" } }' >tumble.csv
+    whatif
+    uavs-run whatif.xml --twin tumble.csv --fork-at 24s -o out.h5
+    [ "$(metric_of home fleet.home)" = 1 ]
+    uavs-run whatif.xml --twin tumble.csv --fork-at 26s,30.05s,38s -o out.h5
+    [ "$(metric_of home fleet.home) $(metric_of home fleet.lost)" = "0 1" ]
+    [ "$(replayed fleet.lost tumble.csv)" = 1 ]
+}
