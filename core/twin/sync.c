@@ -65,7 +65,9 @@ static void size_body(const struct uavs_self *twin, double margin_m)
 static void settle_loss(const struct uavs_self *twin)
 {
     bool astray = uavs_is(twin, SYNC_SILENT) && !uavs_is(twin, SYNC_GROUNDED);
-    uavs_put(twin, SYNC_LOST, astray || uavs_is(twin, SYNC_CRASHED) || uavs_is(twin, SYNC_WRECKED));
+    /* A scenario's fault cannot undo a flight that the log shows. */
+    bool wrecked = uavs_is(twin, SYNC_WRECKED) && !uavs_is(twin, SYNC_REPLAYING);
+    uavs_put(twin, SYNC_LOST, astray || wrecked || uavs_is(twin, SYNC_CRASHED));
 }
 
 static void take_motion(const struct uavs_self *twin, bool grounded, bool crashed)

@@ -94,3 +94,11 @@ hop() {
     [ "$(metric_of home fleet.home) $(metric_of home fleet.lost)" = "0 1" ]
     [ "$(replayed fleet.lost tumble.csv)" = 1 ]
 }
+
+@test "a vehicle fault acts in futures, and not on what the log shows" {
+    hop 't < 10 ? t : 15 - t / 2' 1
+    whatif "<fault for='fleet' kind='vehicle' at='8s'/>"
+    [ "$(replayed fleet.lost hop.csv) $(replayed fleet.home hop.csv)" = "0 1" ]
+    uavs-run whatif.xml --twin hop.csv --fork-at 6s,12s -o out.h5
+    [ "$(metric_of actual fleet.lost) $(metric_of home fleet.lost)" = "0 1" ]
+}
