@@ -62,12 +62,16 @@ static void size_body(const struct uavs_self *twin, double margin_m)
     fleet->body->kind->tune(&body);
 }
 
+static bool is_astray(const struct uavs_self *twin)
+{
+    return uavs_is(twin, SYNC_SILENT) && !uavs_is(twin, SYNC_GROUNDED);
+}
+
 static void settle_loss(const struct uavs_self *twin)
 {
-    bool astray = uavs_is(twin, SYNC_SILENT) && !uavs_is(twin, SYNC_GROUNDED);
     /* A scenario's fault cannot undo a flight that the log shows. */
     bool wrecked = uavs_is(twin, SYNC_WRECKED) && !uavs_is(twin, SYNC_REPLAYING);
-    uavs_put(twin, SYNC_LOST, astray || wrecked || uavs_is(twin, SYNC_CRASHED));
+    uavs_put(twin, SYNC_LOST, is_astray(twin) || wrecked || uavs_is(twin, SYNC_CRASHED));
 }
 
 static void take_motion(const struct uavs_self *twin, bool grounded, bool crashed)
@@ -92,10 +96,15 @@ static void take_reported_motion(const struct uavs_self *twin)
     take_motion(twin, grounded, crashes || (grounded && uavs_is(twin, SYNC_CRASHED)));
 }
 
-/* Following a parked vehicle's noisy altitude may make the model hop, which is no flight. */
+/* Following a parked vehicle's noisy altitude may make the model hop, which is no flight. And
+ * nobody knows that a lost vehicle has landed, whatever its model touches. */
 static void take_modelled_motion(const struct uavs_self *twin)
 {
     const double hop_m = 1;
+    if (is_astray(twin)) {
+        take_motion(twin, false, false);
+        return;
+    }
     double height_m = uavs_get3(twin, SYNC_MODEL_POSITION).z - uavs_get(twin, SYNC_GROUND);
     bool hops = !uavs_is(twin, SYNC_FLOWN) && height_m < hop_m;
     take_motion(twin, hops || uavs_is(twin, SYNC_MODEL_GROUNDED),
@@ -215,7 +224,7 @@ void uavs_sync_report(const struct uavs_self *twin)
 static void grow(const struct uavs_self *twin)
 {
     const int64_t period_ns = UAVS_NS_PER_S / 10;
-    if (uavs_is(twin, SYNC_SILENT) && !uavs_is(twin, SYNC_GROUNDED)) {
+    if (is_astray(twin)) {
         struct uavs_self response = uavs_sibling(twin, uavs_fleet_of(twin)->response);
         size_body(twin, uavs_response_uncertainty_m(&response));
         uavs_post(twin, twin, UAVS_TIMER, twin->now_ns + period_ns, GROWTH,

@@ -102,3 +102,13 @@ hop() {
     uavs-run whatif.xml --twin hop.csv --fork-at 6s,12s -o out.h5
     [ "$(metric_of actual fleet.lost) $(metric_of home fleet.lost)" = "0 1" ]
 }
+
+@test "a twin that is lost in the air at the fork never lands" {
+    flight level.csv 30
+    awk -F, 'NR == 1 || $1 < 40 || $1 > 55' level.csv >gap.csv
+    whatif
+    uavs-run whatif.xml --twin gap.csv --fork-at 50s -o out.h5
+    for branch in continue home; do
+        [ "$(metric_of $branch fleet.completed) $(metric_of $branch fleet.lost)" = "0 1" ]
+    done
+}
