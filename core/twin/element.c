@@ -5,6 +5,7 @@
 #include "twin/fleet.h"
 #include "twin/itinerary.h"
 #include "twin/response.h"
+#include "twin/score.h"
 #include "twin/vocabulary.h"
 #include "worlds/vocabulary.h"
 
@@ -149,6 +150,24 @@ static void warn_of_strangers(struct uavs_builder *builder, const struct uavs_fl
     }
 }
 
+static void warn_of_unknown_ground(struct uavs_builder *builder, const struct uavs_fleet *fleet)
+{
+    for (const struct uavs_twin *twin = fleet->twins; twin < fleet->twins + fleet->ntwins; twin++) {
+        const struct uavs_track *track = twin->track;
+        if (!isfinite(track->reports[track->nreports - 1].home_m.z) &&
+            uavs_begins_in_flight(fleet->recording, track)) {
+            uavs_warn(
+                builder->err, UAVS_IN_FILE(track->file),
+                "vehicle %s seems to begin in flight and has no home, so a return \"lands\" at "
+                "its first position, at z = %.1f m; give the ground in a table's columns "
+                "home_x, home_y and home_z, or home_lat, home_lon and home_alt (--map names "
+                "others)",
+                track->name, uavs_tenths(track->reports->position_m.z));
+            return;
+        }
+    }
+}
+
 static void describe_replay(struct uavs_model *model, const struct uavs_fleet *fleet)
 {
     model->layout.has_utc = fleet->recording->has_utc;
@@ -192,6 +211,7 @@ static enum uavs_status build(struct uavs_builder *builder, const struct uavs_no
     if (fleet->recording) {
         UAVS_TRY(enlist(builder, node, values[PRIORITY].text, fleet));
         warn_of_strangers(builder, fleet);
+        warn_of_unknown_ground(builder, fleet);
         describe_replay(builder->model, fleet);
     } else if (!builder->model->duration_given) {
         builder->model->duration_ns = uavs_ns(UAVS_LONGEST_TIME_S); /* no time is after its end */

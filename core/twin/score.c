@@ -15,34 +15,40 @@ struct margins {
     double height_m, level_m;
 };
 
-static struct margins margins_of(const struct uavs_self *twin)
+static struct margins margins_of(const struct uavs_recording *recording)
 {
     const struct margins outdoors = {1, 10}, indoors = {0.2, 0.15};
-    return uavs_fleet_of(twin)->recording->has_origin ? outdoors : indoors;
+    return recording->has_origin ? outdoors : indoors;
 }
 
-/* A log that gives no home has it at its first position, which may be in the air. */
-static void infer_beginning(const struct uavs_self *twin)
+/* A log that gives no home has it at its first position, which may be in the air. The first report
+ * that tells anything settles it. */
+static int beginning_by(const struct uavs_recording *recording, const struct uavs_track *track,
+                        const struct uavs_report *report)
 {
-    const struct uavs_report *first = uavs_track_of(twin)->reports;
-    const struct uavs_report *report = uavs_latest_report(twin);
-    struct uavs_vec3 moved_m = uavs_sub(report->position_m, first->position_m);
-    struct margins margins = margins_of(twin);
-    if (uavs_get(twin, SYNC_BEGINNING) != UNKNOWN) {
-        return;
-    }
+    struct uavs_vec3 moved_m = uavs_sub(report->position_m, track->reports->position_m);
+    struct margins margins = margins_of(recording);
     if (moved_m.z > margins.height_m || report->armed == 0 ||
-        uavs_ground_m(uavs_track_of(twin), report) != first->position_m.z) {
-        uavs_put(twin, SYNC_BEGINNING, BY_ITS_HOME);
-    } else if (uavs_level_length(moved_m) > margins.level_m) {
-        uavs_put(twin, SYNC_BEGINNING, IN_THE_AIR);
+        uavs_ground_m(track, report) != track->reports->position_m.z) {
+        return BY_ITS_HOME;
     }
+    return uavs_level_length(moved_m) > margins.level_m ? IN_THE_AIR : UNKNOWN;
+}
+
+bool uavs_begins_in_flight(const struct uavs_recording *recording, const struct uavs_track *track)
+{
+    int beginning = UNKNOWN;
+    for (size_t i = 0; i < track->nreports && beginning == UNKNOWN; i++) {
+        beginning = beginning_by(recording, track, &track->reports[i]);
+    }
+    return beginning == IN_THE_AIR;
 }
 
 static bool is_airborne(const struct uavs_self *twin, const struct uavs_report *report, double z_m)
 {
     return uavs_get(twin, SYNC_BEGINNING) == IN_THE_AIR ||
-           z_m - uavs_ground_m(uavs_track_of(twin), report) > margins_of(twin).height_m;
+           z_m - uavs_ground_m(uavs_track_of(twin), report) >
+               margins_of(uavs_fleet_of(twin)->recording).height_m;
 }
 
 /* Records the score of a prediction from `from` whose time the latest report has reached. */
@@ -109,7 +115,10 @@ struct uavs_miss uavs_score_outcomes(const struct uavs_self *twin)
         (report->broken || report->time_ns - report[-1].time_ns > LONGEST_GAP_NS)) {
         uavs_put(twin, SYNC_UNBROKEN, uavs_get(twin, SYNC_REPORT));
     }
-    infer_beginning(twin);
+    if (uavs_get(twin, SYNC_BEGINNING) == UNKNOWN) {
+        uavs_put(twin, SYNC_BEGINNING,
+                 beginning_by(uavs_fleet_of(twin)->recording, uavs_track_of(twin), report));
+    }
     struct uavs_miss nearest = score_horizon(twin, 0);
     for (size_t horizon = 1; horizon < UAVS_HORIZONS; horizon++) {
         score_horizon(twin, horizon);

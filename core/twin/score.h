@@ -26,6 +26,9 @@ struct uavs_miss {
     double radius_m;          /* of the 90% region; 0 if there is no outcome */
 };
 
+/* Whether a track flies off on the level from what would be taken for its ground. */
+bool uavs_begins_in_flight(const struct uavs_recording *recording, const struct uavs_track *track);
+
 /* Scores what the latest report settles, and gives the last miss. */
 struct uavs_miss uavs_score_outcomes(const struct uavs_self *twin);
 

@@ -112,3 +112,13 @@ hop() {
         [ "$(metric_of $branch fleet.completed) $(metric_of $branch fleet.lost)" = "0 1" ]
     done
 }
+
+@test "a log that begins in flight is warned of once, unless it gives its home" {
+    flight aloft.csv 30
+    whatif
+    run -0 uavs-run whatif.xml --twin aloft.csv --fork-at 20s,30s
+    [ "$(grep -c 'begin in flight.*z = 30.0 m.*home_z' <<<"$output")" = 1 ]
+    sed '1s/$/,home_x,home_y,home_z/; 2,$s/$/,0,0,0/' aloft.csv >homed.csv
+    run -0 uavs-run whatif.xml --twin homed.csv
+    [[ $output != *"begin in flight"* ]]
+}
