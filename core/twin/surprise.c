@@ -29,15 +29,16 @@ static bool begins_episode(const struct uavs_self *twin, enum uavs_surprise surp
 }
 
 /* A pilot's sharp turn also leaves the 90% region, so a miss alone is no fault. But hardly a pilot
- * drops a vehicle at half of gravity or lays it on its side. */
+ * drops a vehicle at half of gravity or lays it on its side. A climb that ends is no drop. */
 static void look_for_fault(const struct uavs_self *twin, struct uavs_miss miss)
 {
-    const double dropped_m = 2.5, regions = 2, drained = 0.15;
+    const double dropped_m = 2.5, regions = 2, sinking_mps = 1, drained = 0.15;
     const int64_t at_once_ns = 5 * (int64_t)UAVS_NS_PER_S;
     const struct uavs_report *report = uavs_latest_report(twin);
     const struct uavs_report *before = report - 1;
-    bool drops =
-        miss.radius_m > 0 && -miss.error_m.z > uavs_max(dropped_m, regions * miss.radius_m);
+    bool drops = miss.radius_m > 0 &&
+                 -miss.error_m.z > uavs_max(dropped_m, regions * miss.radius_m) &&
+                 -uavs_recent_velocity_mps(uavs_track_of(twin), report).z > sinking_mps;
     bool overturns = uavs_is_overturned(report);
     bool drains = before->battery - report->battery > drained &&
                   report->time_ns - before->time_ns < at_once_ns;
@@ -172,7 +173,19 @@ static bool is_out_of_reach(const struct uavs_self *twin, const struct uavs_self
     return uavs_dot(apart_m, apart_m) > reach_m * reach_m;
 }
 
-static void look_for_conflict(const struct uavs_self *twin, const struct path *own)
+/* When a formation brakes or turns, the twin that is heard first predicts so before the others do.
+ * So a pass that is still far off must be foreseen for a while. */
+static bool is_confirmed(const struct uavs_self *twin, struct pass pass)
+{
+    const double imminent_s = 2;
+    const int64_t lasting_ns = UAVS_NS_PER_S / 2;
+    const struct uavs_report *first =
+        &uavs_track_of(twin)->reports[(size_t)uavs_get(twin, SYNC_CLOSING)];
+    return pass.time_s < imminent_s || twin->now_ns - first->time_ns >= lasting_ns;
+}
+
+/* Tells whether it foresees one. */
+static bool look_for_conflict(const struct uavs_self *twin, const struct path *own)
 {
     const struct uavs_fleet *fleet = uavs_fleet_of(twin);
     const struct uavs_module *world = fleet->body->world;
@@ -186,14 +199,15 @@ static void look_for_conflict(const struct uavs_self *twin, const struct path *o
             struct path path = path_of(fleet, &other, own);
             struct pass pass = closest_pass(own, &path);
             if (pass.distance_m < limit_m) {
-                if (begins_episode(twin, UAVS_SURPRISE_CONFLICT)) {
+                if (is_confirmed(twin, pass) && begins_episode(twin, UAVS_SURPRISE_CONFLICT)) {
                     uavs_note(twin, "surprise", "conflict: %.2f m from %s in %.1f s",
                               pass.distance_m, uavs_entity_name(&other).text, pass.time_s);
                 }
-                return;
+                return true;
             }
         }
     }
+    return false;
 }
 
 static void look_for_fence(const struct uavs_self *twin, const struct path *own)
@@ -226,8 +240,11 @@ void uavs_surprise_look_ahead(const struct uavs_self *twin,
         reach_m = uavs_max(reach_m, uavs_length(uavs_sub(own.at_m[h + 1], own.at_m[0])));
     }
     uavs_put(twin, SYNC_REACH, reach_m);
-    if (!uavs_is(twin, SYNC_GROUNDED)) {
-        look_for_conflict(twin, &own);
+    bool flies = !uavs_is(twin, SYNC_GROUNDED);
+    if (!flies || !look_for_conflict(twin, &own)) {
+        uavs_put(twin, SYNC_CLOSING, uavs_get(twin, SYNC_REPORT) + 1);
+    }
+    if (flies) {
         look_for_fence(twin, &own);
     }
 }

@@ -39,6 +39,8 @@ static const struct uavs_field fields[] = {
                     .unit = "m"},
     [SYNC_EPISODES] = {"episodes", "for each kind of surprise, when its episode lapses",
                        .role = UAVS_STATE, .unit = "s", .width = UAVS_SURPRISES},
+    [SYNC_CLOSING] = {"closing", "the first of the latest reports that all foresee a conflict",
+                      WHOLE},
     [SYNC_MODEL_POSITION] = {"model-position", "the fitted module's", PLACE(UAVS_INPUT)},
     [SYNC_MODEL_GROUNDED] = {"model-grounded", "likewise", FLAG(UAVS_INPUT)},
     [SYNC_MODEL_CRASHED] = {"model-crashed", "likewise", FLAG(UAVS_INPUT)},

@@ -26,6 +26,7 @@ enum {
     SYNC_PATH, /* a field for each horizon */
     SYNC_REACH = SYNC_PATH + UAVS_HORIZONS,
     SYNC_EPISODES,
+    SYNC_CLOSING,
     SYNC_MODEL_POSITION,
     SYNC_MODEL_GROUNDED,
     SYNC_MODEL_CRASHED,

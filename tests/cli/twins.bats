@@ -103,3 +103,15 @@ surprises_in() {
     uavs-stats branches 1.h5 --format tsv | grep -Ew 'verdict|hold|home-slow|home-fast' >verdicts
     [ "$(values_of verdict <verdicts | paste -sd' ')" = "discarded kept best discarded discarded best" ]
 }
+
+@test "neither a formation that brakes nor the end of a climb is a surprise" {
+    awk 'BEGIN { print "t,vehicle,x,y,z"
+        for (k = 0; k <= 900; k++) {
+            t = k / 10; u = t % 30
+            x += (u < 10 || u > 25 ? 0 : u < 12 ? 4 * (u - 10) : u < 23 ? 8 : 4 * (25 - u)) / 10
+            for (i = 0; i < 2; i++) print t ",v" i "," x - 10 * i ",0," (t < 10 ? 3 * t : 30)
+        } }' >log.csv
+    uavs-run -q --twin log.csv --trace -o - | uavs-stats events - >events
+    grep -qw airborne events
+    run -1 grep -w surprise events
+}
