@@ -70,8 +70,10 @@ bool uavs_ends_landed(const struct uavs_track *track)
     if (fabs(height_m) < touching_m) {
         return descent_m > touching_m;
     }
+    /* It may have begun on a stand, a little above its home. */
+    bool is_back = fabs(last->position_m.z - track->reports->position_m.z) < touching_m;
     return uavs_length(velocity_mps) < still_mps && fabs(height_m) < drift_m &&
-           descent_m > 2 * drift_m;
+           descent_m > (is_back ? touching_m : 2 * drift_m);
 }
 
 double uavs_tilt_deg(const struct uavs_report *report)
@@ -104,7 +106,7 @@ bool uavs_is_tumbling(const struct uavs_track *track, const struct uavs_report *
 /* The top of a flip is as slow, but only for a moment. */
 bool uavs_lies_overturned(const struct uavs_track *track, const struct uavs_report *report)
 {
-    const double resting_m = 0.5;
+    const double resting_m = 0.75; /* no second of free fall stays within 0.84 m of its end */
     const struct uavs_report *past = report;
     while (uavs_is_overturned(past) &&
            uavs_length(uavs_sub(past->position_m, report->position_m)) < resting_m) {

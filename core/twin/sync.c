@@ -184,11 +184,14 @@ static void rejoin(const struct uavs_self *twin, const struct uavs_report *repor
 }
 
 /* The fitted module waits to be sure of a landing, but a log may end sooner, and a wreck may
- * lie at any height. */
-static bool has_come_to_rest(const struct uavs_track *track, const struct uavs_report *report)
+ * lie at any height, while its position drifts. */
+static bool is_at_rest(const struct uavs_self *twin, const struct uavs_report *report)
 {
+    const struct uavs_track *track = uavs_track_of(twin);
+    bool stays_down = uavs_is(twin, SYNC_CRASHED) && uavs_is_overturned(report);
     bool is_last = report + 1 == track->reports + track->nreports;
-    return uavs_lies_overturned(track, report) || (is_last && uavs_ends_landed(track));
+    return stays_down || uavs_lies_overturned(track, report) ||
+           (is_last && uavs_ends_landed(track));
 }
 
 void uavs_sync_report(const struct uavs_self *twin)
@@ -200,7 +203,7 @@ void uavs_sync_report(const struct uavs_self *twin)
     /* The fitted module takes every report, as it learns from agreement too. */
     struct uavs_innovation innovation = uavs_response_sync(&response, report);
     uavs_increase(twin, SYNC_REPORT, 1);
-    if (has_come_to_rest(uavs_track_of(twin), report)) {
+    if (is_at_rest(twin, report)) {
         uavs_response_land(&response);
     }
     take_reported_motion(twin);

@@ -122,3 +122,12 @@ hop() {
     run -0 uavs-run whatif.xml --twin homed.csv
     [[ $output != *"begin in flight"* ]]
 }
+
+@test "real logs that end on a stand, below their start, and overturned on a hill" {
+    need_shared data/telemetry
+    whatif
+    [ "$(replayed fleet.home "$SHARED/data/telemetry/euroc_v101.tum")" = 1 ]
+    [ "$(replayed fleet.home "$SHARED/data/telemetry/px4_1.9_quad_motor_fault.ulg")" = 1 ]
+    [ "$(replayed fleet.lost "$SHARED/data/telemetry/ardu_3.1_text_fault.log")" = 1 ]
+    [ "$(replayed fleet.completed "$SHARED/data/telemetry/swarm3_cf50.csv")" = 0 ]
+}
