@@ -4,6 +4,7 @@
 #include "model/elements.h"
 #include "twin/fleet.h"
 #include "twin/itinerary.h"
+#include "twin/landing.h"
 #include "twin/response.h"
 #include "twin/score.h"
 #include "twin/vocabulary.h"
@@ -154,15 +155,15 @@ static void warn_of_unknown_ground(struct uavs_builder *builder, const struct ua
 {
     for (const struct uavs_twin *twin = fleet->twins; twin < fleet->twins + fleet->ntwins; twin++) {
         const struct uavs_track *track = twin->track;
-        if (!isfinite(track->reports[track->nreports - 1].home_m.z) &&
+        const struct uavs_report *last = &track->reports[track->nreports - 1];
+        if (uavs_ground_m(track, last) == track->reports->position_m.z &&
             uavs_begins_in_flight(fleet->recording, track)) {
             uavs_warn(
                 builder->err, UAVS_IN_FILE(track->file),
-                "vehicle %s seems to begin in flight and has no home, so a return \"lands\" at "
-                "its first position, at z = %.1f m; give the ground in a table's columns "
-                "home_x, home_y and home_z, or home_lat, home_lon and home_alt (--map names "
-                "others)",
-                track->name, uavs_tenths(track->reports->position_m.z));
+                "vehicle %s seems to begin in flight, but its first position is taken for home and "
+                "the ground, so a return \"lands\" there; give a table the columns home_x, home_y "
+                "and home_z, or home_lat, home_lon and home_alt, or --map others to them",
+                track->name);
             return;
         }
     }

@@ -83,7 +83,7 @@ hop() {
 }
 
 @test "an overturned vehicle falls in its futures, and has crashed where it comes to rest" {
-    awk 'BEGIN { print "t,x,y,z,roll,pitch,yaw"
+    awk 'BEGIN { print "t,x,y,z,roll_deg,pitch_deg,yaw_deg"
         for (i = 0; i <= 400; i++) { t = i / 10
             z = t < 20 ? 2 * t : t < 25 ? 40 : t < 35 ? 115 - 3 * t : 10
             print t ",0,0," z "," (t < 25 || i == 300 ? 0 : 170) ",0,0" } }' >tumble.csv
@@ -117,7 +117,7 @@ hop() {
     flight aloft.csv 30
     whatif
     run -0 uavs-run whatif.xml --twin aloft.csv --fork-at 20s,30s
-    [ "$(grep -c 'begin in flight.*z = 30.0 m.*home_z' <<<"$output")" = 1 ]
+    [ "$(grep -c 'begin in flight.*home_z' <<<"$output")" = 1 ]
     sed '1s/$/,home_x,home_y,home_z/; 2,$s/$/,0,0,0/' aloft.csv >homed.csv
     run -0 uavs-run whatif.xml --twin homed.csv
     [[ $output != *"begin in flight"* ]]

@@ -111,7 +111,7 @@ surprises_in() {
             x += (u < 10 || u > 25 ? 0 : u < 12 ? 4 * (u - 10) : u < 23 ? 8 : 4 * (25 - u)) / 10
             for (i = 0; i < 2; i++) print t ",v" i "," x - 10 * i ",0," (t < 10 ? 3 * t : 30)
         } }' >log.csv
-    uavs-run -q --twin log.csv --trace -o - | uavs-stats events - >events
-    grep -qw airborne events
-    run -1 grep -w surprise events
+    uavs-run -q --twin log.csv --trace -o - | uavs-stats events - >listed
+    grep -qw airborne listed
+    run -1 grep -w surprise listed
 }
