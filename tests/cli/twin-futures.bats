@@ -83,10 +83,10 @@ hop() {
 }
 
 @test "an overturned vehicle falls in its futures, and has crashed where it comes to rest" {
-    awk 'BEGIN { print "t,x,y,z,roll_deg,pitch_deg,yaw_deg"
+    awk 'BEGIN { print "t,x,y,z,qw,qx,qy,qz"
         for (i = 0; i <= 400; i++) { t = i / 10
             z = t < 20 ? 2 * t : t < 25 ? 40 : t < 35 ? 115 - 3 * t : 10
-            print t ",0,0," z "," (t < 25 || i == 300 ? 0 : 170) ",0,0" } }' >tumble.csv
+            print t ",0,0," z "," (t < 25 || i == 300 ? "1,0" : "0,1") ",0,0" } }' >tumble.csv
     whatif
     uavs-run whatif.xml --twin tumble.csv --fork-at 24s -o out.h5
     [ "$(metric_of home fleet.home)" = 1 ]

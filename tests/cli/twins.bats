@@ -104,14 +104,19 @@ surprises_in() {
     [ "$(values_of verdict <verdicts | paste -sd' ')" = "discarded kept best discarded discarded best" ]
 }
 
-@test "neither a formation that brakes nor the end of a climb is a surprise" {
-    awk 'BEGIN { print "t,vehicle,x,y,z"
-        for (k = 0; k <= 900; k++) {
-            t = k / 10; u = t % 30
-            x += (u < 10 || u > 25 ? 0 : u < 12 ? 4 * (u - 10) : u < 23 ? 8 : 4 * (25 - u)) / 10
-            for (i = 0; i < 2; i++) print t ",v" i "," x - 10 * i ",0," (t < 10 ? 3 * t : 30)
-        } }' >log.csv
+@test "the end of a climb is no fault" {
+    awk 'BEGIN { print "t,x,y,z"
+        for (t = 0; t <= 30; t += 0.1) print t "," 5 * t ",0," (t < 10 ? 3 * t : 30) }' >log.csv
     uavs-run -q --twin log.csv --trace -o - | uavs-stats events - >listed
     grep -qw airborne listed
     run -1 grep -w surprise listed
+}
+
+@test "a rigid formation that brakes has no conflict" {
+    need_shared scenarios/faults.xml
+    uavs-run -q "$SHARED/scenarios/faults.xml" --trace -o flown.h5
+    uavs-telemetry convert -q flown.h5 -o flown.tlog
+    uavs-run -q --twin flown.tlog --trace -o - | uavs-stats events - >listed
+    grep -qw touchdown listed
+    run -1 grep -w conflict listed
 }
