@@ -102,6 +102,16 @@ static inline double uavs_get(const struct uavs_self *self, int field)
     return *uavs_at(self, field, 0);
 }
 
+/* The least value of a field over a batch; NaN if it is empty. */
+static inline double uavs_least(const struct uavs_batch *batch, int field)
+{
+    double least = NAN;
+    UAVS_EACH (self, batch) {
+        least = uavs_min(least, uavs_get(&self, field));
+    }
+    return least;
+}
+
 static inline void uavs_put(const struct uavs_self *self, int field, double value)
 {
     *uavs_at(self, field, 0) = value;

@@ -127,10 +127,7 @@ static void fork_instance(const struct uavs_self *self)
 
 static void measure(const struct uavs_batch *batch, double *values)
 {
-    values[0] = NAN;
-    UAVS_EACH (self, batch) {
-        values[0] = uavs_min(values[0], uavs_get(&self, FIT_LEVEL));
-    }
+    values[0] = uavs_least(batch, FIT_LEVEL);
 }
 
 const struct uavs_kind uavs_response_kind = {

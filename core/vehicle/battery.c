@@ -56,10 +56,7 @@ static void update(const struct uavs_batch *batch)
 
 static void measure(const struct uavs_batch *batch, double *values)
 {
-    values[0] = NAN;
-    UAVS_EACH (self, batch) {
-        values[0] = uavs_min(values[0], uavs_get(&self, LEVEL));
-    }
+    values[0] = uavs_least(batch, LEVEL);
 }
 
 const struct uavs_kind uavs_battery_kind = {
