@@ -1,4 +1,5 @@
 /* Units, geodesy and latency bins. */
+#include <gsl/gsl_sort_double.h>
 #include <stdlib.h>
 
 #include "base/geodesy.h"
@@ -89,11 +90,6 @@ TEST(each_time_lies_in_its_bin)
     assert_int_equal(uavs_bin_of(INT64_MAX), UAVS_BINS - 1);
 }
 
-static int ascending(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 TEST(quantiles_are_within_a_bin_of_the_sorted_sample)
 {
     enum { COUNT = 1000 };
@@ -105,7 +101,7 @@ TEST(quantiles_are_within_a_bin_of_the_sorted_sample)
         times_ns[i] = floor(8e6 + 2e7 * uavs_rng_exponential(&rng));
         counts[uavs_bin_of((int64_t)times_ns[i])]++;
     }
-    qsort(times_ns, COUNT, sizeof *times_ns, ascending);
+    gsl_sort(times_ns, 1, COUNT);
     size_t nbins = uavs_histogram_compact(counts, UAVS_BINS, bins);
     for (size_t rank = 1; rank <= COUNT; rank++) {
         double share = ((double)rank - 0.5) / COUNT;

@@ -1,4 +1,5 @@
 /* Predictions and power on real flights, scored as data/SOURCES.md describes. */
+#include <gsl/gsl_sort_double.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -95,16 +96,10 @@ static void score_flight(const char *file, const char *rule, struct score scores
     close_replay(&replay);
 }
 
-static int by_value(const void *a, const void *b)
-{
-    double x = *(const double *)a, y = *(const double *)b;
-    return (x > y) - (x < y);
-}
-
 /* Sorts the values. */
 static double median(double *values, size_t count)
 {
-    qsort(values, count, sizeof *values, by_value);
+    gsl_sort(values, 1, count);
     return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }
 
