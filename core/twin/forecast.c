@@ -130,29 +130,33 @@ static double error_variance_m2(const struct uavs_evidence *evidence, size_t hor
            (evidence->missed + worth_s * typical_m * typical_m) / (evidence->audited_s + worth_s);
 }
 
-/* Ridge regression. Errors are alike for about a horizon, so each such span counts as one. */
-static struct uavs_vec3 propose(const struct uavs_evidence *evidence, const struct uavs_cues *cues,
-                                size_t horizon, size_t plane, struct reach reach)
+/* Ridge regression, in both planes at once. Errors are alike for about a horizon, so each such span
+ * counts as one. */
+static struct uavs_vec3 propose(const struct uavs_evidence evidence[UAVS_PLANES],
+                                const struct uavs_cues *cues, size_t horizon, struct reach reach)
 {
-    double matrix[UAVS_CUES * UAVS_CUES];
-    double weights[UAVS_CUES];
+    const struct uavs_evidence *level = &evidence[UAVS_LEVEL], *vertical = &evidence[UAVS_VERTICAL];
+    uavs_pair triangle[UAVS_COUNT(level->squares)], weights[UAVS_CUES];
     double deviation_s = reach.command_s * WEIGHT_DEVIATION;
-    double ridge = uavs_horizon_s(horizon) * error_variance_m2(evidence, horizon, plane) /
-                   (deviation_s * deviation_s);
-    const double *square = evidence->squares;
-    for (size_t i = 0; i < UAVS_CUES; i++) {
-        for (size_t j = 0; j <= i; j++) {
-            matrix[i * UAVS_CUES + j] = *square++;
-        }
-        matrix[i * UAVS_CUES + i] += ridge;
-        weights[i] = evidence->products[i];
+    uavs_pair ridge = uavs_horizon_s(horizon) / (deviation_s * deviation_s) *
+                      (uavs_pair){error_variance_m2(level, horizon, UAVS_LEVEL),
+                                  error_variance_m2(vertical, horizon, UAVS_VERTICAL)};
+    for (size_t k = 0; k < UAVS_COUNT(triangle); k++) {
+        triangle[k] = (uavs_pair){level->squares[k], vertical->squares[k]};
     }
-    uavs_solve_symmetric(UAVS_CUES, matrix, weights);
+    for (size_t i = 0; i < UAVS_CUES; i++) {
+        triangle[i * (i + 1) / 2 + i] += ridge;
+        weights[i] = (uavs_pair){level->products[i], vertical->products[i]};
+    }
+    uavs_solve_symmetric(UAVS_CUES, triangle, weights);
     struct uavs_vec3 change_mps = {0};
     for (size_t i = 0; i < UAVS_CUES; i++) {
-        change_mps = uavs_add_scaled(change_mps, uavs_cue(cues, horizon, i), weights[i]);
+        struct uavs_vec3 cue = uavs_cue(cues, horizon, i);
+        change_mps.x += cue.x * weights[i][UAVS_LEVEL];
+        change_mps.y += cue.y * weights[i][UAVS_LEVEL];
+        change_mps.z += cue.z * weights[i][UAVS_VERTICAL];
     }
-    return part(change_mps, plane);
+    return change_mps;
 }
 
 /* The share of a proposed lead that past ones have earned. At 0, velocity is constant. */
@@ -167,14 +171,13 @@ static struct uavs_vec3 forecast_change(const struct uavs_forecast *forecast,
                                         struct reach reach)
 {
     struct uavs_vec3 carried_m = uavs_scale(moment->state.acceleration_mps2, reach.acceleration_s2);
+    const struct uavs_evidence *evidence = forecast->evidence[horizon];
+    moment->proposed_m[horizon] = uavs_add_scaled(
+        carried_m, propose(evidence, &moment->cues, horizon, reach), reach.command_s);
     for (size_t plane = 0; plane < UAVS_PLANES; plane++) {
-        const struct uavs_evidence *evidence = &forecast->evidence[horizon][plane];
-        struct uavs_vec3 proposed_m = uavs_add_scaled(
-            part(carried_m, plane), propose(evidence, &moment->cues, horizon, plane, reach),
-            reach.command_s);
-        moment->proposed_m[horizon] = uavs_add(moment->proposed_m[horizon], proposed_m);
         moment->lead_m[horizon] =
-            uavs_add_scaled(moment->lead_m[horizon], proposed_m, trust(evidence, horizon, plane));
+            uavs_add_scaled(moment->lead_m[horizon], part(moment->proposed_m[horizon], plane),
+                            trust(&evidence[plane], horizon, plane));
     }
     return uavs_scale(uavs_sub(moment->lead_m[horizon], carried_m), 1 / reach.command_s);
 }

@@ -58,12 +58,41 @@ struct uavs_loop uavs_loop_of(const struct uavs_loop_fit *fit)
         gain, uavs_clamp(fit->belief.mean[LOOP_LAG], least_lag_s, most_product / gain)};
 }
 
+/* Where a state leads with no command. The response is linear, so it is all in `unit`: where a unit
+ * of acceleration leads, along x, and a unit of velocity, along y. */
+static struct uavs_kinematics follow(const struct uavs_kinematics *unit,
+                                     const struct uavs_kinematics *from)
+{
+    struct uavs_vec3 a = from->acceleration_mps2, v = from->velocity_mps;
+    return (struct uavs_kinematics){
+        .position_m = uavs_add_scaled(uavs_add_scaled(from->position_m, a, unit->position_m.x), v,
+                                      unit->position_m.y),
+        .velocity_mps =
+            uavs_add_scaled(uavs_scale(a, unit->velocity_mps.x), v, unit->velocity_mps.y),
+        .acceleration_mps2 =
+            uavs_add_scaled(uavs_scale(a, unit->acceleration_mps2.x), v, unit->acceleration_mps2.y),
+    };
+}
+
+/* Takes the steps by repeated squaring, in the frame that moves with the command. */
 struct uavs_kinematics uavs_loop_carry(struct uavs_loop loop, struct uavs_kinematics state,
                                        struct uavs_vec3 command_mps, double span_s)
 {
     int steps = (int)ceil(span_s / UAVS_LOOP_STEP_S);
-    for (int i = 0; i < steps; i++) {
-        uavs_loop_step(loop, &state, command_mps, (struct uavs_vec3){0}, span_s / steps);
+    if (steps <= 0) {
+        return state;
     }
+    struct uavs_kinematics unit = {.acceleration_mps2.x = 1, .velocity_mps.y = 1};
+    uavs_loop_step(loop, &unit, (struct uavs_vec3){0}, (struct uavs_vec3){0}, span_s / steps);
+    state.velocity_mps = uavs_sub(state.velocity_mps, command_mps);
+    for (; steps > 1; steps /= 2) {
+        if (steps % 2) {
+            state = follow(&unit, &state);
+        }
+        unit = follow(&unit, &unit);
+    }
+    state = follow(&unit, &state);
+    state.velocity_mps = uavs_add(state.velocity_mps, command_mps);
+    state.position_m = uavs_add_scaled(state.position_m, command_mps, span_s);
     return state;
 }

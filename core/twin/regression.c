@@ -76,19 +76,32 @@ void uavs_belief_draw(struct uavs_belief *belief, struct uavs_rng *rng)
     }
 }
 
-void uavs_solve_symmetric(size_t n, double *matrix, double *vector)
+/* 0 for a direction without variance. */
+static uavs_pair inverse_of(uavs_pair pivot)
 {
-    factorise(n, matrix);
-    for (size_t i = 0; i < n; i++) {
-        for (size_t k = 0; k < i; k++) {
-            vector[i] -= matrix[i * n + k] * vector[k];
+    return (uavs_pair){pivot[0] > 0 ? 1 / pivot[0] : 0, pivot[1] > 0 ? 1 / pivot[1] : 0};
+}
+
+/* Gaussian elimination from the last row up, whose inner loop has no step wait for another. */
+void uavs_solve_symmetric(size_t n, uavs_pair *triangle, uavs_pair *vector)
+{
+    for (size_t last = n; last-- > 0;) {
+        uavs_pair *pivots = triangle + last * (last + 1) / 2, *row = triangle;
+        pivots[last] = inverse_of(pivots[last]);
+        for (size_t i = 0; i < last; i++, row += i) {
+            uavs_pair share = pivots[i] * pivots[last];
+            for (size_t j = 0; j <= i; j++) {
+                row[j] -= share * pivots[j];
+            }
+            vector[i] -= share * vector[last];
         }
-        vector[i] = matrix[i * n + i] > 0 ? vector[i] / matrix[i * n + i] : 0;
     }
-    for (size_t i = n; i-- > 0;) {
-        for (size_t k = i + 1; k < n; k++) {
-            vector[i] -= matrix[k * n + i] * vector[k];
+    const uavs_pair *row = triangle;
+    for (size_t i = 0; i < n; i++, row += i) {
+        uavs_pair rest = vector[i];
+        for (size_t j = 0; j < i; j++) {
+            rest -= row[j] * vector[j];
         }
-        vector[i] = matrix[i * n + i] > 0 ? vector[i] / matrix[i * n + i] : 0;
+        vector[i] = rest * row[i];
     }
 }

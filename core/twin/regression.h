@@ -29,8 +29,11 @@ double uavs_belief_deviation(const struct uavs_belief *belief, size_t which);
 /* Replaces the mean by a draw. */
 void uavs_belief_draw(struct uavs_belief *belief, struct uavs_rng *rng);
 
-/* Solves matrix x = vector, for a positive definite matrix of n rows of n, of which only the lower
- * triangle is read. It overwrites the matrix, and leaves x in `vector`. */
-void uavs_solve_symmetric(size_t n, double *matrix, double *vector);
+/* Two numbers, of two systems that are solved side by side. */
+typedef double uavs_pair __attribute__((vector_size(2 * sizeof(double))));
+
+/* Solves matrix x = vector, for two positive definite matrices of n rows, given by their lower
+ * triangles, row after row. It overwrites the matrices, and leaves x in `vector`. */
+void uavs_solve_symmetric(size_t n, uavs_pair *triangle, uavs_pair *vector);
 
 #endif

@@ -51,6 +51,23 @@ static bool is_airborne(const struct uavs_self *twin, const struct uavs_report *
                margins_of(uavs_fleet_of(twin)->recording).height_m;
 }
 
+/* The last report that is a velocity's span older than `from`, as `first` is. Old reports are out
+ * of the cache, so the search begins where the rate of reports since then points. */
+static const struct uavs_report *span_before(const struct uavs_report *from,
+                                             const struct uavs_report *first,
+                                             const struct uavs_report *latest)
+{
+    int64_t back = (latest - from) * VELOCITY_SPAN_NS / (latest->time_ns - from->time_ns);
+    const struct uavs_report *older = back < from - first ? from - back : first;
+    while (from->time_ns - older->time_ns < VELOCITY_SPAN_NS) {
+        older--;
+    }
+    while (from->time_ns - older[1].time_ns >= VELOCITY_SPAN_NS) {
+        older++;
+    }
+    return older;
+}
+
 /* Records the score of a prediction from `from` whose time the latest report has reached. */
 static struct uavs_miss score(const struct uavs_self *twin, const struct uavs_report *from,
                               const struct uavs_prediction *made)
@@ -66,10 +83,7 @@ static struct uavs_miss score(const struct uavs_self *twin, const struct uavs_re
     if (!is_airborne(twin, from, from->position_m.z) || !is_airborne(twin, before, outcome_m.z)) {
         return (struct uavs_miss){0};
     }
-    const struct uavs_report *older = from;
-    while (from->time_ns - older->time_ns < VELOCITY_SPAN_NS) {
-        older--;
-    }
+    const struct uavs_report *older = span_before(from, unbroken, before + 1);
     struct uavs_vec3 moved_m = uavs_sub(outcome_m, from->position_m);
     struct uavs_vec3 coasted_m =
         uavs_scale(uavs_sub(from->position_m, older->position_m),

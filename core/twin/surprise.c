@@ -159,19 +159,18 @@ static double least_separation_m(const struct uavs_self *twin, const struct uavs
     return margin_m + radius_m - core_m;
 }
 
-/* Spares most pairs of a large fleet the comparison of their paths. */
-static bool is_out_of_reach(const struct uavs_self *twin, const struct uavs_self *other,
-                            double limit_m)
+/* Spares most pairs of a large fleet the comparison of their paths. `own_m` is how far the path
+ * from `at_m` reaches, with its share of the separation. */
+static bool is_out_of_reach(const struct uavs_fleet *fleet, const struct uavs_self *other,
+                            struct uavs_vec3 at_m, double own_m)
 {
-    const struct uavs_fleet *fleet = uavs_fleet_of(twin);
     struct uavs_self fellow = uavs_sibling(other, fleet->sync);
     if (other->module != fleet->body || uavs_is(&fellow, SYNC_SILENT)) {
         return false;
     }
     /* The fellow's path is older than ours, and so is extended. */
-    double reach_m = uavs_get(twin, SYNC_REACH) + 2 * uavs_get(&fellow, SYNC_REACH) + limit_m;
-    struct uavs_vec3 apart_m =
-        uavs_sub(uavs_get3(twin, SYNC_POSITION), uavs_get3(&fellow, SYNC_POSITION));
+    double reach_m = own_m + 2 * (uavs_get(&fellow, SYNC_REACH) + uavs_get(&fellow, SYNC_RADIUS));
+    struct uavs_vec3 apart_m = uavs_sub(at_m, uavs_get3(&fellow, SYNC_POSITION));
     return uavs_dot(apart_m, apart_m) > reach_m * reach_m;
 }
 
@@ -192,13 +191,16 @@ static bool look_for_conflict(const struct uavs_self *twin, const struct path *o
     const struct uavs_fleet *fleet = uavs_fleet_of(twin);
     const struct uavs_module *world = fleet->body->world;
     double separation_m = uavs_rules_of(twin).separation_m;
+    struct uavs_vec3 at_m = uavs_get3(twin, SYNC_POSITION);
+    double reach_m =
+        uavs_get(twin, SYNC_REACH) + uavs_max(separation_m, 2 * uavs_get(twin, SYNC_RADIUS));
     for (size_t i = 0; i < world->nchildren; i++) {
         struct uavs_batch others = uavs_batch_of(twin->state, world->children[i]);
         UAVS_EACH (other, &others) {
-            double limit_m = least_separation_m(twin, &other, separation_m);
-            if (other.lane == twin->lane || is_out_of_reach(twin, &other, limit_m)) {
+            if (other.lane == twin->lane || is_out_of_reach(fleet, &other, at_m, reach_m)) {
                 continue;
             }
+            double limit_m = least_separation_m(twin, &other, separation_m);
             struct path path = path_of(fleet, &other, own);
             struct pass pass = closest_pass(own, &path);
             if (pass.distance_m < limit_m) {

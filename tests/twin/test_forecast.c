@@ -1,5 +1,8 @@
 /* Predictions on made-up tracks, whose best prediction is known. */
+#include <gsl/gsl_linalg.h>
+
 #include "tests/support/follower.h"
+#include "twin/loop.h"
 
 static void open_follower(struct trial *trial)
 {
@@ -127,6 +130,51 @@ TEST(wild_reports_leave_every_number_finite)
     trial_close(&trial);
 }
 
-TEST_MAIN(CASE(learns_a_steady_turn_at_any_rate_of_reports),
+TEST(carrying_equals_taking_every_step)
+{
+    const struct uavs_loop loop = {2.3, 0.17};
+    const struct uavs_vec3 command_mps = {3, -1, 0.5};
+    for (int steps = 0; steps < 130; steps++) {
+        struct uavs_kinematics start = {{10, 20, 30}, {1, 2, -3}, {0.3, -0.7, 1.1}}, end = start;
+        double dt_s = UAVS_LOOP_STEP_S * 0.999;
+        for (int i = 0; i < steps; i++) {
+            uavs_loop_step(loop, &end, command_mps, (struct uavs_vec3){0}, dt_s);
+        }
+        struct uavs_kinematics got = uavs_loop_carry(loop, start, command_mps, steps * dt_s);
+        assert_near(uavs_length(uavs_sub(got.position_m, end.position_m)), 0, 1e-11);
+        assert_near(uavs_length(uavs_sub(got.velocity_mps, end.velocity_mps)), 0, 1e-11);
+        assert_near(uavs_length(uavs_sub(got.acceleration_mps2, end.acceleration_mps2)), 0, 1e-11);
+    }
+}
+
+TEST(symmetric_systems_are_solved_as_gsl_solves_them)
+{
+    enum { N = 7 };
+    double matrices[2][N * N], vectors[2][N];
+    uavs_pair triangle[N * (N + 1) / 2], solution[N];
+    for (size_t side = 0; side < 2; side++) {
+        for (size_t i = 0, k = 0; i < N; i++) {
+            for (size_t j = 0; j <= i; j++, k++) { /* Cauchy's matrix, with a ridge */
+                triangle[k][side] = matrices[side][i * N + j] =
+                    1 / (double)(i + j + side + 1) + (i == j ? 0.01 : 0);
+            }
+            solution[i][side] = vectors[side][i] = uavs_cos((double)(i + 3 * side));
+        }
+    }
+    uavs_solve_symmetric(N, triangle, solution);
+    for (size_t side = 0; side < 2; side++) {
+        gsl_matrix_view matrix = gsl_matrix_view_array(matrices[side], N, N);
+        gsl_vector_view vector = gsl_vector_view_array(vectors[side], N);
+        assert_int_equal(gsl_linalg_cholesky_decomp1(&matrix.matrix), 0);
+        assert_int_equal(gsl_linalg_cholesky_svx(&matrix.matrix, &vector.vector), 0);
+        for (size_t i = 0; i < N; i++) {
+            assert_near(solution[i][side], vectors[side][i], 1e-10);
+        }
+    }
+}
+
+TEST_MAIN(CASE(carrying_equals_taking_every_step),
+          CASE(symmetric_systems_are_solved_as_gsl_solves_them),
+          CASE(learns_a_steady_turn_at_any_rate_of_reports),
           CASE(falls_back_on_constant_velocity_and_covers_nine_in_ten),
           CASE(wild_reports_leave_every_number_finite))
