@@ -61,7 +61,8 @@ struct uavs_step {
     const struct uavs_module *modules[UAVS_MOST_FUSED];
     int64_t after_ns[UAVS_MOST_FUSED]; /* the time that each advances to, from the tick's start */
     size_t nmodules;
-    int64_t every; /* ticks */
+    size_t nupdates; /* that a fusion stands in for */
+    int64_t every;   /* ticks */
 };
 
 struct uavs_system {
@@ -73,6 +74,7 @@ struct uavs_system {
     const char *const *names; /* or, if not NULL, they have these, by member */
     size_t nnames;
     int64_t substep_ns;           /* divides the tick; 0 before linking asks for the tick */
+    bool single;                  /* kinds that can compute in single precision do */
     struct uavs_module **modules; /* in update order, once linked */
     size_t nmodules;
 

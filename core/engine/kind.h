@@ -98,12 +98,15 @@ struct uavs_kind {
 
 enum { UAVS_MOST_FUSED = 4 };
 
-/* One function that stands in for the updates of several kinds where they follow each other in the
- * schedule. It must change no bit of the result. */
+/* One function that stands in for the updates of one module of each of several kinds, where they
+ * follow each other in the schedule, round after round. It must change no bit of the result. */
 struct uavs_fusion {
     const struct uavs_kind *kinds[UAVS_MOST_FUSED];
     size_t nkinds;
-    void (*update)(const struct uavs_batch *parts);
+    /* How many it stands in for, of `nupdates` that go round these modules; 0 for none. */
+    size_t (*takes)(const struct uavs_module *const *modules, size_t nupdates);
+    /* `parts` are the batches of the first round. */
+    void (*update)(const struct uavs_batch *parts, size_t nupdates);
 };
 
 #define UAVS_FIELDS(table) .fields = (table), .nfields = UAVS_COUNT(table)

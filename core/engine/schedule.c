@@ -82,15 +82,32 @@ static bool add_substep(struct uavs_graph *graph, const struct uavs_system *syst
     return true;
 }
 
-static bool fits(const struct uavs_fusion *fusion, const struct uavs_step *steps, size_t nsteps)
+/* How many of the steps, from the first, go round one module of each of the fusion's kinds. */
+static size_t count_turns(const struct uavs_fusion *fusion, const struct uavs_step *steps,
+                          size_t nsteps)
 {
-    for (size_t i = 0; i < fusion->nkinds; i++) {
-        if (i == nsteps || steps[i].nmodules == 0 || steps[i].every != 1 ||
-            steps[i].modules[0]->kind != fusion->kinds[i]) {
-            return false;
-        }
+    size_t i = 0;
+    while (i < nsteps && steps[i].nmodules > 0 && steps[i].every == 1 &&
+           steps[i].modules[0]->kind == fusion->kinds[i % fusion->nkinds] &&
+           steps[i].modules[0] == steps[i % fusion->nkinds].modules[0]) {
+        i++;
     }
-    return true;
+    return i;
+}
+
+/* The step that stands in for the first of these; its `nupdates` is 0 if the fusion takes none. */
+static struct uavs_step merge(const struct uavs_fusion *fusion, const struct uavs_step *steps,
+                              size_t nsteps)
+{
+    struct uavs_step step = {.fusion = fusion, .every = 1};
+    size_t turns = count_turns(fusion, steps, nsteps);
+    for (size_t i = 0; i < turns && i < fusion->nkinds; i++) {
+        step.modules[i] = steps[i].modules[0];
+        step.after_ns[i] = steps[i].after_ns[0];
+    }
+    step.nupdates = turns > 0 ? fusion->takes(step.modules, turns) : 0;
+    step.nmodules = step.nupdates < fusion->nkinds ? step.nupdates : fusion->nkinds;
+    return step;
 }
 
 /* Merges the steps in place, and returns how many are left. */
@@ -99,16 +116,12 @@ static size_t fuse(struct uavs_step *steps, size_t nsteps, const struct uavs_fus
 {
     size_t kept = 0;
     for (size_t next = 0; next < nsteps;) {
-        struct uavs_step step = steps[next];
-        for (size_t i = 0; i < nfusions && !step.fusion; i++) {
-            step.fusion = fits(fusions[i], &steps[next], nsteps - next) ? fusions[i] : NULL;
+        struct uavs_step merged = {0};
+        for (size_t i = 0; i < nfusions && merged.nupdates == 0; i++) {
+            merged = merge(fusions[i], &steps[next], nsteps - next);
         }
-        next++;
-        for (; step.fusion && step.nmodules < step.fusion->nkinds; step.nmodules++, next++) {
-            step.modules[step.nmodules] = steps[next].modules[0];
-            step.after_ns[step.nmodules] = steps[next].after_ns[0];
-        }
-        steps[kept++] = step;
+        steps[kept++] = merged.nupdates > 0 ? merged : steps[next];
+        next += merged.nupdates > 0 ? merged.nupdates : 1;
     }
     return kept;
 }

@@ -37,7 +37,7 @@ static void take_step(const struct uavs_system *system, const struct uavs_step *
                                        .dt_s = uavs_seconds(step->modules[i]->period_ns)};
     }
     if (step->fusion) {
-        step->fusion->update(parts);
+        step->fusion->update(parts, step->nupdates);
     } else if (step->nmodules > 0) {
         step->modules[0]->kind->update(parts);
     } else {

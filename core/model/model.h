@@ -40,6 +40,7 @@ struct uavs_model {
     bool until_done;
     const struct uavs_module *umpire; /* if not NULL, no other module keeps the run going */
     int64_t substep_ns;               /* as <clock> gives it, or 0 */
+    bool single;                      /* <clock> asks for single precision */
     int64_t trace_ticks;
     struct uavs_layout layout;
     struct uavs_requirement *requirements;

@@ -108,13 +108,63 @@ enum uavs_status uavs_flight_prepare(struct uavs_module *module, struct uavs_are
                      : uavs_flight_geometry(flight, &module->values[lists], module->where, err);
 }
 
-static void update_fused(const struct uavs_batch *parts)
+static bool reads(const struct uavs_module *reader, int input, const struct uavs_module *source,
+                  int output)
 {
-    uavs_flight_of(parts->module)->kernel->fused(parts);
+    return reader->offset[input] == source->offset[output];
+}
+
+/* Whether none of the first `count` modules feeds an input, which then holds while they update. */
+static bool is_steady(const struct uavs_link *link, const struct uavs_module *const *modules,
+                      size_t count)
+{
+    bool steady = true;
+    for (size_t i = 0; i < count; i++) {
+        steady &= link->module != modules[i];
+    }
+    return steady;
+}
+
+/* Whether the rate loop is closed as the stock wiring has it, and by no other way. */
+static bool is_stock_loop(const struct uavs_module *const modules[LOOP_PARTS])
+{
+    const struct uavs_module *body = modules[LOOP_BODY], *rate = modules[LOOP_RATE];
+    return reads(body, DYN_COMMAND, rate, RATE_COMMAND) &&
+           reads(rate, RATE_RATE, modules[LOOP_NAVIGATION], NAV_RATE) &&
+           reads(rate, RATE_GROUNDED, modules[LOOP_NAVIGATION], NAV_GROUNDED) &&
+           is_steady(&body->links[DYN_WIND], modules, LOOP_PARTS) &&
+           is_steady(&rate->links[RATE_CONTROL], modules, LOOP_PARTS) &&
+           is_steady(&rate->links[RATE_TARGET_RATE], modules, LOOP_PARTS) &&
+           is_steady(&rate->links[RATE_LIFT], modules, LOOP_PARTS) &&
+           rate->values[RATE_ROTOR_X].count == body->values[DYN_ROTOR_X].count;
+}
+
+/* The kernel takes whole sub-steps, and the last ends with the navigation. */
+static size_t take_substeps(const struct uavs_module *const *modules, size_t nupdates)
+{
+    const size_t first = LOOP_NAVIGATION + 1; /* updates in the first sub-step */
+    if (nupdates < first) {
+        return 0;
+    }
+    for (int signal = 0; signal < NAV_SIGNALS; signal++) {
+        if (!reads(modules[LOOP_NAVIGATION], NAV_SIGNALS + signal, modules[LOOP_BODY], signal)) {
+            return 0;
+        }
+    }
+    size_t more = (nupdates - first) / LOOP_PARTS;
+    return more > 0 && is_stock_loop(modules) ? first + more * LOOP_PARTS : first;
+}
+
+static void update_fused(const struct uavs_batch *parts, size_t nupdates)
+{
+    uavs_flight_of(parts->module)->kernel->fused(parts, nupdates / LOOP_PARTS + 1);
 }
 
 const struct uavs_fusion uavs_flight_fusion = {
-    .kinds = {&uavs_rate_kind, &uavs_dynamics_kind, &uavs_navigation_kind},
-    .nkinds = 3,
+    .kinds = {[LOOP_BODY] = &uavs_dynamics_kind,
+              [LOOP_NAVIGATION] = &uavs_navigation_kind,
+              [LOOP_RATE] = &uavs_rate_kind},
+    .nkinds = LOOP_PARTS,
+    .takes = take_substeps,
     .update = update_fused,
 };

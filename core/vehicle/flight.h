@@ -119,6 +119,9 @@ enum {
 
 enum { UAVS_AXES = 4 }; /* lift, roll, pitch, yaw */
 
+/* The modules that update in each sub-step, in their order. */
+enum { LOOP_BODY, LOOP_NAVIGATION, LOOP_RATE, LOOP_PARTS };
+
 /* The update functions for one instruction set. Each gives the same bits as every other. */
 struct uavs_kernel {
     const char *name;
@@ -128,8 +131,8 @@ struct uavs_kernel {
     void (*position)(const struct uavs_batch *batch);
     void (*attitude)(const struct uavs_batch *batch);
     void (*rate)(const struct uavs_batch *batch);
-    /* The batches of a rate, a dynamics and a navigation module, in that order. */
-    void (*fused)(const struct uavs_batch *parts);
+    /* Sub-steps of the dynamics and the navigation, with the rate stage between them. */
+    void (*fused)(const struct uavs_batch parts[LOOP_PARTS], size_t nsubsteps);
 };
 
 /* The setup of each of these kinds. The arrays are for those that have rotors. */

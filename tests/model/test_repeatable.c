@@ -82,7 +82,7 @@ TEST(so_does_an_unfused_flight)
 {
     struct uavs_registry unfused = uavs_stock_registry;
     unfused.nfusions = 0;
-    assert_int_equal(count_fused(NULL), 3 * 4); /* swarms x joints between sub-steps */
+    assert_int_equal(count_fused(NULL), 3); /* each swarm takes all its sub-steps in one call */
     assert_int_equal(count_fused(&unfused), 0);
     assert_int_equal(fingerprint_of(&unfused, false), PINNED);
 }

@@ -119,24 +119,14 @@ static void update_rate(const struct uavs_batch *batch)
     WITH_ROTORS(control_all_rates, batch, batch->dt_s)
 }
 
-/* Whether the navigation module reads the dynamics module directly, as the stock wiring has it. */
-static bool reads_directly(const struct uavs_module *navigation, const struct uavs_module *dynamics)
-{
-    bool direct = true;
-    EACH (signal, NAV_SIGNALS) {
-        direct &= navigation->offset[NAV_SIGNALS + signal] == dynamics->offset[signal];
-    }
-    return direct;
-}
-
 /* Control and integration stay separate passes: each loop then fits the CPU's window. */
-static void update_fused(const struct uavs_batch *parts)
+static void update_fused(const struct uavs_batch parts[LOOP_PARTS], size_t nsubsteps)
 {
-    bool direct = reads_directly(parts[2].module, parts[1].module);
-    update_rate(&parts[0]);
-    move_and_tell(&parts[1], direct ? &parts[2] : NULL);
-    if (!direct) {
-        update_navigation(&parts[2]);
+    for (size_t i = 0; i < nsubsteps; i++) {
+        if (i > 0) {
+            update_rate(&parts[LOOP_RATE]);
+        }
+        move_and_tell(&parts[LOOP_BODY], &parts[LOOP_NAVIGATION]);
     }
 }
 
