@@ -179,9 +179,7 @@ baselines: all
 	UAVS_BUILD="$(abspath $(BUILD))" $(MAKE) --no-print-directory -C examples/ci-gate baseline
 
 bench: all
-	missed=0; for script in bench bench-flock bench-lua bench-studies bench-learning bench-live \
-	    bench-cameras; do \
-	    scripts/$$script $(BUILD) || missed=$$?; echo; done; exit $$missed
+	@python3 -B scripts/bench $(BUILD) $(ONLY) $(if $(ROUNDS),--rounds $(ROUNDS))
 
 # Debian's eslint finds its modules by itself only under Debian's own Node.js.
 ESLINT ?= NODE_PATH=/usr/share/nodejs eslint

@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- For bench-lua: 100 drones that a small script steers round circles, a million calls a run. -->
+<!-- 100 drones that a small script steers round circles, a million calls a run. -->
 <scenario version="1" name="bench-lua" seed="1">
   <param name="period" value="20ms"/>
   <clock step="20ms" duration="200s"/>

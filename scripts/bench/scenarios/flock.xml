@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- For bench-flock: a flock of any size at one density, with the rule's defaults. -->
+<!-- A flock of any size at one density, with the rule's defaults. -->
 <scenario version="1" name="bench-flock">
   <param name="drones" value="100"/>
   <param name="delay" value="5ms"/>
