@@ -1,14 +1,14 @@
 #include "base/random.h"
 
 #include <limits.h>
+#include <stdbool.h>
 
 #include "base/hash.h"
 #include "base/maths.h"
 #include "base/memory.h"
+#include "base/ziggurat.h"
 
 typedef unsigned __int128 u128;
-
-#define DXSM_MULTIPLIER 0xda942042e4dd58b5U
 
 static u128 join(uint64_t high, uint64_t low)
 {
@@ -98,26 +98,6 @@ struct uavs_rng uavs_rng_derived(uint64_t drawn, uint64_t label)
     return from_words(word);
 }
 
-uint64_t uavs_rng_next(struct uavs_rng *rng)
-{
-    uint64_t output = rng->state_high;
-    output ^= output >> 32;
-    output *= DXSM_MULTIPLIER;
-    output ^= output >> 48;
-    output *= rng->state_low | 1;
-
-    u128 state = join(rng->state_high, rng->state_low) * DXSM_MULTIPLIER +
-                 join(rng->increment_high, rng->increment_low);
-    rng->state_high = (uint64_t)(state >> 64);
-    rng->state_low = (uint64_t)state;
-    return output;
-}
-
-double uavs_rng_uniform(struct uavs_rng *rng)
-{
-    return (double)(uavs_rng_next(rng) >> 11) * 0x1p-53;
-}
-
 /* Lemire's method (2019): multiply, and reject the few products that would favour some results. */
 uint64_t uavs_rng_below(struct uavs_rng *rng, uint64_t bound)
 {
@@ -133,21 +113,49 @@ double uavs_rng_exponential(struct uavs_rng *rng)
     return -uavs_log(1 - uavs_rng_uniform(rng));
 }
 
-/* Marsaglia's polar method, which gives two at a time. */
+/* Marsaglia (1964). */
+static double normal_beyond(struct uavs_rng *rng, double edge)
+{
+    for (;;) {
+        double excess = uavs_rng_exponential(rng) / edge;
+        if (2 * uavs_rng_exponential(rng) > excess * excess) {
+            return edge + excess;
+        }
+    }
+}
+
+/* Whether a point at x, and at a random height in a layer, lies under the curve. */
+static bool is_under_curve(struct uavs_rng *rng, const double edges[2], double x)
+{
+    double bottom = uavs_exp((x * x - edges[0] * edges[0]) / 2);
+    double top = uavs_exp((x * x - edges[1] * edges[1]) / 2);
+    return bottom + uavs_rng_uniform(rng) * (top - bottom) < 1;
+}
+
+/* The layer and the place in it come from separate bits of one word (Doornik, 2005). All but 1.5%
+ * of the points fall short of the next layer's edge, and so need no more. */
+static double normal(struct uavs_rng *rng)
+{
+    for (;;) {
+        uint64_t word = uavs_rng_next(rng);
+        const double *edges = &uavs_ziggurat_edges[word % UAVS_ZIGGURAT_LAYERS];
+        double x = (double)((int64_t)word >> 11) * 0x1p-52 * edges[0];
+        if (__builtin_expect(fabs(x) < edges[1], true)) {
+            return x;
+        }
+        if (edges == uavs_ziggurat_edges) {
+            return copysign(normal_beyond(rng, edges[1]), x);
+        }
+        if (is_under_curve(rng, edges, x)) {
+            return x;
+        }
+    }
+}
+
 void uavs_rng_normals(struct uavs_rng *rng, double *normals, size_t count)
 {
-    for (size_t i = 0; i < count; i += 2) {
-        double u, v, square;
-        do {
-            u = 2 * uavs_rng_uniform(rng) - 1;
-            v = 2 * uavs_rng_uniform(rng) - 1;
-            square = u * u + v * v;
-        } while (square >= 1 || square == 0);
-        double scale = sqrt(-2 * uavs_log(square) / square);
-        normals[i] = u * scale;
-        if (i + 1 < count) {
-            normals[i + 1] = v * scale;
-        }
+    for (size_t i = 0; i < count; i++) {
+        normals[i] = normal(rng);
     }
 }
 

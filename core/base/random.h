@@ -34,10 +34,26 @@ struct uavs_rng uavs_rng_seeded(uint64_t seed, const uint32_t *key, size_t nkey)
  */
 struct uavs_rng uavs_rng_derived(uint64_t drawn, uint64_t label);
 
-uint64_t uavs_rng_next(struct uavs_rng *rng);
+static inline uint64_t uavs_rng_next(struct uavs_rng *rng)
+{
+    const uint64_t multiplier = 0xda942042e4dd58b5U;
+    uint64_t output = rng->state_high;
+    output ^= output >> 32;
+    output *= multiplier;
+    output ^= output >> 48;
+    output *= rng->state_low | 1;
+
+    unsigned __int128 low = (unsigned __int128)rng->state_low * multiplier + rng->increment_low;
+    rng->state_high = rng->state_high * multiplier + rng->increment_high + (uint64_t)(low >> 64);
+    rng->state_low = (uint64_t)low;
+    return output;
+}
 
 /* In [0, 1). */
-double uavs_rng_uniform(struct uavs_rng *rng);
+static inline double uavs_rng_uniform(struct uavs_rng *rng)
+{
+    return (double)(uavs_rng_next(rng) >> 11) * 0x1p-53;
+}
 
 /* From 0 to bound - 1, without bias. */
 uint64_t uavs_rng_below(struct uavs_rng *rng, uint64_t bound);

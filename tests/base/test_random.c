@@ -6,8 +6,10 @@
 
 #include <gsl/gsl_cdf.h>
 
+#include "base/maths.h"
 #include "base/memory.h"
 #include "base/random.h"
+#include "base/ziggurat.h"
 #include "tests/support/test.h"
 
 TEST(steps_like_numpy)
@@ -136,6 +138,41 @@ TEST(samplers_have_their_distributions)
     }
 }
 
+/* The first edge and the area are Marsaglia and Tsang's. */
+TEST(the_ziggurats_layers_have_equal_areas)
+{
+    const double *edges = uavs_ziggurat_edges;
+    double area = edges[0] * exp(-edges[1] * edges[1] / 2);
+    assert_near(edges[1], 3.6541528853610088, 1e-15);
+    assert_near(area, 0.00492867323399, 1e-13);
+    assert_near(area * (1 - edges[1] / edges[0]), sqrt(2 * M_PI) * gsl_cdf_ugaussian_Q(edges[1]),
+                1e-16);
+    for (size_t i = 1; i < UAVS_ZIGGURAT_LAYERS; i++) {
+        double height = exp(-edges[i + 1] * edges[i + 1] / 2) - exp(-edges[i] * edges[i] / 2);
+        assert_near(edges[i] * height, area, 1e-15);
+    }
+}
+
+/* The bins are of equal width, so that the layers' corners and each tail have their own. */
+TEST(normals_have_their_density_far_into_the_tails)
+{
+    enum { PER_UNIT = 8, HALF = 37, BINS = 2 * HALF, DRAWS = 20000000 };
+    double counts[BINS] = {0}, chi2 = 0;
+    struct uavs_rng rng = uavs_rng_seeded(7, NULL, 0);
+    for (size_t i = 0; i < DRAWS; i++) {
+        double x;
+        uavs_rng_normals(&rng, &x, 1);
+        counts[(int)uavs_clamp(x * PER_UNIT + HALF, 0, BINS - 1)]++;
+    }
+    for (int b = 0; b < BINS; b++) {
+        double below = b > 0 ? gsl_cdf_ugaussian_P((double)(b - HALF) / PER_UNIT) : 0;
+        double above = b + 1 < BINS ? gsl_cdf_ugaussian_Q((double)(b + 1 - HALF) / PER_UNIT) : 0;
+        double expected = DRAWS * (1 - below - above);
+        chi2 += (counts[b] - expected) * (counts[b] - expected) / expected;
+    }
+    assert_near(gsl_cdf_chisq_P(chi2, BINS - 1), 0.5, 0.499);
+}
+
 TEST(serves_as_a_gsl_generator)
 {
     gsl_rng *generator = gsl_rng_alloc(&uavs_gsl_pcg);
@@ -148,4 +185,5 @@ TEST(serves_as_a_gsl_generator)
 
 TEST_MAIN(CASE(steps_like_numpy), CASE(seeds_like_numpy), CASE(gives_every_reference_vector),
           CASE(gives_every_reference_stream), CASE(each_part_of_the_key_gives_another_stream),
-          CASE(samplers_have_their_distributions), CASE(serves_as_a_gsl_generator))
+          CASE(samplers_have_their_distributions), CASE(the_ziggurats_layers_have_equal_areas),
+          CASE(normals_have_their_density_far_into_the_tails), CASE(serves_as_a_gsl_generator))
