@@ -41,56 +41,98 @@ static const struct uavs_field airflow_fields[] = {
     [VELOCITY] = {"velocity", "the true one", .role = UAVS_INPUT, .unit = "m/s", .width = 3},
 };
 
-static double steady_speed_mps(const struct uavs_self *air, double height_m)
+/* The air over one step, and the vehicles whose gusts are still to be worked out. */
+struct weather {
+    const struct uavs_self *air;
+    double dt_s;
+    double log_reference; /* of the reference height over the roughness, for log shear */
+    size_t count;
+    struct uavs_self probes[UAVS_DRYDEN_LANES];
+    struct uavs_gusts gusts;
+};
+
+static void begin(struct weather *weather, const struct uavs_self *air, double dt_s)
+{
+    weather->air = air;
+    weather->dt_s = dt_s;
+    weather->log_reference = uavs_get(air, SHEAR) == LOG_SHEAR
+                                 ? uavs_log(uavs_get(air, HEIGHT) / uavs_get(air, ROUGHNESS))
+                                 : NAN;
+    weather->count = 0;
+}
+
+static double steady_speed_mps(const struct weather *weather, double height_m)
 {
     const double lowest_m = 0.9144, highest_m = 304.8; /* 3 to 1000 ft, where the laws hold */
+    const struct uavs_self *air = weather->air;
     double speed_mps = uavs_get(air, SPEED);
-    double reference_m = uavs_get(air, HEIGHT);
-    double roughness_m = uavs_get(air, ROUGHNESS);
-    height_m = uavs_clamp(height_m, lowest_m, uavs_max(highest_m, reference_m));
-    switch ((int)uavs_get(air, SHEAR)) {
-    case LOG_SHEAR:
-        return speed_mps * uavs_max(uavs_log(height_m / roughness_m), 0) /
-               uavs_log(reference_m / roughness_m);
-    case POWER_SHEAR:
-        return speed_mps * uavs_pow(height_m / reference_m, uavs_get(air, EXPONENT));
-    default:
+    if (uavs_get(air, SHEAR) == NO_SHEAR) {
         return speed_mps;
     }
+    double reference_m = uavs_get(air, HEIGHT);
+    height_m = uavs_clamp(height_m, lowest_m, uavs_max(highest_m, reference_m));
+    return uavs_get(air, SHEAR) == LOG_SHEAR
+               ? speed_mps * uavs_max(uavs_log(height_m / uavs_get(air, ROUGHNESS)), 0) /
+                     weather->log_reference
+               : speed_mps * uavs_pow(height_m / reference_m, uavs_get(air, EXPONENT));
 }
 
-static struct uavs_vec3 next_gust(const struct uavs_self *air, const struct uavs_self *self,
-                                  struct uavs_vec3 steady_mps, double height_m, double dt_s)
+static void add_gusts(struct weather *weather)
 {
     const double grade_mps = 15 * 1852.0 / 3600;
-    const double least_airspeed_mps = 1; /* else a hover in calm air would freeze the gusts */
-    double airspeed_mps = uavs_length(uavs_sub(uavs_get3(self, VELOCITY), steady_mps));
-    struct uavs_dryden scales = uavs_dryden_at(height_m, grade_mps * uavs_get(air, TURBULENCE));
-    struct uavs_rng rng = uavs_get_stream(self, GUSTS);
-    double states[UAVS_DRYDEN_STATES];
-    for (size_t i = 0; i < UAVS_DRYDEN_STATES; i++) {
-        states[i] = *uavs_at(self, FILTERS, i);
+    struct uavs_gusts *gusts = &weather->gusts;
+    struct uavs_vec3 along = uavs_get3(weather->air, DOWNWIND);
+    uavs_dryden_advance(gusts, weather->count, grade_mps * uavs_get(weather->air, TURBULENCE));
+    for (size_t i = 0; i < weather->count; i++) {
+        const struct uavs_self *self = &weather->probes[i];
+#pragma GCC unroll 8
+        for (size_t state = 0; state < UAVS_DRYDEN_STATES; state++) {
+            *uavs_at(self, FILTERS, state) = gusts->states[state][i];
+        }
+        double x = gusts->gust_mps[0][i], y = gusts->gust_mps[1][i];
+        struct uavs_vec3 gust_mps = {x * along.x - y * along.y, x * along.y + y * along.x,
+                                     gusts->gust_mps[2][i]};
+        uavs_put3(self, WIND, uavs_add(uavs_get3(self, WIND), gust_mps));
     }
-    struct uavs_vec3 gust = uavs_dryden_advance(
-        states, scales, uavs_max(airspeed_mps, least_airspeed_mps) * dt_s, &rng);
-    for (size_t i = 0; i < UAVS_DRYDEN_STATES; i++) {
-        *uavs_at(self, FILTERS, i) = states[i];
-    }
-    uavs_put_stream(self, GUSTS, rng);
-    struct uavs_vec3 along = uavs_get3(air, DOWNWIND);
-    return (struct uavs_vec3){gust.x * along.x - gust.y * along.y,
-                              gust.x * along.y + gust.y * along.x, gust.z};
+    weather->count = 0;
 }
 
-static void blow(const struct uavs_self *air, const struct uavs_self *self, double dt_s)
+static void await_gust(struct weather *weather, struct uavs_self self, double height_m)
 {
-    double height_m = uavs_site_height_m(self->state->graph->site, uavs_get3(self, POSITION));
-    struct uavs_vec3 wind_mps =
-        uavs_scale(uavs_get3(air, DOWNWIND), steady_speed_mps(air, height_m));
-    if (uavs_is(air, TURBULENCE)) {
-        wind_mps = uavs_add(wind_mps, next_gust(air, self, wind_mps, height_m, dt_s));
+    const double least_airspeed_mps = 1; /* else a hover in calm air would freeze the gusts */
+    struct uavs_gusts *gusts = &weather->gusts;
+    size_t i = weather->count++;
+    weather->probes[i] = self;
+    double airspeed_mps = uavs_length(uavs_sub(uavs_get3(&self, VELOCITY), uavs_get3(&self, WIND)));
+    gusts->height_m[i] = height_m;
+    gusts->distance_m[i] = uavs_max(airspeed_mps, least_airspeed_mps) * weather->dt_s;
+    double noise[UAVS_DRYDEN_STATES];
+    struct uavs_rng rng = uavs_get_stream(&self, GUSTS);
+    uavs_rng_normals(&rng, noise, UAVS_DRYDEN_STATES);
+    uavs_put_stream(&self, GUSTS, rng);
+#pragma GCC unroll 8
+    for (size_t state = 0; state < UAVS_DRYDEN_STATES; state++) {
+        gusts->noise[state][i] = noise[state];
+        gusts->states[state][i] = *uavs_at(&self, FILTERS, state);
     }
-    uavs_put3(self, WIND, wind_mps);
+}
+
+/* Gives the vehicles their steady wind. The last few are left waiting for add_gusts. */
+static void blow(struct weather *weather, const struct uavs_batch *probes)
+{
+    const struct uavs_site *site = probes->state->graph->site;
+    struct uavs_vec3 downwind = uavs_get3(weather->air, DOWNWIND);
+    bool turbulent = uavs_is(weather->air, TURBULENCE);
+    UAVS_EACH (self, probes) {
+        double height_m = uavs_site_height_m(site, uavs_get3(&self, POSITION));
+        uavs_put3(&self, WIND, uavs_scale(downwind, steady_speed_mps(weather, height_m)));
+        if (turbulent) {
+            await_gust(weather, self, height_m);
+        }
+        if (weather->count == UAVS_DRYDEN_LANES) {
+            add_gusts(weather);
+        }
+    }
 }
 
 static void tune_air(const struct uavs_self *air)
@@ -102,18 +144,23 @@ static void tune_air(const struct uavs_self *air)
 static void update_air(const struct uavs_batch *batch)
 {
     struct uavs_self air = uavs_world_self(batch->state, batch->module);
+    struct weather weather;
+    begin(&weather, &air, batch->dt_s);
     for (size_t i = 0; i < batch->module->nchildren; i++) {
         struct uavs_batch probes = uavs_batch_of(batch->state, batch->module->children[i]);
-        UAVS_EACH (self, &probes) {
-            blow(&air, &self, batch->dt_s);
-        }
+        blow(&weather, &probes);
     }
+    add_gusts(&weather);
 }
 
 static void start_airflow(const struct uavs_self *self)
 {
     struct uavs_self air = uavs_world_self(self->state, self->module->world);
-    blow(&air, self, INFINITY);
+    struct weather weather;
+    begin(&weather, &air, INFINITY);
+    blow(&weather, &(struct uavs_batch){self->state, self->module, self->lane, .first = self->slot,
+                                        .count = 1});
+    add_gusts(&weather);
 }
 
 const struct uavs_kind uavs_air_kind = {

@@ -17,6 +17,34 @@ TEST(light_turbulence_has_the_standards_scales)
     }
 }
 
+TEST(the_scales_follow_the_formula_at_every_height)
+{
+    for (int height_ft = 10; height_ft <= 1000; height_ft++) {
+        struct uavs_dryden scales = uavs_dryden_at(height_ft * 0.3048, 10);
+        double k = 0.177 + 0.000823 * height_ft;
+        assert_near(scales.level_sigma_mps * pow(k, 0.4), 1, 1e-14);
+        assert_near(scales.level_length_m / 0.3048 / height_ft * pow(k, 1.2), 1, 1e-14);
+    }
+}
+
+/* Lane 0 has a past and no noise, and the next two have one unit of either noise. */
+TEST(a_step_of_any_length_decays_exactly_and_keeps_the_covariance)
+{
+    enum { FIRST = 3, SECOND }; /* the vertical pair, whose length is the height */
+    for (int i = -80; i <= 20; i++) {
+        double a = pow(10, i / 10.0), kept = exp(-2 * a);
+        struct uavs_gusts gusts = {{10, 10, 10}, .distance_m = {10 * a, 10 * a, 10 * a}};
+        gusts.states[FIRST][0] = gusts.noise[FIRST][1] = gusts.noise[SECOND][2] = 1;
+        uavs_dryden_advance(&gusts, 3, LIGHT_MPS);
+        const double *x = gusts.states[FIRST], *y = gusts.states[SECOND];
+        assert_near(x[0], exp(-a), 1e-14);
+        assert_near(y[0], a * exp(-a), 1e-13);
+        assert_near(x[1] * x[1] / -expm1(-2 * a), 1, 1e-13);
+        assert_near(x[1] * y[1] + kept * (a + 0.5), 0.5, 1e-14);
+        assert_near(y[1] * y[1] + y[2] * y[2] + kept * (a * a + a + 0.5), 0.5, 1e-14);
+    }
+}
+
 /* Vehicles hover at 10 m in a wind of 10 m/s from the south, so the gusts along it are northwards,
  * and the correlation times are 6.74 s on the level and 1 s upwards. */
 static void assert_dryden_statistics(const char *step)
@@ -96,5 +124,7 @@ TEST(the_steady_wind_has_its_direction_and_shear)
 }
 
 TEST_MAIN(CASE(light_turbulence_has_the_standards_scales),
+          CASE(the_scales_follow_the_formula_at_every_height),
+          CASE(a_step_of_any_length_decays_exactly_and_keeps_the_covariance),
           CASE(gusts_have_drydens_variance_and_correlation_time), CASE(a_coarse_step_keeps_them),
           CASE(the_steady_wind_has_its_direction_and_shear))
