@@ -26,74 +26,91 @@ enum uavs_event_class uavs_event_class(const struct uavs_event *event)
     return (enum uavs_event_class)(event->rank >> CLASS_SHIFT);
 }
 
-static bool precedes(const struct uavs_event *a, const struct uavs_event *b)
+/* An event's place in the order. */
+struct turn {
+    int64_t time_ns;
+    uint64_t rank;
+    int64_t sequence;
+};
+
+static struct turn turn_of(const struct uavs_event *event)
 {
-    if (a->time_ns != b->time_ns) {
-        return a->time_ns < b->time_ns;
-    }
-    return a->rank != b->rank ? a->rank < b->rank : a->sequence < b->sequence;
+    return (struct turn){event->time_ns, event->rank, event->sequence};
 }
 
-static void add_to_heap(struct uavs_state *state, const struct uavs_event *event)
+static inline bool precedes(struct turn a, const struct uavs_event *b)
+{
+    if (__builtin_expect(a.time_ns != b->time_ns, true)) {
+        return a.time_ns < b->time_ns;
+    }
+    return a.rank != b->rank ? a.rank < b->rank : a.sequence < b->sequence;
+}
+
+static struct uavs_event *front_of(const struct uavs_pool *pool)
+{
+    return (struct uavs_event *)pool->bytes + pool->skipped;
+}
+
+/* These two make room for an event, and give its place; NULL when they have failed the run. */
+static struct uavs_event *open_heap(struct uavs_state *state, struct turn turn)
 {
     struct uavs_pool *pool = uavs_engine_pool(state, UAVS_EVENT_HEAP);
-    if (!uavs_pool_extend(state, pool, 1)) {
-        return;
+    if (!uavs_pool_append(state, pool, sizeof(struct uavs_event))) {
+        return NULL;
     }
-    struct uavs_event *heap = uavs_pool_records(pool);
+    struct uavs_event *heap = front_of(pool);
     size_t place = pool->count - 1;
-    for (; place > 0 && precedes(event, &heap[(place - 1) / 2]); place = (place - 1) / 2) {
+    for (; place > 0 && precedes(turn, &heap[(place - 1) / 2]); place = (place - 1) / 2) {
         heap[place] = heap[(place - 1) / 2];
     }
-    heap[place] = *event;
+    return &heap[place];
 }
 
-static bool is_near_end(const struct uavs_pool *line, const struct uavs_event *event)
+static struct uavs_event *open_line(struct uavs_state *state, struct uavs_pool *line,
+                                    struct turn turn)
 {
-    const struct uavs_event *waiting = uavs_pool_records(line);
-    return line->count <= MOST_OVERTAKEN || precedes(&waiting[line->count - MOST_OVERTAKEN], event);
-}
-
-static void add_to_line(struct uavs_state *state, struct uavs_pool *line,
-                        const struct uavs_event *event)
-{
-    struct uavs_event *place = uavs_pool_extend(state, line, 1);
+    struct uavs_event *place = uavs_pool_append(state, line, sizeof *place);
     if (!place) {
-        return;
+        return NULL;
     }
-    for (const void *front = uavs_pool_records(line); place != front && precedes(event, place - 1);
-         place--) {
+    for (const struct uavs_event *front = front_of(line);
+         place != front && precedes(turn, place - 1); place--) {
         *place = place[-1];
     }
-    *place = *event;
+    return place;
+}
+
+static bool is_near_end(const struct uavs_pool *line, struct turn turn)
+{
+    return line->count <= MOST_OVERTAKEN ||
+           !precedes(turn, &front_of(line)[line->count - MOST_OVERTAKEN]);
 }
 
 void uavs_post(const struct uavs_self *source, const struct uavs_self *target,
                enum uavs_event_class class, int64_t time_ns, int what, int64_t data)
 {
     assert(time_ns >= source->now_ns);
-    struct uavs_event event = {
+    struct turn turn = {
         .time_ns = time_ns,
         .rank = (uint64_t) class << CLASS_SHIFT |
                 (uint64_t)source->module->system->index << SYSTEM_SHIFT | uavs_member(source),
         .sequence = (int64_t)source->lane[UAVS_HEADER_SEQUENCE]++,
-        .module = target->module->index,
-        .what = what,
-        .target = uavs_handle_of(target),
-        .data = data,
     };
+    struct uavs_state *state = source->state;
     struct uavs_pool *line =
-        uavs_engine_pool(source->state, class == UAVS_TIMER ? UAVS_TIMER_LINE : UAVS_MESSAGE_LINE);
-    if (is_near_end(line, &event)) {
-        add_to_line(source->state, line, &event);
-    } else {
-        add_to_heap(source->state, &event);
+        uavs_engine_pool(state, class == UAVS_TIMER ? UAVS_TIMER_LINE : UAVS_MESSAGE_LINE);
+    struct uavs_event *place =
+        is_near_end(line, turn) ? open_line(state, line, turn) : open_heap(state, turn);
+    if (place) {
+        *place = (struct uavs_event){
+            turn.time_ns,           turn.rank, turn.sequence, target->module->index, what,
+            uavs_handle_of(target), data};
     }
 }
 
 static void remove_root(struct uavs_pool *pool)
 {
-    struct uavs_event *heap = uavs_pool_records(pool);
+    struct uavs_event *heap = front_of(pool);
     struct uavs_event last = heap[--pool->count];
     size_t place = 0;
     for (size_t child = 1; child < pool->count; child = 2 * place + 1) {
@@ -101,8 +118,8 @@ static void remove_root(struct uavs_pool *pool)
         if (below >= CACHED && below + 4 <= pool->count) {
             uavs_prefetch(&heap[below], 4 * sizeof *heap);
         }
-        child += child + 1 < pool->count && precedes(&heap[child + 1], &heap[child]);
-        if (!precedes(&heap[child], &last)) {
+        child += child + 1 < pool->count && precedes(turn_of(&heap[child + 1]), &heap[child]);
+        if (!precedes(turn_of(&heap[child]), &last)) {
             break;
         }
         heap[place] = heap[child];
@@ -126,44 +143,39 @@ static void prefetch_target(const struct uavs_state *state, const struct uavs_ev
     }
 }
 
-/* The pool that has the next event at its front, or an empty one. */
-static struct uavs_pool *foremost(const struct uavs_state *state)
+/* Takes the next event, unless it is not due by `end_ns`. */
+static bool take_next(struct uavs_state *state, struct uavs_pool *pools, int64_t end_ns,
+                      struct uavs_event *event)
 {
-    struct uavs_pool *pools = uavs_engine_pool(state, 0), *best = pools;
-    for (struct uavs_pool *pool = pools + 1; pool < pools + UAVS_EVENT_POOLS; pool++) {
-        if (pool->count > 0 &&
-            (best->count == 0 || precedes(uavs_pool_records(pool), uavs_pool_records(best)))) {
-            best = pool;
+    const struct uavs_event bound = {end_ns, .rank = (uint64_t)UAVS_MESSAGE << CLASS_SHIFT};
+    const struct uavs_event *next = &bound;
+    struct uavs_pool *pool = NULL;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < UAVS_EVENT_POOLS; i++) {
+        if (pools[i].count > 0 && precedes(turn_of(front_of(&pools[i])), next)) {
+            pool = &pools[i];
+            next = front_of(pool);
         }
     }
-    return best;
-}
-
-/* Takes the next event, unless it is not due by `end_ns`. */
-static bool take_next(struct uavs_state *state, int64_t end_ns, struct uavs_event *event)
-{
-    struct uavs_pool *pool = foremost(state);
-    if (pool->count == 0) {
+    if (!pool) {
         return false;
     }
-    *event = *(struct uavs_event *)uavs_pool_records(pool);
-    if (event->time_ns >= end_ns + (uavs_event_class(event) == UAVS_CHANGE)) {
-        return false;
-    }
-    if (pool == uavs_engine_pool(state, UAVS_EVENT_HEAP)) {
+    *event = *next;
+    if (pool == &pools[UAVS_EVENT_HEAP]) {
         remove_root(pool);
     } else {
         uavs_pool_drop_front(pool, 1);
     }
     if (pool->count > CACHED) {
-        prefetch_target(state, uavs_pool_records(pool));
+        prefetch_target(state, front_of(pool));
     }
     return true;
 }
 
 void uavs_handle_events(struct uavs_state *state, int64_t end_ns)
 {
-    for (struct uavs_event event; !state->failure[0] && take_next(state, end_ns, &event);) {
+    struct uavs_pool *pools = uavs_engine_pool(state, 0);
+    for (struct uavs_event event; !state->failure[0] && take_next(state, pools, end_ns, &event);) {
         /* An update may post for a time within its tick, which has passed by now. */
         state->now_ns = event.time_ns > state->now_ns ? event.time_ns : state->now_ns;
         const struct uavs_module *module = state->graph->modules[event.module];

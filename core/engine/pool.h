@@ -22,6 +22,19 @@ static inline void *uavs_pool_records(const struct uavs_pool *pool)
  * fails the run and returns NULL. */
 void *uavs_pool_extend(struct uavs_state *state, struct uavs_pool *pool, size_t count);
 
+/* Likewise for one record of a size that the caller knows, and that it must fill. */
+static inline void *uavs_pool_append(struct uavs_state *state, struct uavs_pool *pool, size_t size)
+{
+    enum { SLACK = 64 }; /* dropped records, whose room is not yet worth reusing */
+    size_t end = pool->skipped + pool->count;
+    if (end >= pool->capacity || pool->skipped > pool->count + SLACK ||
+        pool->count == pool->type->limit) {
+        return uavs_pool_extend(state, pool, 1);
+    }
+    pool->count++;
+    return pool->bytes + end * size;
+}
+
 static inline void uavs_pool_drop_front(struct uavs_pool *pool, size_t count)
 {
     pool->skipped += count;

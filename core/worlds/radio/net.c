@@ -2,26 +2,17 @@
 
 #include "engine/heap.h"
 
-static const struct uavs_tuning *tuning_of(const struct uavs_self *radio)
+const struct uavs_tuning *uavs_net_tune(struct uavs_state *state, const struct uavs_module *module)
 {
     static const struct uavs_tuning idle = {0};
-    struct uavs_pool *pool = uavs_pool_of(radio->state, radio->module, RADIO_TUNING);
-    if (pool->count > 0) {
-        return uavs_pool_records(pool);
-    }
+    const struct uavs_self self = uavs_world_self(state, module), *radio = &self;
+    struct uavs_pool *pool = uavs_pool_of(state, module, RADIO_TUNING);
     struct uavs_tuning *tuning = uavs_pool_extend(radio->state, pool, 1);
     if (tuning && !uavs_radio_tuning(radio->module, radio, tuning)) {
         uavs_state_fail(radio->state, "radio %s cannot send ofdm at %gMbps; use " UAVS_OFDM_RATES,
                         radio->module->system->name, tuning->data.rate_bps / 1e6);
     }
     return tuning ? tuning : &idle;
-}
-
-struct uavs_net uavs_net_of(struct uavs_state *state, const struct uavs_module *radio)
-{
-    struct uavs_self self = uavs_world_self(state, radio);
-    return (struct uavs_net){self, state, uavs_pool_of(state, radio, 0), tuning_of(&self),
-                             state->now_ns};
 }
 
 /* Whatever ends at an instant does so before anything begins. */

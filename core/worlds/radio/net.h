@@ -34,7 +34,17 @@ enum uavs_radio_event {
     RADIO_TIMEOUT,     /* a stream */
 };
 
-struct uavs_net uavs_net_of(struct uavs_state *state, const struct uavs_module *radio);
+/* Works out the tuning, which the cache has lost. */
+const struct uavs_tuning *uavs_net_tune(struct uavs_state *state, const struct uavs_module *module);
+
+static inline struct uavs_net uavs_net_of(struct uavs_state *state, const struct uavs_module *radio)
+{
+    struct uavs_pool *pools = uavs_pool_of(state, radio, 0);
+    const struct uavs_tuning *tuning = pools[RADIO_TUNING].count > 0
+                                           ? (const struct uavs_tuning *)pools[RADIO_TUNING].bytes
+                                           : uavs_net_tune(state, radio);
+    return (struct uavs_net){uavs_world_self(state, radio), state, pools, tuning, state->now_ns};
+}
 
 void uavs_net_post(const struct uavs_net *net, int64_t time_ns, enum uavs_radio_event what,
                    int64_t data);
