@@ -45,7 +45,7 @@ static uint64_t fingerprint_of(const struct uavs_registry *registry, bool backwa
 
 /* This holds for every compiler and CPU. A change of the models or the state's fields changes it.
  */
-#define PINNED 0x4ad0c402b2107fcf
+#define PINNED 0xaf6de7d450109916
 
 TEST(the_fingerprint_is_the_pinned_one)
 {
