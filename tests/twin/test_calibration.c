@@ -133,14 +133,25 @@ TEST(recovers_a_change_of_wind)
     trial_close(&flight.trial);
 }
 
+/* The gusts of one flight leave an error of about 1.6 m/s along the wind, so this takes many. */
 TEST(finds_the_mean_wind_among_gusts)
 {
-    struct flight flight;
-    take_off(&flight, "speed='5' from='0' turbulence='light'");
-    follow_to(&flight, END_S);
-    assert_measured(&flight, UAVS_FITTED_WIND_NORTH, -5, 2);
-    assert_measured(&flight, UAVS_FITTED_WIND_EAST, 0, 2);
-    trial_close(&flight.trial);
+    enum { FLIGHTS = 16 };
+    double north_mps = 0, east_mps = 0;
+    for (uint32_t replication = 0; replication < FLIGHTS; replication++) {
+        struct flight flight;
+        take_off(&flight, "speed='5' from='0' turbulence='light'");
+        trial_start(&flight.trial, replication);
+        follow_to(&flight, END_S);
+        struct uavs_estimate north = fitted(&flight, UAVS_FITTED_WIND_NORTH);
+        struct uavs_estimate east = fitted(&flight, UAVS_FITTED_WIND_EAST);
+        assert_true(north.measured && east.measured);
+        north_mps += north.value / FLIGHTS;
+        east_mps += east.value / FLIGHTS;
+        trial_close(&flight.trial);
+    }
+    assert_near(north_mps, -5, 1.2);
+    assert_near(east_mps, 0, 1.2);
 }
 
 /* No report holds a force, so mass itself stays assumed; power goes with its power of 1.5. */
