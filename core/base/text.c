@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/decimal.h"
 #include "base/memory.h"
 
 static bool make_room(struct uavs_text *text, size_t more)
@@ -64,8 +65,11 @@ void uavs_text_free(struct uavs_text *text)
 struct uavs_digits uavs_digits(double number)
 {
     struct uavs_digits digits;
+    if (uavs_decimal_write(number, &digits)) {
+        return digits;
+    }
     for (int precision = DBL_DIG; precision <= DBL_DECIMAL_DIG; precision++) {
-        snprintf(digits.text, sizeof digits.text, "%.*g", precision, number == 0 ? 0.0 : number);
+        snprintf(digits.text, sizeof digits.text, "%.*g", precision, number);
         if (strtod(digits.text, NULL) == number) {
             break;
         }

@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/decimal.h"
 #include "base/maths.h"
 #include "base/memory.h"
 
-#define DIGITS "0123456789"
 #define SPACE " \t\r\n"
 
 enum { DEEPEST = 4, HIGHEST_POWER = 9 };
@@ -81,11 +81,11 @@ const char *uavs_number_scan(const char *text, double *number)
     /* strtod alone would also take "nan", "inf" and hexadecimal. */
     const char *digits = text + (*text == '+' || *text == '-');
     digits += *digits == '.';
-    if (strspn(digits, DIGITS) == 0 || (digits[0] == '0' && (digits[1] | ' ') == 'x')) {
+    if (*digits < '0' || *digits > '9' || (digits[0] == '0' && (digits[1] | ' ') == 'x')) {
         return NULL;
     }
-    char *end;
-    *number = strtod(text, &end);
+    const char *end;
+    *number = uavs_decimal_read(text, &end);
     return isfinite(*number) ? end : NULL;
 }
 
