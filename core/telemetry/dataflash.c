@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/decimal.h"
+
 enum {
     HEAD_1 = 0xA3,
     HEAD_2 = 0x95,
@@ -69,7 +71,9 @@ static size_t split(char *line, char **cells, size_t most)
 {
     size_t count = 0;
     while (line && count < most) {
-        line += strspn(line, " ");
+        while (*line == ' ') {
+            line++;
+        }
         cells[count++] = line;
         line = count < most ? strchr(line, ',') : NULL;
         if (line) {
@@ -201,9 +205,9 @@ static bool sniff_text(const uint8_t *head, size_t size)
 /* A cell that is not wholly a number is NaN. */
 static double number_in(const char *cell)
 {
-    char *end;
-    double number = strtod(cell, &end);
-    return end != cell && end[strspn(end, " ")] == '\0' ? number : NAN;
+    const char *end;
+    double number = uavs_decimal_read(cell, &end);
+    return end != cell && (!*end || !end[strspn(end, " ")]) ? number : NAN;
 }
 
 static void define_text(struct dataflash *log, char *rest)

@@ -60,22 +60,34 @@ static uint8_t crc_extra(uint32_t id)
     return id < UAVS_COUNT(crc_extras) ? crc_extras[id] : 0;
 }
 
-/* CRC-16/MCRF4XX, a byte at a time: the polynomial is x^16 + x^12 + x^5 + 1, reflected. */
-static uint16_t crc_add(uint16_t crc, uint8_t byte)
+/* CRC-16/MCRF4XX of the low `count` bytes of a word, from 1 to 8. Reflected, the polynomial is 1 +
+ * p, with p = x^4 + x^11 + x^16. To divide 64 bits by that is to multiply them by (1 + p)(1 +
+ * p^2)(1 + p^4)(1 + p^8), and the remainder follows from the quotient's last bits. */
+static inline uint16_t crc_add(uint16_t crc, uint64_t word, size_t count)
 {
-    uint8_t mixed = (uint8_t)(crc ^ byte);
-    mixed ^= (uint8_t)(mixed << 4);
-    return (uint16_t)(crc >> 8 ^ mixed << 8 ^ mixed << 3 ^ mixed >> 4);
+    uint64_t quotient = word ^ crc;
+    quotient ^= quotient << 4 ^ quotient << 11 ^ quotient << 16;
+    quotient ^= quotient << 8 ^ quotient << 22 ^ quotient << 32;
+    quotient ^= quotient << 16 ^ quotient << 44;
+    quotient ^= quotient << 32;
+    quotient <<= 64 - 8 * count;
+    uint64_t untouched = count == 1 ? crc >> 8 : 0;
+    return (uint16_t)(untouched ^ quotient >> 48 ^ quotient >> 53 ^ quotient >> 60);
 }
 
-/* Of a frame's first `size` bytes but the start byte. */
+/* Of a frame's first `size` bytes but the start byte, and then of `extra`. At least 8 bytes of the
+ * frame can be read, as its checksum has room after them. */
 static uint16_t checksum(const uint8_t *frame, size_t size, uint8_t extra)
 {
     uint16_t crc = UINT16_MAX;
-    for (size_t i = 1; i < size; i++) {
-        crc = crc_add(crc, frame[i]);
+    size_t at = 1;
+    for (; at + 8 <= size; at += 8) {
+        crc = crc_add(crc, uavs_u64_at(frame + at), 8);
     }
-    return crc_add(crc, extra);
+    size_t left = size - at, from = size < 8 ? 0 : size - 8;
+    uint64_t rest = left ? uavs_u64_at(frame + from) >> 8 * (at - from) : 0;
+    rest &= ~(UINT64_MAX << 8 * left);
+    return crc_add(crc, rest | (uint64_t)extra << 8 * left, left + 1);
 }
 
 enum uavs_mavlink_verdict uavs_mavlink_decode(const uint8_t *bytes, size_t size,
@@ -114,7 +126,8 @@ enum uavs_mavlink_verdict uavs_mavlink_decode(const uint8_t *bytes, size_t size,
     if (checksum(bytes, checked, extra) != frame->checksum) {
         return UAVS_MAVLINK_CORRUPT;
     }
-    memset(frame->payload, 0, sizeof frame->payload);
+    /* gcc makes `rep stos` of a memset here, which is slow to start. */
+    explicit_bzero(frame->payload, sizeof frame->payload);
     memmove(frame->payload, bytes + header, frame->length);
     return UAVS_MAVLINK_GOOD;
 }

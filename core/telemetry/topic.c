@@ -70,7 +70,7 @@ enum uavs_status uavs_binding_hear(const struct uavs_binding *binding, void *veh
     struct uavs_sample sample = {.slots = binding->slots};
     for (size_t i = 0; i < UAVS_MAX_FIELDS; i++) {
         const struct uavs_slot *slot = &binding->slots[i];
-        sample.value[i] = uavs_slot_read(slot, bytes, size);
+        sample.value[i] = slot->type == UAVS_SCALAR_NONE ? NAN : uavs_slot_read(slot, bytes, size);
         if (slot->type == UAVS_SCALAR_TEXT && is_within(slot, size)) {
             sample.text = (const char *)bytes + slot->offset;
             sample.text_length = slot->size;

@@ -82,5 +82,34 @@ TEST(stamps_are_big_endian)
     assert_int_equal(uavs_tlog_stamp_us(expected), 1700000000000000);
 }
 
-TEST_MAIN(CASE(reference_frames_decode_and_encode_to_the_same_bytes),
+/* The definition, bit by bit. */
+static uint16_t slow_crc(uint16_t crc, const uint8_t *bytes, size_t size)
+{
+    for (size_t bit = 0; bit < 8 * size; bit++) {
+        crc = (uint16_t)(crc >> 1 ^ ((crc ^ bytes[bit / 8] >> bit % 8) & 1 ? 0x8408 : 0));
+    }
+    return crc;
+}
+
+TEST(the_checksum_holds_at_every_length)
+{
+    const uint8_t heartbeats_extra = 50;
+    assert_int_equal(slow_crc(UINT16_MAX, (const uint8_t *)"123456789", 9), 0x6F91);
+    for (int version = 1; version <= 2; version++) {
+        struct uavs_mavlink_frame frame = {version, 201, 7, 1, .id = UAVS_MAV_HEARTBEAT}, read;
+        for (; frame.length <= UAVS_MAVLINK_MAX_PAYLOAD; frame.length++) {
+            for (size_t i = 0; i < frame.length; i++) {
+                frame.payload[i] = (uint8_t)(1 + (i * 89 + frame.length * 31) % 255);
+            }
+            uint8_t bytes[UAVS_MAVLINK_MAX_FRAME];
+            size_t size = uavs_mavlink_encode(&frame, bytes), taken;
+            assert_int_equal(uavs_mavlink_decode(bytes, size, &read, &taken), UAVS_MAVLINK_GOOD);
+            uint16_t crc = slow_crc(UINT16_MAX, bytes + 1, size - 3);
+            assert_int_equal(read.checksum, slow_crc(crc, &heartbeats_extra, 1));
+        }
+    }
+}
+
+TEST_MAIN(CASE(the_checksum_holds_at_every_length),
+          CASE(reference_frames_decode_and_encode_to_the_same_bytes),
           CASE(what_cannot_be_checked_or_framed_is_told_apart), CASE(stamps_are_big_endian))

@@ -229,7 +229,7 @@ static enum quoting split(struct uavs_grid *grid)
     grid->ncells = 0;
     size_t count = 0;
     for (char *at = grid->failed ? NULL : grid->split.bytes; at;) {
-        if (!UAVS_RESERVE(grid->cells, grid->capacity, count + 1)) {
+        if (count == grid->capacity && !UAVS_RESERVE(grid->cells, grid->capacity, count + 1)) {
             grid->failed = true;
             break;
         }
