@@ -67,7 +67,7 @@ const struct uavs_element uavs_scenario_element = {
     .build = build_scenario,
 };
 
-enum { STEP, SUBSTEP, DURATION, UNTIL, CLOCK_FIELDS };
+enum { STEP, SUBSTEP, DURATION, UNTIL, PRECISION, CLOCK_FIELDS };
 
 static const struct uavs_field clock_fields[] = {
     [STEP] = {"step", "the tick, at which worlds update and events see the vehicles", .unit = "s",
@@ -80,6 +80,8 @@ static const struct uavs_field clock_fields[] = {
                   .unit = "s", .min = 1e-6, .max = UAVS_LONGEST_TIME_S},
     [UNTIL] = {"until", "with \"done\", a run ends as soon as every plan has", .type = UAVS_CHOICE,
                .choices = "duration done", .fallback = "duration"},
+    [PRECISION] = {"precision", "of a rigid body's sub-steps; single is quicker to fly",
+                   .type = UAVS_CHOICE, .choices = "double single", .fallback = "double"},
 };
 
 static enum uavs_status build_clock(struct uavs_builder *builder, const struct uavs_node *node)
@@ -98,6 +100,7 @@ static enum uavs_status build_clock(struct uavs_builder *builder, const struct u
     model->graph.tick_ns = tick_ns;
     model->duration_given = values[DURATION].given;
     model->until_done = values[UNTIL].number[0] != 0;
+    model->single = values[PRECISION].number[0] != 0;
     model->duration_ns = uavs_ns(values[DURATION].given ? values[DURATION].number[0]
                                  : model->until_done    ? hour_s
                                                         : minute_s);

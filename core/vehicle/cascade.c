@@ -1,4 +1,4 @@
-/* The controller's three kinds. Their updates are in kernel/cascade.h. */
+/* The controller's three kinds. Their updates are in kernel/cascade.h and kernel/rate.h. */
 #include "vehicle/flight.h"
 #include "vehicle/vocabulary.h"
 
@@ -149,7 +149,7 @@ static void start_rate(const struct uavs_self *self)
 
 static void update_rate(const struct uavs_batch *batch)
 {
-    uavs_flight_of(batch->module)->kernel->rate(batch);
+    uavs_flight_of(batch->module)->loop->rate(batch);
 }
 
 const struct uavs_kind uavs_rate_kind = {

@@ -102,7 +102,7 @@ static void start(const struct uavs_self *self)
 
 static void update(const struct uavs_batch *batch)
 {
-    uavs_flight_of(batch->module)->kernel->dynamics(batch);
+    uavs_flight_of(batch->module)->loop->dynamics(batch);
 }
 
 const struct uavs_kind uavs_dynamics_kind = {

@@ -154,6 +154,7 @@ static enum uavs_status choose_substep(struct uavs_builder *builder, double allo
     int64_t tick_ns = builder->model->graph.tick_ns;
     int64_t limit_ns = uavs_ns(uavs_max(allowed_s, 1e-9));
     system->substep_ns = builder->model->substep_ns;
+    system->single = builder->model->single;
     for (int64_t parts = (tick_ns + limit_ns - 1) / limit_ns;
          system->substep_ns == 0 && parts <= UAVS_MOST_SUBSTEPS; parts++) {
         system->substep_ns = tick_ns % parts == 0 ? tick_ns / parts : 0;

@@ -57,6 +57,7 @@ static bool invert_effects(struct uavs_flight *flight)
     for (size_t r = 0; r < flight->nrotors; r++) {
         for (size_t i = 0; i < UAVS_AXES; i++) {
             flight->mixer[r][i] = rows[i][UAVS_AXES + r] / rows[i][i];
+            flight->single_mixer[r][i] = (float)flight->mixer[r][i];
         }
         can_hover &= flight->mixer[r][0] > 0;
     }
@@ -84,6 +85,7 @@ enum uavs_status uavs_flight_geometry(struct uavs_flight *flight, const struct u
         const double effects[UAVS_AXES] = {1, y->number[r], -x->number[r], -spin->number[r]};
         for (size_t i = 0; i < UAVS_AXES; i++) {
             flight->effect[i][r] = effects[i];
+            flight->single_effect[i][r] = (float)effects[i];
         }
     }
     if (!invert_effects(flight)) {
@@ -103,6 +105,8 @@ enum uavs_status uavs_flight_prepare(struct uavs_module *module, struct uavs_are
     }
     module->setup = flight;
     UAVS_TRY(choose_kernel(&flight->kernel, err));
+    flight->loop =
+        module->system->single ? flight->kernel->single_loop : flight->kernel->double_loop;
     int lists = uavs_field_find(module->kind->fields, module->kind->nfields, "rotor-x");
     return lists < 0 ? UAVS_OK
                      : uavs_flight_geometry(flight, &module->values[lists], module->where, err);
@@ -157,7 +161,7 @@ static size_t take_substeps(const struct uavs_module *const *modules, size_t nup
 
 static void update_fused(const struct uavs_batch *parts, size_t nupdates)
 {
-    uavs_flight_of(parts->module)->kernel->fused(parts, nupdates / LOOP_PARTS + 1);
+    uavs_flight_of(parts->module)->loop->fused(parts, nupdates / LOOP_PARTS + 1);
 }
 
 const struct uavs_fusion uavs_flight_fusion = {

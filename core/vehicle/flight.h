@@ -117,34 +117,45 @@ enum {
     RATE_ROTOR_SPIN,
 };
 
+enum { GAIN_P, GAIN_I, GAIN_D };
+
 enum { UAVS_AXES = 4 }; /* lift, roll, pitch, yaw */
 
 /* The modules that update in each sub-step, in their order. */
 enum { LOOP_BODY, LOOP_NAVIGATION, LOOP_RATE, LOOP_PARTS };
 
-/* The update functions for one instruction set. Each gives the same bits as every other. */
-struct uavs_kernel {
-    const char *name;
+/* The updates of each sub-step, in one precision. */
+struct uavs_inner_loop {
     void (*dynamics)(const struct uavs_batch *batch);
-    void (*point_mass)(const struct uavs_batch *batch);
-    void (*navigation)(const struct uavs_batch *batch);
-    void (*position)(const struct uavs_batch *batch);
-    void (*attitude)(const struct uavs_batch *batch);
     void (*rate)(const struct uavs_batch *batch);
     /* Sub-steps of the dynamics and the navigation, with the rate stage between them. */
     void (*fused)(const struct uavs_batch parts[LOOP_PARTS], size_t nsubsteps);
 };
 
+/* The update functions for one instruction set. Each gives the same bits as every other. */
+struct uavs_kernel {
+    const char *name;
+    void (*point_mass)(const struct uavs_batch *batch);
+    void (*navigation)(const struct uavs_batch *batch);
+    void (*position)(const struct uavs_batch *batch);
+    void (*attitude)(const struct uavs_batch *batch);
+    const struct uavs_inner_loop *double_loop, *single_loop;
+};
+
 /* The setup of each of these kinds. The arrays are for those that have rotors. */
 struct uavs_flight {
     const struct uavs_kernel *kernel;
+    const struct uavs_inner_loop *loop; /* the kernel's, in the system's precision */
     size_t nrotors;
     double effect[UAVS_AXES][UAVS_MOST_ROTORS]; /* of each rotor's thrust on each axis */
     double mixer[UAVS_MOST_ROTORS][UAVS_AXES];  /* its pseudo-inverse */
+    float single_effect[UAVS_AXES][UAVS_MOST_ROTORS], single_mixer[UAVS_MOST_ROTORS][UAVS_AXES];
 };
 
 extern const struct uavs_kernel uavs_baseline_kernel;
 extern const struct uavs_kernel uavs_avx2_kernel;
+extern const struct uavs_inner_loop uavs_baseline_double_loop, uavs_baseline_single_loop;
+extern const struct uavs_inner_loop uavs_avx2_double_loop, uavs_avx2_single_loop;
 
 /* Works out the arrays from the values of rotor-x, rotor-y and rotor-spin. */
 enum uavs_status uavs_flight_geometry(struct uavs_flight *flight, const struct uavs_value lists[3],

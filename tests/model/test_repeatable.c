@@ -5,9 +5,15 @@
 #include "engine/step.h"
 #include "tests/support/trial.h"
 
+/* These hold for every compiler and CPU. A change of the models or the state's fields changes them.
+ */
+static const struct pin {
+    const char *precision;
+    uint64_t fingerprint;
+} pins[] = {{"double", 0xec0c07e3f5021b64}, {"single", 0x26c99abd5b37fdeb}};
+
 /* Gusts, three rotor counts, landings, a collision and a busy radio. */
 static const char *const parts[] = {
-    "<clock step='10ms' substep='2ms' duration='30s'/>",
     "<wind speed='4' from='200' turbulence='moderate' shear='log'/>",
     "<radio id='mesh' range='60' rate='100kbps' delay='30ms' jitter='20ms' loss='0.1' queue='6'/>",
     "<station id='base' at='0 0 2' radio='mesh'/>",
@@ -21,54 +27,51 @@ static const char *const parts[] = {
     "<flow id='down' from='base' to='quads' every='50ms' size='90B' broadcast='true'/>",
 };
 
-static void open_parts(struct trial *trial, bool backwards, const char *more)
+static void open_parts(struct trial *trial, const struct pin *pin, bool backwards, const char *more)
 {
     struct uavs_text xml = {0};
     for (size_t i = 0; i < UAVS_COUNT(parts); i++) {
         uavs_text_add(&xml, parts[backwards ? UAVS_COUNT(parts) - 1 - i : i]);
     }
-    trial_open(trial, "%s%s", uavs_text_of(&xml), more);
+    trial_open(trial, "%s%s<clock step='10ms' substep='2ms' duration='30s' precision='%s'/>",
+               uavs_text_of(&xml), more, pin->precision);
     uavs_text_free(&xml);
 }
 
-static uint64_t fingerprint_of(const struct uavs_registry *registry, bool backwards)
+static void assert_pinned(const struct uavs_registry *registry, bool backwards)
 {
-    struct trial trial = {.registry = registry};
-    open_parts(&trial, backwards, "");
-    trial_fly(&trial, 3);
-    assert_true(trial_metric(&trial, "collisions") > 0 &&
-                trial_metric(&trial, "hexas.completed") == 1);
-    uint64_t fingerprint = trial.outcome.fingerprint;
-    trial_close(&trial);
-    return fingerprint;
+    for (const struct pin *pin = pins; pin < pins + UAVS_COUNT(pins); pin++) {
+        struct trial trial = {.registry = registry};
+        open_parts(&trial, pin, backwards, "");
+        trial_fly(&trial, 3);
+        assert_true(trial_metric(&trial, "collisions") > 0 &&
+                    trial_metric(&trial, "hexas.completed") == 1);
+        assert_int_equal(trial.outcome.fingerprint, pin->fingerprint);
+        trial_close(&trial);
+    }
 }
-
-/* This holds for every compiler and CPU. A change of the models or the state's fields changes it.
- */
-#define PINNED 0xaf6de7d450109916
 
 TEST(the_fingerprint_is_the_pinned_one)
 {
-    assert_int_equal(fingerprint_of(NULL, false), PINNED);
+    assert_pinned(NULL, false);
 }
 
 TEST(the_baseline_kernel_gives_it_too)
 {
     setenv("UAVS_KERNEL", "baseline", 1);
-    uint64_t fingerprint = fingerprint_of(NULL, false);
+    assert_pinned(NULL, false);
     unsetenv("UAVS_KERNEL");
-    assert_int_equal(fingerprint, PINNED);
 }
 
 TEST(so_does_the_file_in_another_order)
 {
-    assert_int_equal(fingerprint_of(NULL, true), PINNED);
+    assert_pinned(NULL, true);
 }
 
 static size_t count_fused(const struct uavs_registry *registry)
 {
     struct trial trial = {.registry = registry};
-    open_parts(&trial, false, "");
+    open_parts(&trial, pins, false, "");
     const struct uavs_graph *graph = &uavs_runner_model(trial.runner)->graph;
     size_t count = 0;
     for (size_t i = 0; i < graph->nsteps; i++) {
@@ -84,7 +87,7 @@ TEST(so_does_an_unfused_flight)
     unfused.nfusions = 0;
     assert_int_equal(count_fused(NULL), 3); /* each swarm takes all its sub-steps in one call */
     assert_int_equal(count_fused(&unfused), 0);
-    assert_int_equal(fingerprint_of(&unfused, false), PINNED);
+    assert_pinned(&unfused, false);
 }
 
 static void count_sample(void *count, int64_t time_ns, const char *vehicle, const double *values)
@@ -96,22 +99,22 @@ TEST(so_does_a_traced_run_after_another_replication)
 {
     struct trial trial = {0};
     size_t samples = 0;
-    open_parts(&trial, false, "<trace every='1s' fields='rate.command'/>");
+    open_parts(&trial, pins, false, "<trace every='1s' fields='rate.command'/>");
     trial_fly(&trial, 4);
-    assert_int_not_equal(trial.outcome.fingerprint, PINNED);
+    assert_int_not_equal(trial.outcome.fingerprint, pins->fingerprint);
     struct uavs_observer observer = {&samples, .sample = count_sample};
     assert_ok(uavs_runner_fly(trial.runner, (struct uavs_luck){1, .replication = 3}, &observer,
                               &trial.outcome, &trial.err),
               &trial.err);
     assert_int_equal(samples, 43 * 31);
-    assert_int_equal(trial.outcome.fingerprint, PINNED);
+    assert_int_equal(trial.outcome.fingerprint, pins->fingerprint);
     trial_close(&trial);
 }
 
-TEST(so_does_a_copy_made_with_messages_in_flight)
+static void assert_copy_pinned(const struct pin *pin)
 {
     struct trial trial = {0};
-    open_parts(&trial, false, "");
+    open_parts(&trial, pin, false, "");
     trial_start(&trial, 3);
     trial_run_to(&trial, 4.56);
     trial_measure(&trial);
@@ -121,10 +124,17 @@ TEST(so_does_a_copy_made_with_messages_in_flight)
     trial_run_to(&trial, 30);
     trial.state = copy;
     trial_run_to(&trial, 30);
-    assert_int_equal(uavs_state_fingerprint(original), PINNED);
-    assert_int_equal(uavs_state_fingerprint(copy), PINNED);
+    assert_int_equal(uavs_state_fingerprint(original), pin->fingerprint);
+    assert_int_equal(uavs_state_fingerprint(copy), pin->fingerprint);
     uavs_state_free(copy);
     trial_close(&trial);
+}
+
+TEST(so_does_a_copy_made_with_messages_in_flight)
+{
+    for (size_t i = 0; i < UAVS_COUNT(pins); i++) {
+        assert_copy_pinned(&pins[i]);
+    }
 }
 
 #define BYSTANDERS                                                                              \

@@ -1,12 +1,10 @@
-/* The three stages of the controller. Each derivative term acts on the measurement, so a step in a
- * target gives no kick. */
+/* The first two stages of the controller. The derivative term acts on the measurement, so a step in
+ * a target gives no kick. */
 #ifndef UAVS_VEHICLE_KERNEL_CASCADE_H
 #define UAVS_VEHICLE_KERNEL_CASCADE_H
 
 #include "vehicle/flight.h"
-#include "vehicle/kernel/vector.h"
-
-enum { GAIN_P, GAIN_I, GAIN_D };
+#include "vehicle/kernel/view.h"
 
 /* Keeps the thrust within the motors' reach and the tilt limit, giving up level thrust first. */
 INLINE void limit_thrust(struct view v, const vec wanted[3], vec thrust[3])
@@ -25,12 +23,26 @@ INLINE void limit_thrust(struct view v, const vec wanted[3], vec thrust[3])
     thrust[1] = wanted[1] * share;
 }
 
+/* What the stage comes to where nothing is armed. */
+INLINE void idle_position(struct view v)
+{
+    EACH (i, 3) {
+        put(v, POS_LAST_VELOCITY, i, get(v, POS_VELOCITY, i));
+        put(v, POS_INTEGRAL, i, all(0));
+        put(v, POS_THRUST, i, all(0));
+    }
+}
+
 /* From the target position or velocity to a thrust vector, per unit mass. */
 INLINE void control_position(struct view v, double dt_s)
 {
     const double unwinding = 2; /* 1/s: how fast the integral gives back what a limit cut off */
     vec control = get(v, POS_CONTROL, 0);
     mask armed = control != all(UAVS_CONTROL_OFF);
+    if (!any(armed)) {
+        idle_position(v);
+        return;
+    }
     mask flying = armed & (get(v, POS_GROUNDED, 0) == all(0));
     vec gain = zero_unless(control == all(UAVS_CONTROL_POSITION), get(v, POS_POSITION_GAIN, 0));
     vec damping = get(v, POS_VELOCITY_GAINS, GAIN_D) * all(1 / dt_s);
@@ -71,7 +83,7 @@ INLINE void refresh_facing(struct view v)
         return;
     }
     for (size_t lane = 0; lane < WIDTH; lane++) {
-        double *at = v.lanes + lane;
+        double *at = v.lanes[0] + lane;
         double yaw = at[v.offset[ATT_YAW]];
         if (yaw != at[v.offset[ATT_FACING_YAW]]) {
             at[v.offset[ATT_FACING_YAW]] = yaw;
@@ -100,7 +112,7 @@ INLINE void target_attitude(struct view v, const vec thrust[3], vec target[4])
 /* From the thrust vector and yaw to body rates, and the thrust along the present up axis. */
 INLINE void control_attitude(struct view v)
 {
-    vec thrust[3], q[4], t[4], up[3];
+    vec thrust[3], q[4], t[4], half_up[3];
     EACH (i, 3) {
         thrust[i] = get(v, ATT_THRUST, i);
     }
@@ -120,40 +132,8 @@ INLINE void control_attitude(struct view v)
         vec rate = shorter_way * get(v, ATT_GAINS, i == 2) * half_error[i];
         put(v, ATT_TARGET_RATE, i, within(rate, get(v, ATT_MAX_RATE, 0)));
     }
-    up_axis(q, up);
-    put(v, ATT_LIFT, 0, at_least(dot(thrust, up), all(0)));
-}
-
-/* From body rates and lift to rotor speeds. Demands are in sums of squared rotor speeds. */
-INLINE void control_rate(struct view v, const struct uavs_flight *flight, size_t nrotors,
-                         double dt_s)
-{
-    const double yaw_share = 0.15;   /* of the lift: yaw is weak, and must not starve the rest */
-    const double integral_rad_s = 1; /* the integral is worth at most this much rate error */
-    mask armed = get(v, RATE_CONTROL, 0) != all(UAVS_CONTROL_OFF);
-    mask flying = armed & (get(v, RATE_GROUNDED, 0) == all(0));
-    vec demand[UAVS_AXES] = {get(v, RATE_SCALES, 0) * get(v, RATE_LIFT, 0)};
-    EACH (i, 3) {
-        int gains = i == 2 ? RATE_YAW_GAINS : RATE_GAINS;
-        vec rate = get(v, RATE_RATE, i);
-        vec error = get(v, RATE_TARGET_RATE, i) - rate;
-        vec integral = get(v, RATE_INTEGRAL, i) + all(dt_s) * get(v, gains, GAIN_I) * error;
-        integral =
-            zero_unless(flying, within(integral, all(integral_rad_s) * get(v, gains, GAIN_P)));
-        vec damping = all(1 / dt_s) * get(v, gains, GAIN_D) * (rate - get(v, RATE_LAST_RATE, i));
-        demand[i + 1] =
-            get(v, RATE_SCALES, i + 1) * (get(v, gains, GAIN_P) * error + integral - damping);
-        put(v, RATE_INTEGRAL, i, integral);
-        put(v, RATE_LAST_RATE, i, rate);
-    }
-    demand[3] = within(demand[3], all(yaw_share) * demand[0]);
-    EACH (r, nrotors) {
-        const double *mix = flight->mixer[r];
-        vec square = (all(mix[0]) * demand[0] + all(mix[1]) * demand[1]) +
-                     (all(mix[2]) * demand[2] + all(mix[3]) * demand[3]);
-        vec speed = at_most(root(at_least(square, all(0))), get(v, RATE_MAX_ROTOR_SPEED, 0));
-        put(v, RATE_COMMAND, r, zero_unless(armed, speed));
-    }
+    half_up_axis(q, half_up);
+    put(v, ATT_LIFT, 0, at_least(all(2) * dot(thrust, half_up), all(0)));
 }
 
 #endif

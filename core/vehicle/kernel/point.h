@@ -3,7 +3,7 @@
 #ifndef UAVS_VEHICLE_KERNEL_POINT_H
 #define UAVS_VEHICLE_KERNEL_POINT_H
 
-#include "vehicle/kernel/body.h"
+#include "vehicle/kernel/ground.h"
 #include "vehicle/point_mass.h"
 
 /* What the rotors do over one step, on average. */
@@ -78,7 +78,7 @@ INLINE void stop_point(struct view v, const struct uavs_terrain *terrain, vec po
     EACH (i, 2) {
         position[i] = pick(standing, get(v, DYN_POSITION, i), position[i]);
     }
-    vec ground = ground_at(terrain, position[0], position[1]);
+    vec ground = narrow(ground_at(terrain, widen(position[0]), widen(position[1])));
     /* A fall to minus infinity is no landing: it must stay for the check on finite numbers. */
     mask contact = (position[2] <= ground) & (position[2] > all(-INFINITY));
     put(v, DYN_GROUNDED, 0, zero_unless(contact, all(1)));

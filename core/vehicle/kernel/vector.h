@@ -5,57 +5,38 @@
 
 #include "engine/instance.h"
 
-#if defined(__AVX2__) && !defined(UAVS_SINGLE)
-#include <immintrin.h>
-#define NATIVE(operation) _mm256_##operation##_pd
-#elif defined(__SSE2__) && !defined(UAVS_SINGLE)
-#include <emmintrin.h>
-#define NATIVE(operation) _mm_##operation##_pd
+#ifdef __AVX2__
+#define VECTOR_BYTES 32
+#else
+#define VECTOR_BYTES 16
 #endif
 
 #ifdef UAVS_SINGLE
 typedef float real;
+#define BY_PRECISION(for_double, for_single) for_single
 #else
 typedef double real;
+#define BY_PRECISION(for_double, for_single) for_double
 #endif
 
-#ifdef __AVX2__
-#define WIDTH 4
-#else
-#define WIDTH 2
+#if defined(__AVX2__)
+#include <immintrin.h>
+#define X86(operation) BY_PRECISION(_mm256_##operation##_pd, _mm256_##operation##_ps)
+#elif defined(__SSE2__)
+#include <emmintrin.h>
+#define X86(operation) BY_PRECISION(_mm_##operation##_pd, _mm_##operation##_ps)
+#elif defined(__aarch64__)
+#include <arm_neon.h>
+#define NEON(operation) BY_PRECISION(v##operation##q_f64, v##operation##q_f32)
 #endif
 
-typedef real vec __attribute__((vector_size(WIDTH * sizeof(real))));
-typedef double stored_vec __attribute__((vector_size(WIDTH * sizeof(double))));
+typedef real vec __attribute__((vector_size(VECTOR_BYTES)));
 typedef __typeof__((vec){0} < (vec){0}) mask;
+
+enum { WIDTH = VECTOR_BYTES / sizeof(real) };
 
 #define INLINE static inline __attribute__((always_inline))
 #define EACH(i, count) _Pragma("GCC unroll 16") for (size_t i = 0; (i) < (count); (i)++)
-
-/* WIDTH instances of one module. */
-struct view {
-    double *lanes;
-    const uint32_t *offset;
-};
-
-#define EACH_VECTOR(lane, batch) for (size_t lane = 0; (lane) < (batch)->count; (lane) += WIDTH)
-
-INLINE struct view view_of(const struct uavs_batch *batch, size_t lane)
-{
-    return (struct view){uavs_lane_at(batch->blocks, batch->stride, lane), batch->module->offset};
-}
-
-INLINE vec get(struct view view, int field, size_t index)
-{
-    return __builtin_convertvector(
-        *(const stored_vec *)(view.lanes + view.offset[field] + index * UAVS_LANES), vec);
-}
-
-INLINE void put(struct view view, int field, size_t index, vec value)
-{
-    *(stored_vec *)(view.lanes + view.offset[field] + index * UAVS_LANES) =
-        __builtin_convertvector(value, stored_vec);
-}
 
 INLINE vec all(double number)
 {
@@ -75,8 +56,8 @@ INLINE vec zero_unless(mask condition, vec value)
 /* These two keep a NaN in `x`, so that no limit hides a run that has stopped being finite. */
 INLINE vec at_least(vec x, vec low)
 {
-#ifdef NATIVE
-    return NATIVE(max)(low, x);
+#ifdef X86
+    return X86(max)(low, x);
 #else
     return pick(low > x, low, x);
 #endif
@@ -84,8 +65,8 @@ INLINE vec at_least(vec x, vec low)
 
 INLINE vec at_most(vec x, vec high)
 {
-#ifdef NATIVE
-    return NATIVE(min)(high, x);
+#ifdef X86
+    return X86(min)(high, x);
 #else
     return pick(high < x, high, x);
 #endif
@@ -98,8 +79,10 @@ INLINE vec within(vec x, vec limit)
 
 INLINE vec root(vec x)
 {
-#ifdef NATIVE
-    return NATIVE(sqrt)(x);
+#if defined(X86)
+    return X86(sqrt)(x);
+#elif defined(NEON)
+    return NEON(sqrt)(x);
 #else
     EACH (i, WIDTH) {
         x[i] = (real)sqrt(x[i]);
@@ -110,8 +93,10 @@ INLINE vec root(vec x)
 
 INLINE bool any(mask condition)
 {
-#ifdef NATIVE
-    return NATIVE(movemask)((vec)condition) != 0;
+#if defined(X86)
+    return X86(movemask)((vec)condition) != 0;
+#elif defined(NEON)
+    return vmaxvq_u32((uint32x4_t)condition) != 0;
 #else
     bool found = false;
     EACH (i, WIDTH) {
@@ -128,14 +113,12 @@ INLINE vec dot(const vec a[3], const vec b[3])
 
 enum { QW, QX, QY, QZ };
 
-/* The body's up axis in the world, for a unit quaternion. */
-INLINE void up_axis(const vec q[4], vec up[3])
+/* Half of the body's up axis in the world, for a unit quaternion. */
+INLINE void half_up_axis(const vec q[4], vec half_up[3])
 {
-    vec x2 = q[QX] + q[QX];
-    vec y2 = q[QY] + q[QY];
-    up[0] = x2 * q[QZ] + y2 * q[QW];
-    up[1] = y2 * q[QZ] - x2 * q[QW];
-    up[2] = all(1) - (x2 * q[QX] + y2 * q[QY]);
+    half_up[0] = q[QX] * q[QZ] + q[QY] * q[QW];
+    half_up[1] = q[QY] * q[QZ] - q[QX] * q[QW];
+    half_up[2] = all(0.5) - (q[QX] * q[QX] + q[QY] * q[QY]);
 }
 
 #endif
