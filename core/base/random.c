@@ -17,7 +17,7 @@ static u128 join(uint64_t high, uint64_t low)
 
 /* PCG's seeding. NumPy does it with the 128-bit multiplier, though DXSM steps with the short one.
  */
-static struct uavs_rng from_words(const uint64_t word[4])
+static inline struct uavs_rng from_words(const uint64_t word[4])
 {
     u128 multiplier = join(0x2360ed051fc65da4U, 0x4385df649fccf645U);
     u128 increment = join(word[2], word[3]) << 1 | 1;
@@ -92,6 +92,7 @@ struct uavs_rng uavs_rng_keyed(struct uavs_luck luck, uint64_t group, uint32_t m
 struct uavs_rng uavs_rng_derived(uint64_t drawn, uint64_t label)
 {
     uint64_t word[4];
+#pragma GCC unroll 4
     for (size_t i = 0; i < UAVS_COUNT(word); i++) {
         word[i] = uavs_hash_word(uavs_hash_word(drawn, i), label);
     }
@@ -124,38 +125,51 @@ static double normal_beyond(struct uavs_rng *rng, double edge)
     }
 }
 
-/* Whether a point at x, and at a random height in a layer, lies under the curve. */
-static bool is_under_curve(struct uavs_rng *rng, const double edges[2], double x)
+/* A point of the ziggurat. Its layer and its place come from separate bits (Doornik, 2005). */
+struct point {
+    const double *edges; /* of its layer, and of the next */
+    double x;
+};
+
+static inline struct point next_point(struct uavs_rng *rng)
 {
-    double bottom = uavs_exp((x * x - edges[0] * edges[0]) / 2);
-    double top = uavs_exp((x * x - edges[1] * edges[1]) / 2);
+    uint64_t word = uavs_rng_next(rng);
+    const double *edges = &uavs_ziggurat_edges[word % UAVS_ZIGGURAT_LAYERS];
+    return (struct point){edges, (double)((int64_t)word >> 11) * 0x1p-52 * edges[0]};
+}
+
+/* All but 1.5% are. */
+static bool is_covered(struct point point)
+{
+    return fabs(point.x) < point.edges[1];
+}
+
+/* Whether the point, at a random height in its layer, lies under the curve. */
+static bool is_under_curve(struct uavs_rng *rng, struct point point)
+{
+    double bottom = uavs_exp((point.x * point.x - point.edges[0] * point.edges[0]) / 2);
+    double top = uavs_exp((point.x * point.x - point.edges[1] * point.edges[1]) / 2);
     return bottom + uavs_rng_uniform(rng) * (top - bottom) < 1;
 }
 
-/* The layer and the place in it come from separate bits of one word (Doornik, 2005). All but 1.5%
- * of the points fall short of the next layer's edge, and so need no more. */
-static double normal(struct uavs_rng *rng)
+__attribute__((noinline)) static double normal_from(struct uavs_rng *rng, struct point point)
 {
-    for (;;) {
-        uint64_t word = uavs_rng_next(rng);
-        const double *edges = &uavs_ziggurat_edges[word % UAVS_ZIGGURAT_LAYERS];
-        double x = (double)((int64_t)word >> 11) * 0x1p-52 * edges[0];
-        if (__builtin_expect(fabs(x) < edges[1], true)) {
-            return x;
+    for (; !is_covered(point); point = next_point(rng)) {
+        if (point.edges == uavs_ziggurat_edges) {
+            return copysign(normal_beyond(rng, point.edges[1]), point.x);
         }
-        if (edges == uavs_ziggurat_edges) {
-            return copysign(normal_beyond(rng, edges[1]), x);
-        }
-        if (is_under_curve(rng, edges, x)) {
-            return x;
+        if (is_under_curve(rng, point)) {
+            break;
         }
     }
+    return point.x;
 }
 
 void uavs_rng_normals(struct uavs_rng *rng, double *normals, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        normals[i] = normal(rng);
+        struct point point = next_point(rng);
+        normals[i] = is_covered(point) ? point.x : normal_from(rng, point);
     }
 }
 

@@ -8,7 +8,7 @@
 #include "base/prefetch.h"
 
 enum { CLASS_SHIFT = 60, SYSTEM_SHIFT = 32 };
-enum { MOST_OVERTAKEN = 32 };
+enum { FEW = 4, MOST_OVERTAKEN = 32 };
 enum { CACHED = 255 }; /* events, or entities, that are few enough to stay in the cache */
 
 #define EVENTS                                                                                   \
@@ -51,6 +51,18 @@ static struct uavs_event *front_of(const struct uavs_pool *pool)
     return (struct uavs_event *)pool->bytes + pool->skipped;
 }
 
+/* For an event that precedes some in a line, which has dropped others. */
+static struct uavs_event *open_front(struct uavs_pool *line, struct turn turn)
+{
+    line->skipped--;
+    line->count++;
+    struct uavs_event *place = front_of(line);
+    for (; !precedes(turn, place + 1); place++) {
+        *place = place[1];
+    }
+    return place;
+}
+
 /* These two make room for an event, and give its place; NULL when they have failed the run. */
 static struct uavs_event *open_heap(struct uavs_state *state, struct turn turn)
 {
@@ -69,6 +81,10 @@ static struct uavs_event *open_heap(struct uavs_state *state, struct turn turn)
 static struct uavs_event *open_line(struct uavs_state *state, struct uavs_pool *line,
                                     struct turn turn)
 {
+    if (line->count > FEW && line->count <= MOST_OVERTAKEN && line->skipped > 0 &&
+        precedes(turn, &front_of(line)[line->count / 2])) {
+        return open_front(line, turn);
+    }
     struct uavs_event *place = uavs_pool_append(state, line, sizeof *place);
     if (!place) {
         return NULL;

@@ -141,7 +141,12 @@ enum uavs_cause uavs_channel_decode(const struct uavs_net *net, int64_t to, uint
         return UAVS_RECEIVED;
     }
     struct uavs_rng rng = rng_at(net, to, luck, DECODE);
-    double drawn = -uavs_rng_exponential(&rng);
+    double uniform = uavs_rng_uniform(&rng);
+    const double rounding = 0.999;
+    if (-rounding * uniform < log_survival) {
+        return UAVS_RECEIVED; /* as log(1 - u) is below -u */
+    }
+    double drawn = uavs_log(1 - uniform);
     return drawn < log_survival      ? UAVS_RECEIVED
            : drawn < log_undisturbed ? UAVS_COLLISION
                                      : UAVS_BIT_ERROR;
@@ -216,20 +221,26 @@ enum uavs_cause uavs_channel_hazard(const struct uavs_net *net, int64_t from, in
 
 /* A plain broadcast is settled when it has been transmitted, so a copy that is still on its way
  * becomes a message of its own. */
-static void arrive_later(const struct uavs_net *net, struct uavs_packet packet, int64_t time_ns)
+static int64_t message_to_carry(const struct uavs_net *net, int64_t index, int64_t to)
 {
-    const struct uavs_message *message = uavs_message_at(net, packet.message);
-    bool splits = message->kind == UAVS_REQUEST && !message->destination &&
-                  !uavs_message_is_marked(net, message);
-    if (splits) {
-        struct uavs_self inbox = uavs_inbox_at(net, message, packet.receiver);
-        if (!(packet.message = uavs_message_split(net, packet.message, uavs_address_of(&inbox)))) {
-            return;
-        }
+    struct uavs_message *message = uavs_message_at(net, index);
+    if (message->kind == UAVS_REQUEST && !message->destination &&
+        !uavs_message_is_marked(net, message)) {
+        return uavs_message_split(net, index, to);
     }
-    uavs_net_post(net, time_ns, RADIO_ARRIVED, uavs_packet_add(net, &packet));
-    if (splits) {
-        uavs_message_release(net, packet.message);
+    message->holders++;
+    return index;
+}
+
+static void arrive_later(const struct uavs_net *net, const struct uavs_packet *packet, int64_t to,
+                         int64_t time_ns)
+{
+    int64_t message = message_to_carry(net, packet->message, to);
+    int64_t index = message ? uavs_packet_copy(net, packet, message) : 0;
+    if (index) {
+        uavs_packet_at(net, index)->receiver = to;
+        uavs_packet_at(net, index)->hops++;
+        uavs_net_post(net, time_ns, RADIO_ARRIVED, index);
     }
 }
 
@@ -252,14 +263,14 @@ enum uavs_cause uavs_channel_carry(const struct uavs_net *net, const struct uavs
     struct uavs_vec3 gap_m =
         uavs_sub(uavs_antenna_place_m(net, packet->sender), uavs_antenna_place_m(net, to));
     double flight_s = uavs_max(uavs_length(gap_m), 0) / UAVS_LIGHT_MPS;
-    struct uavs_packet arrival = *packet;
-    arrival.receiver = to;
-    arrival.hops++;
     if (net->tuning->mac == UAVS_DCF && delay_s == 0) {
+        struct uavs_packet arrival = *packet;
+        arrival.receiver = to;
+        arrival.hops++;
         arrival.lag_ns += uavs_ns(flight_s);
         uavs_routing_receive(net, &arrival);
     } else {
-        arrive_later(net, arrival, net->now_ns + uavs_ns(delay_s + flight_s));
+        arrive_later(net, packet, to, net->now_ns + uavs_ns(delay_s + flight_s));
     }
     return cause;
 }

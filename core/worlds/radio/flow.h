@@ -109,14 +109,19 @@ int64_t uavs_antenna_of(struct uavs_state *state, struct uavs_address address);
 /* Whether some flow sends to antennas of this module one by one. */
 bool uavs_is_addressed(const struct uavs_module *antenna);
 
-/* The antenna's inbox for a request; its `lane` is NULL if that is not in the audience. */
-struct uavs_self uavs_inbox_at(const struct uavs_net *net, const struct uavs_message *message,
-                               int64_t antenna);
+/* Whether the antenna's entity is an intended receiver of a request. */
+bool uavs_is_audience(const struct uavs_net *net, const struct uavs_message *message,
+                      int64_t antenna);
+
+/* The inbox of one that is. */
+struct uavs_address uavs_inbox_address(const struct uavs_net *net,
+                                       const struct uavs_message *message, int64_t antenna);
 
 /* The intended receivers of a request, in order of name. Start from {0}. */
 struct uavs_audience {
     size_t inbox, slot;
     struct uavs_address address;
+    int64_t antenna;
 };
 bool uavs_audience_next(struct uavs_state *state, const struct uavs_message *message,
                         struct uavs_audience *audience);
@@ -134,7 +139,8 @@ struct uavs_arrival {
 };
 
 /* A request or a reply has arrived whole. */
-void uavs_flow_receive(const struct uavs_net *net, int64_t index, struct uavs_arrival arrival);
+void uavs_flow_receive(const struct uavs_net *net, int64_t index,
+                       const struct uavs_arrival *arrival);
 
 /* tally.c */
 
@@ -143,7 +149,7 @@ int64_t uavs_tally_number(const struct uavs_self *flow);
 
 void uavs_tally_sent(const struct uavs_net *net, const struct uavs_message *message);
 void uavs_tally_delivered(const struct uavs_net *net, const struct uavs_message *message,
-                          struct uavs_address to, struct uavs_arrival arrival);
+                          struct uavs_address to, const struct uavs_arrival *arrival);
 void uavs_tally_lost(const struct uavs_net *net, const struct uavs_message *message, int64_t copies,
                      enum uavs_cause cause);
 void uavs_tally_retry(const struct uavs_net *net, const struct uavs_message *message);

@@ -2,60 +2,88 @@
  * others' adverts list. Its table is worked out again when either changes or expires. */
 #include "worlds/radio/routing.h"
 
-static void reach(const struct uavs_net *net, struct uavs_router *router, int64_t antenna,
-                  int64_t first_hop)
+/* Both arrays have room for every antenna. */
+struct search {
+    int64_t *first_hops; /* by antenna; 0 until it is reached */
+    int64_t *reached;    /* in order */
+    int64_t count;
+    int64_t until_ns; /* when the first link that it has used expires */
+};
+
+/* Most are reached already, but the processor cannot guess which, so there is no branch. */
+static void reach(struct search *search, int64_t antenna, int64_t first_hop)
 {
-    struct uavs_note *route = uavs_note_enter(net, &router->routes, antenna);
-    int64_t *step =
-        route && !route->value ? uavs_pool_extend(net->state, &net->pools[RADIO_SEARCH], 1) : NULL;
-    if (step) {
-        route->value = first_hop;
-        *step = antenna;
-    }
+    int64_t known = search->first_hops[antenna];
+    search->first_hops[antenna] = known ? known : first_hop;
+    search->reached[search->count] = antenna;
+    search->count += !known;
 }
 
-static void expire_by(struct uavs_router *router, int64_t time_ns)
+static void expire_by(struct search *search, int64_t time_ns)
 {
-    router->routes_ns = time_ns < router->routes_ns ? time_ns : router->routes_ns;
+    search->until_ns = time_ns < search->until_ns ? time_ns : search->until_ns;
 }
 
-static void reach_beyond(const struct uavs_net *net, struct uavs_router *router, int64_t antenna)
+static void reach_beyond(const struct uavs_net *net, const struct uavs_router *router,
+                         struct search *search, int64_t antenna)
 {
     const struct uavs_acquaintance *known =
         uavs_roster_find(&net->pools[RADIO_ACQUAINTANCES], &router->known, antenna);
     if (!known || !known->advert || net->now_ns >= uavs_advert_expiry_ns(net, known)) {
         return;
     }
-    expire_by(router, uavs_advert_expiry_ns(net, known));
-    int64_t first_hop = uavs_note_find(net, &router->routes, antenna)->value;
-    /* By place, as the notes move while routes are added. */
+    expire_by(search, uavs_advert_expiry_ns(net, known));
+    int64_t first_hop = search->first_hops[antenna];
     struct uavs_roster listed = uavs_message_at(net, known->advert)->listed;
+    const struct uavs_note *notes = (const struct uavs_note *)net->pools[RADIO_NOTES].bytes;
     for (int64_t place = listed.first; place < listed.first + listed.capacity; place++) {
-        int64_t other = ((const struct uavs_note *)net->pools[RADIO_NOTES].bytes)[place].key;
-        if (other) {
-            reach(net, router, other, first_hop);
+        reach(search, notes[place].key, first_hop);
+    }
+}
+
+/* The table mostly has its destinations already, and a walk along it needs no hashing. */
+static void keep_routes(const struct uavs_net *net, struct uavs_router *router,
+                        const struct search *search)
+{
+    struct uavs_note *notes = (struct uavs_note *)net->pools[RADIO_NOTES].bytes;
+    struct uavs_roster routes = router->routes;
+    int64_t kept = 0;
+    search->first_hops[0] = 0;
+    for (int64_t place = routes.first; place < routes.first + routes.capacity; place++) {
+        notes[place].value = search->first_hops[notes[place].key];
+        kept += notes[place].value != 0;
+    }
+    for (int64_t i = search->count - 1; i >= 0 && kept < search->count; i--) {
+        struct uavs_note *route = uavs_note_enter(net, &router->routes, search->reached[i]);
+        if (route && !route->value) {
+            route->value = search->first_hops[route->key];
+            kept++;
         }
     }
+    router->routes_ns = search->until_ns;
 }
 
 /* Breadth first. */
 static void find_routes(const struct uavs_net *net, int64_t antenna)
 {
-    struct uavs_router *router = uavs_router_at(net, antenna);
-    struct uavs_pool *search = &net->pools[RADIO_SEARCH];
-    UAVS_EACH_ENTRY (struct uavs_note, route, &net->pools[RADIO_NOTES], &router->routes) {
-        route->value = 0;
+    int64_t end = uavs_antennas_end(net);
+    net->pools[RADIO_SEARCH].count = 0;
+    int64_t *room = uavs_pool_extend(net->state, &net->pools[RADIO_SEARCH], 2 * (size_t)end);
+    if (!room) {
+        return;
     }
-    router->routes_ns = INT64_MAX;
-    search->count = 0;
+    struct uavs_router *router = uavs_router_at(net, antenna);
+    struct search search = {room, room + end, .until_ns = INT64_MAX};
+    search.first_hops[0] = -1; /* the key of a vacant note */
     for (const struct uavs_acquaintance *neighbour = NULL;
          (neighbour = uavs_neighbour_next(net, antenna, neighbour));) {
-        expire_by(router, uavs_neighbour_expiry_ns(net, neighbour));
-        reach(net, router, neighbour->key, neighbour->key);
+        expire_by(&search, uavs_neighbour_expiry_ns(net, neighbour));
+        reach(&search, neighbour->key, neighbour->key);
     }
-    for (size_t i = 0; i < search->count; i++) {
-        reach_beyond(net, router, ((const int64_t *)uavs_pool_records(search))[i]);
+    for (int64_t i = 0; i < search.count && search.count < end - 1; i++) {
+        reach_beyond(net, router, &search, search.reached[i]);
     }
+    keep_routes(net, router, &search);
 }
 
 int64_t uavs_link_state_hop(const struct uavs_net *net, const struct uavs_packet *packet)

@@ -3,17 +3,30 @@
 #include "engine/heap.h"
 #include "worlds/radio/parcel.h"
 
+static int64_t take_message(const struct uavs_net *net)
+{
+    return uavs_heap_take_sized(net->state, &net->pools[RADIO_MESSAGES],
+                                sizeof(struct uavs_message));
+}
+
+static inline void copy_message(const struct uavs_net *net, struct uavs_message *copy,
+                                const struct uavs_message *message)
+{
+    enum { HALF = offsetof(struct uavs_message, marks) / 2 };
+    /* In halves, as for uavs_clear_words. The rosters stay empty. */
+    memcpy(copy, message, HALF);
+    memcpy((char *)copy + HALF, (const char *)message + HALF, HALF);
+    copy->holders = 1;
+    if (copy->parcel) {
+        uavs_parcel_hold(net, copy->parcel);
+    }
+}
+
 int64_t uavs_message_add(const struct uavs_net *net, const struct uavs_message *message)
 {
-    int64_t index = uavs_heap_take(net->state, &net->pools[RADIO_MESSAGES]);
+    int64_t index = take_message(net);
     if (index) {
-        struct uavs_message *added = uavs_message_at(net, index);
-        *added = *message;
-        added->holders = 1;
-        added->marks = added->listed = (struct uavs_roster){0};
-        if (added->parcel) {
-            uavs_parcel_hold(net, added->parcel);
-        }
+        copy_message(net, uavs_message_at(net, index), message);
     }
     return index;
 }
@@ -25,13 +38,10 @@ static void lose(const struct uavs_net *net, struct uavs_message *message, int64
     uavs_tally_lost(net, message, copies, (enum uavs_cause)cause);
 }
 
-void uavs_message_release(const struct uavs_net *net, int64_t index)
+void uavs_message_end(const struct uavs_net *net, int64_t index)
 {
     struct uavs_message *message = uavs_message_at(net, index);
     struct uavs_pool *notes = &net->pools[RADIO_NOTES];
-    if (--message->holders > 0) {
-        return;
-    }
     if (message->copies > 0) {
         UAVS_EACH_ENTRY (struct uavs_note, mark, notes, &message->marks) {
             if (mark->key < uavs_key(1, 0) && mark->more && mark->value < message->fragments) {
@@ -43,38 +53,36 @@ void uavs_message_release(const struct uavs_net *net, int64_t index)
     if (message->parcel) {
         uavs_parcel_release(net, message->parcel, message->flow);
     }
-    uavs_roster_clear(notes, &message->marks);
-    uavs_roster_clear(notes, &message->listed);
-    uavs_heap_give(&net->pools[RADIO_MESSAGES], index);
+    if (message->marks.capacity > 0 || message->listed.capacity > 0) {
+        uavs_roster_clear(notes, &message->marks);
+        uavs_roster_clear(notes, &message->listed);
+    }
+    uavs_heap_give_sized(&net->pools[RADIO_MESSAGES], index, sizeof *message);
 }
 
-int64_t uavs_message_split(const struct uavs_net *net, int64_t index, struct uavs_address to)
+int64_t uavs_message_split(const struct uavs_net *net, int64_t index, int64_t antenna)
 {
-    uavs_message_at(net, index)->copies--;
-    struct uavs_message single = *uavs_message_at(net, index);
-    single.copies = 1;
-    single.to = to;
-    single.destination = uavs_antenna_of(net->state, to);
-    return uavs_message_add(net, &single);
-}
-
-bool uavs_message_floods(const struct uavs_net *net, const struct uavs_message *message)
-{
-    return message->most_hops > 1 && (!message->destination || net->tuning->routing == UAVS_FLOOD);
-}
-
-bool uavs_message_is_marked(const struct uavs_net *net, const struct uavs_message *message)
-{
-    return message->fragments > 1 || uavs_message_floods(net, message);
+    int64_t added = take_message(net);
+    if (added) {
+        struct uavs_message *whole = uavs_message_at(net, index);
+        struct uavs_message *single = uavs_message_at(net, added);
+        copy_message(net, single, whole);
+        whole->copies--;
+        single->copies = 1;
+        single->to = uavs_inbox_address(net, whole, antenna);
+        single->destination = antenna;
+    }
+    return added;
 }
 
 bool uavs_message_awaited(const struct uavs_net *net, const struct uavs_message *message,
                           int64_t antenna)
 {
     bool meant = message->destination            ? antenna == message->destination
-                 : message->kind == UAVS_REQUEST ? uavs_inbox_at(net, message, antenna).lane != NULL
+                 : message->kind == UAVS_REQUEST ? uavs_is_audience(net, message, antenna)
                                                  : antenna != message->source;
-    const struct uavs_note *mark = meant ? uavs_note_find(net, &message->marks, antenna) : NULL;
+    const struct uavs_note *mark =
+        meant && message->marks.count > 0 ? uavs_note_find(net, &message->marks, antenna) : NULL;
     return meant && (!mark || mark->value < message->fragments);
 }
 
@@ -96,14 +104,21 @@ void uavs_message_miss(const struct uavs_net *net, int64_t index, int64_t antenn
     }
 }
 
-int64_t uavs_packet_add(const struct uavs_net *net, const struct uavs_packet *packet)
+int64_t uavs_packet_copy(const struct uavs_net *net, const struct uavs_packet *packet,
+                         int64_t message)
 {
-    int64_t index = uavs_heap_take(net->state, &net->pools[RADIO_PACKETS]);
+    int64_t index = uavs_heap_take_sized(net->state, &net->pools[RADIO_PACKETS], sizeof *packet);
     if (index) {
         *uavs_packet_at(net, index) = *packet;
-        uavs_message_at(net, packet->message)->holders++;
+        uavs_packet_at(net, index)->message = message;
     }
     return index;
+}
+
+int64_t uavs_packet_add(const struct uavs_net *net, const struct uavs_packet *packet)
+{
+    uavs_message_at(net, packet->message)->holders++;
+    return uavs_packet_copy(net, packet, packet->message);
 }
 
 void uavs_packet_end(const struct uavs_net *net, int64_t index, enum uavs_cause cause)
@@ -112,6 +127,6 @@ void uavs_packet_end(const struct uavs_net *net, int64_t index, enum uavs_cause 
     if (cause != UAVS_RECEIVED) {
         uavs_message_at(net, message)->cause = cause;
     }
-    uavs_heap_give(&net->pools[RADIO_PACKETS], index);
+    uavs_heap_give_sized(&net->pools[RADIO_PACKETS], index, sizeof(struct uavs_packet));
     uavs_message_release(net, message);
 }

@@ -15,14 +15,6 @@ const struct uavs_tuning *uavs_net_tune(struct uavs_state *state, const struct u
     return tuning ? tuning : &idle;
 }
 
-/* Whatever ends at an instant does so before anything begins. */
-void uavs_net_post(const struct uavs_net *net, int64_t time_ns, enum uavs_radio_event what,
-                   int64_t data)
-{
-    bool ends = what == RADIO_TRANSMITTED || what == RADIO_ARRIVED;
-    uavs_post(&net->radio, &net->radio, ends ? UAVS_MESSAGE : UAVS_TIMER, time_ns, (int)what, data);
-}
-
 static uint64_t draw(const struct uavs_net *net, int64_t antenna, uint64_t bound)
 {
     struct uavs_self self = uavs_antenna_self(net, antenna);

@@ -46,8 +46,13 @@ static inline struct uavs_net uavs_net_of(struct uavs_state *state, const struct
     return (struct uavs_net){uavs_world_self(state, radio), state, pools, tuning, state->now_ns};
 }
 
-void uavs_net_post(const struct uavs_net *net, int64_t time_ns, enum uavs_radio_event what,
-                   int64_t data);
+/* Whatever ends at an instant does so before anything begins. */
+static inline void uavs_net_post(const struct uavs_net *net, int64_t time_ns,
+                                 enum uavs_radio_event what, int64_t data)
+{
+    bool ends = what == RADIO_TRANSMITTED || what == RADIO_ARRIVED;
+    uavs_post(&net->radio, &net->radio, ends ? UAVS_MESSAGE : UAVS_TIMER, time_ns, (int)what, data);
+}
 
 /* uavs_antenna_at(net, index), and so on. */
 #define UAVS_ACCESSOR(name, pool)                                                                 \

@@ -34,7 +34,7 @@ static int64_t antenna_beside(const struct uavs_self *self)
     return (int64_t)uavs_get(&antenna, ANTENNA_INDEX);
 }
 
-static struct uavs_self port_at(struct uavs_state *state, struct uavs_address address)
+static inline struct uavs_self port_at(struct uavs_state *state, struct uavs_address address)
 {
     return uavs_self_of(state, state->graph->modules[address.module], address.handle);
 }
@@ -59,7 +59,7 @@ bool uavs_is_addressed(const struct uavs_module *antenna)
 }
 
 /* An entity is no audience for itself, nor for what was sent before it was spawned. */
-static bool is_meant(const struct uavs_message *message, const struct uavs_self *inbox)
+static inline bool is_meant(const struct uavs_message *message, const struct uavs_self *inbox)
 {
     const struct uavs_system *sender = inbox->state->graph->modules[message->from.module]->system;
     bool own = inbox->module->system == sender && uavs_member(inbox) == message->from.handle.member;
@@ -67,8 +67,8 @@ static bool is_meant(const struct uavs_message *message, const struct uavs_self 
 }
 
 /* By bisection: systems are numbered in order of name. */
-static const struct uavs_module *inbox_in(const struct uavs_route *route,
-                                          const struct uavs_system *system)
+static inline const struct uavs_module *inbox_in(const struct uavs_route *route,
+                                                 const struct uavs_system *system)
 {
     struct uavs_port *const *ports = route->inboxes;
     for (size_t count = route->ninboxes; count > 1; count -= count / 2) {
@@ -77,17 +77,31 @@ static const struct uavs_module *inbox_in(const struct uavs_route *route,
     return (*ports)->module->system == system ? (*ports)->module : NULL;
 }
 
-struct uavs_self uavs_inbox_at(const struct uavs_net *net, const struct uavs_message *message,
-                               int64_t antenna)
+static inline const struct uavs_module *
+inbox_beside(const struct uavs_net *net, const struct uavs_message *message, int64_t antenna)
 {
-    struct uavs_self self = uavs_antenna_self(net, antenna);
-    const struct uavs_module *module =
-        inbox_in(net->state->graph->modules[message->flow]->setup, self.module->system);
-    if (!module || !self.lane) {
-        return (struct uavs_self){0};
+    struct uavs_module *const *modules = net->state->graph->modules;
+    return inbox_in(modules[message->flow]->setup,
+                    modules[uavs_antenna_at(net, antenna)->module]->system);
+}
+
+bool uavs_is_audience(const struct uavs_net *net, const struct uavs_message *message,
+                      int64_t antenna)
+{
+    const struct uavs_module *module = inbox_beside(net, message, antenna);
+    if (!module) {
+        return false;
     }
-    self = uavs_sibling(&self, module);
-    return is_meant(message, &self) ? self : (struct uavs_self){0};
+    struct uavs_self inbox =
+        uavs_self_of(net->state, module, uavs_antenna_at(net, antenna)->handle);
+    return inbox.lane && is_meant(message, &inbox);
+}
+
+struct uavs_address uavs_inbox_address(const struct uavs_net *net,
+                                       const struct uavs_message *message, int64_t antenna)
+{
+    return (struct uavs_address){inbox_beside(net, message, antenna)->index,
+                                 uavs_antenna_at(net, antenna)->handle};
 }
 
 bool uavs_audience_next(struct uavs_state *state, const struct uavs_message *message,
@@ -100,6 +114,7 @@ bool uavs_audience_next(struct uavs_state *state, const struct uavs_message *mes
             audience->slot = inbox.slot + 1;
             if (is_meant(message, &inbox)) {
                 audience->address = uavs_address_of(&inbox);
+                audience->antenna = antenna_beside(&inbox);
                 return true;
             }
         }
@@ -238,17 +253,20 @@ static void reply(const struct uavs_net *net, struct uavs_message message,
     uavs_transport_send(net, &message);
 }
 
-void uavs_flow_receive(const struct uavs_net *net, int64_t index, struct uavs_arrival arrival)
+void uavs_flow_receive(const struct uavs_net *net, int64_t index,
+                       const struct uavs_arrival *arrival)
 {
     struct uavs_message *message = uavs_message_at(net, index);
     message->copies--;
     if (message->kind == UAVS_REPLY) {
-        arrival.hops += message->hops;
-        arrival.lag_ns += message->lag_ns;
-        uavs_tally_delivered(net, message, message->to, arrival);
+        struct uavs_arrival round_trip = {arrival->antenna, arrival->hops + message->hops,
+                                          arrival->lag_ns + message->lag_ns};
+        uavs_tally_delivered(net, message, message->to, &round_trip);
         return;
     }
-    struct uavs_self inbox = uavs_inbox_at(net, message, arrival.antenna);
+    struct uavs_address to =
+        message->destination ? message->to : uavs_inbox_address(net, message, arrival->antenna);
+    struct uavs_self inbox = port_at(net->state, to);
     assert(inbox.lane); /* Only an antenna that awaited the message receives it. */
     uavs_put3(&inbox, INBOX_PAYLOAD, message->payload);
     uavs_put(&inbox, INBOX_SENDER, message->from.handle.member);
@@ -257,9 +275,9 @@ void uavs_flow_receive(const struct uavs_net *net, int64_t index, struct uavs_ar
     int64_t parcel = message->parcel, sent_ns = message->sent_ns; /* A reply moves the message. */
     struct uavs_self flow = uavs_flow_of(net, message->flow);
     if (uavs_is(&flow, FLOW_REPLY)) {
-        reply(net, *message, &inbox, arrival);
+        reply(net, *message, &inbox, *arrival);
     } else {
-        uavs_tally_delivered(net, message, uavs_address_of(&inbox), arrival);
+        uavs_tally_delivered(net, message, to, arrival);
     }
     uavs_parcel_deliver(net, &inbox, parcel, sent_ns);
 }

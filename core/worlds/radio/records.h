@@ -115,6 +115,7 @@ struct uavs_message {
     struct uavs_vec3 origin_m; /* and from where */
     int64_t hops, lag_ns;      /* of the request, in a reply */
     int64_t stream, serial, expected;
+    /* A copy of the message does not get the rest. */
     struct uavs_roster marks;  /* notes: see messages.h */
     struct uavs_roster listed; /* notes: an advert's neighbours */
 };

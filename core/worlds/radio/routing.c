@@ -167,6 +167,11 @@ static bool completes(const struct uavs_net *net, const struct uavs_packet *pack
     if (!uavs_message_is_marked(net, message)) {
         return true;
     }
+    /* A flood in one piece visits each antenna once, so a mark can only be that of a miss. */
+    if (message->fragments == 1 &&
+        (message->copies == 0 || !uavs_note_find(net, &message->marks, packet->receiver))) {
+        return true;
+    }
     struct uavs_note *mark = uavs_note_enter(net, &message->marks, packet->receiver);
     return mark && ++mark->value == message->fragments;
 }

@@ -185,7 +185,7 @@ static void deliver_in_order(const struct uavs_net *net, int64_t index)
             int64_t message = uavs_chain_take(&net->pools[RADIO_MESSAGES], &stream->messages);
             uavs_flow_receive(
                 net, message,
-                (struct uavs_arrival){stream->destination, segment.hops, segment.lag_ns});
+                &(struct uavs_arrival){stream->destination, segment.hops, segment.lag_ns});
             uavs_message_release(net, message);
         }
     }

@@ -70,7 +70,7 @@ int64_t uavs_tally_number(const struct uavs_self *flow)
 }
 
 /* Adds up the recent messages whose deadline has passed, and returns how many they are. */
-static size_t count_due(const struct uavs_self *flow, double *due, double *on_time)
+static inline size_t count_due(const struct uavs_self *flow, double *due, double *on_time)
 {
     const struct recent *recent = uavs_pool_records(recent_of(flow));
     size_t count = 0;
@@ -109,7 +109,7 @@ void uavs_tally_sent(const struct uavs_net *net, const struct uavs_message *mess
         uavs_increase(flow, FLOW_RETIRED, 1);
         return;
     }
-    struct recent *recent = uavs_pool_extend(flow->state, recent_of(flow), 1);
+    struct recent *recent = uavs_pool_append(flow->state, recent_of(flow), sizeof *recent);
     if (recent) {
         *recent = (struct recent){deadline_ns, message->copies, 0};
     }
@@ -132,7 +132,8 @@ static void record_latency(const struct uavs_self *flow, int64_t latency_ns)
 }
 
 /* Ages all grow by a second each second, so only their sum is kept. */
-static void integrate_ages(const struct uavs_self *flow, double *area_s2, double *pair_time_s)
+static inline void integrate_ages(const struct uavs_self *flow, double *area_s2,
+                                  double *pair_time_s)
 {
     double passed_s = uavs_seconds(flow->now_ns) - uavs_get(flow, FLOW_AGED);
     double growth_s = uavs_get(flow, FLOW_PAIRS) * passed_s;
@@ -141,7 +142,7 @@ static void integrate_ages(const struct uavs_self *flow, double *area_s2, double
     *pair_time_s = uavs_get(flow, FLOW_PAIR_TIME) + growth_s;
 }
 
-static void age_until_now(const struct uavs_self *flow)
+static inline void age_until_now(const struct uavs_self *flow)
 {
     double now_s = uavs_seconds(flow->now_ns);
     integrate_ages(flow, uavs_at(flow, FLOW_AGE_AREA, 0), uavs_at(flow, FLOW_PAIR_TIME, 0));
@@ -171,16 +172,16 @@ static void refresh(const struct uavs_net *net, const struct uavs_self *flow,
 }
 
 void uavs_tally_delivered(const struct uavs_net *net, const struct uavs_message *message,
-                          struct uavs_address to, struct uavs_arrival arrival)
+                          struct uavs_address to, const struct uavs_arrival *arrival)
 {
     struct uavs_self flow = uavs_flow_of(net, message->flow);
     if (!counts(&flow, message)) {
         return;
     }
-    refresh(net, &flow, message, arrival.antenna);
-    flow.now_ns += arrival.lag_ns;
+    refresh(net, &flow, message, arrival->antenna);
+    flow.now_ns += arrival->lag_ns;
     record_latency(&flow, flow.now_ns - message->sent_ns);
-    uavs_increase(&flow, FLOW_HOPS_MADE, (double)arrival.hops);
+    uavs_increase(&flow, FLOW_HOPS_MADE, (double)arrival->hops);
     uavs_increase(&flow, FLOW_BYTES, (double)message->size_bytes);
     uavs_put(&flow, FLOW_LAST_DELIVERY, uavs_seconds(net->now_ns));
 

@@ -21,8 +21,7 @@ static void send_to_each(const struct uavs_net *net, struct uavs_message *messag
     if (!addresses) {
         return;
     }
-    struct uavs_rng rng =
-        message->copies > 1 ? uavs_rng_derived(message->luck, 0) : (struct uavs_rng){0};
+    struct uavs_rng rng = uavs_rng_derived(message->luck, 0);
     struct uavs_audience audience = {0};
     for (size_t i = 0; uavs_audience_next(net->state, message, &audience); i++) {
         size_t place = i > 0 ? uavs_rng_below(&rng, i + 1) : 0;
@@ -42,7 +41,12 @@ void uavs_transport_send(const struct uavs_net *net, struct uavs_message *messag
 {
     struct uavs_self flow = uavs_flow_of(net, message->flow);
     bool reliably = uavs_is_reliable(flow.module);
+    struct uavs_audience only = {0};
     if (message->destination || (!reliably && uavs_is(&flow, FLOW_BROADCAST))) {
+        send_one(net, message, reliably);
+    } else if (message->copies == 1 && uavs_audience_next(net->state, message, &only)) {
+        message->to = only.address;
+        message->destination = only.antenna;
         send_one(net, message, reliably);
     } else {
         send_to_each(net, message, reliably);
@@ -56,6 +60,6 @@ void uavs_transport_receive(const struct uavs_net *net, const struct uavs_packet
         uavs_stream_receive(net, packet);
     } else if (kind == UAVS_REQUEST || kind == UAVS_REPLY) {
         uavs_flow_receive(net, packet->message,
-                          (struct uavs_arrival){packet->receiver, packet->hops, packet->lag_ns});
+                          &(struct uavs_arrival){packet->receiver, packet->hops, packet->lag_ns});
     }
 }
