@@ -87,6 +87,14 @@ void *uavs_roster_next(const struct uavs_pool *pool, const struct uavs_roster *r
     return record < end ? record : NULL;
 }
 
+bool uavs_rosters_alike(const struct uavs_pool *pool, const struct uavs_roster *a,
+                        const struct uavs_roster *b)
+{
+    return a->capacity == b->capacity &&
+           (a->capacity == 0 || memcmp(uavs_heap_at(pool, a->first), uavs_heap_at(pool, b->first),
+                                       (size_t)a->capacity * pool->type->size) == 0);
+}
+
 void uavs_roster_clear(struct uavs_pool *pool, struct uavs_roster *roster)
 {
     if (roster->capacity > 0) {

@@ -32,6 +32,10 @@ void *uavs_roster_next(const struct uavs_pool *pool, const struct uavs_roster *r
 #define UAVS_EACH_ENTRY(type, entry, pool, roster) \
     for (__typeof__(type) *(entry) = NULL; ((entry) = uavs_roster_next(pool, roster, entry));)
 
+/* Whether two rosters have the same records in the same order, as when they were entered alike. */
+bool uavs_rosters_alike(const struct uavs_pool *pool, const struct uavs_roster *a,
+                        const struct uavs_roster *b);
+
 void uavs_roster_clear(struct uavs_pool *pool, struct uavs_roster *roster);
 
 #endif

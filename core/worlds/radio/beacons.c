@@ -55,12 +55,19 @@ static bool list_the_same(const struct uavs_net *net, int64_t advert, int64_t ot
 {
     const struct uavs_roster *listed = &uavs_message_at(net, advert)->listed;
     const struct uavs_roster *others = &uavs_message_at(net, other)->listed;
-    UAVS_EACH_ENTRY (const struct uavs_note, link, &net->pools[RADIO_NOTES], listed) {
+    const struct uavs_pool *notes = &net->pools[RADIO_NOTES];
+    if (listed->count != others->count) {
+        return false;
+    }
+    if (uavs_rosters_alike(notes, listed, others)) {
+        return true;
+    }
+    UAVS_EACH_ENTRY (const struct uavs_note, link, notes, listed) {
         if (!uavs_note_find(net, others, link->key)) {
             return false;
         }
     }
-    return listed->count == others->count;
+    return true;
 }
 
 static void keep_advert(const struct uavs_net *net, struct uavs_router *router,
