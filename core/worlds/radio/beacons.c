@@ -53,21 +53,8 @@ void uavs_router_forget(const struct uavs_net *net, int64_t antenna, int64_t nei
 
 static bool list_the_same(const struct uavs_net *net, int64_t advert, int64_t other)
 {
-    const struct uavs_roster *listed = &uavs_message_at(net, advert)->listed;
-    const struct uavs_roster *others = &uavs_message_at(net, other)->listed;
-    const struct uavs_pool *notes = &net->pools[RADIO_NOTES];
-    if (listed->count != others->count) {
-        return false;
-    }
-    if (uavs_rosters_alike(notes, listed, others)) {
-        return true;
-    }
-    UAVS_EACH_ENTRY (const struct uavs_note, link, notes, listed) {
-        if (!uavs_note_find(net, others, link->key)) {
-            return false;
-        }
-    }
-    return true;
+    return uavs_rosters_alike(&net->pools[RADIO_NOTES], &uavs_message_at(net, advert)->listed,
+                              &uavs_message_at(net, other)->listed);
 }
 
 static void keep_advert(const struct uavs_net *net, struct uavs_router *router,
@@ -124,6 +111,27 @@ void uavs_router_learn(const struct uavs_net *net, int64_t antenna, int64_t inde
     }
 }
 
+/* Says how many they are. The same neighbours always give the same roster. */
+static int64_t list_neighbours(const struct uavs_net *net, int64_t antenna,
+                               struct uavs_roster *listed)
+{
+    net->pools[RADIO_SEARCH].count = 0;
+    uint64_t *set = uavs_pool_extend(net->state, &net->pools[RADIO_SEARCH], uavs_set_words(net));
+    int64_t count = 0;
+    for (const struct uavs_acquaintance *neighbour = NULL;
+         set && (neighbour = uavs_neighbour_next(net, antenna, neighbour)); count++) {
+        set[neighbour->key / UAVS_SET_WORD] |= uavs_set_bit(neighbour->key);
+    }
+    for (size_t w = 0; set && w < uavs_set_words(net); w++) {
+        struct uavs_note *note =
+            set[w] ? uavs_note_enter(net, listed, uavs_set_first(w, set[w])) : NULL;
+        if (note) {
+            note->value = (int64_t)(set[w] & (set[w] - 1));
+        }
+    }
+    return count;
+}
+
 static void announce(const struct uavs_net *net, int64_t antenna, enum uavs_message_kind kind)
 {
     bool lists = kind == UAVS_ADVERT && net->tuning->routing == UAVS_LINK_STATE;
@@ -137,11 +145,8 @@ static void announce(const struct uavs_net *net, int64_t antenna, enum uavs_mess
         return;
     }
     struct uavs_message *message = uavs_message_at(net, index);
-    for (const struct uavs_acquaintance *neighbour = NULL;
-         lists && (neighbour = uavs_neighbour_next(net, antenna, neighbour));) {
-        uavs_note_enter(net, &message->listed, neighbour->key);
-    }
-    message->size_bytes = UAVS_BEACON_BYTES + UAVS_LINK_BYTES * message->listed.count;
+    int64_t links = lists ? list_neighbours(net, antenna, &message->listed) : 0;
+    message->size_bytes = UAVS_BEACON_BYTES + UAVS_LINK_BYTES * links;
     uavs_routing_send(net, index);
     uavs_message_release(net, index);
 }

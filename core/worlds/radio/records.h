@@ -117,7 +117,7 @@ struct uavs_message {
     int64_t stream, serial, expected;
     /* A copy of the message does not get the rest. */
     struct uavs_roster marks;  /* notes: see messages.h */
-    struct uavs_roster listed; /* notes: an advert's neighbours */
+    struct uavs_roster listed; /* notes: an advert's neighbours; see routing.h */
 };
 
 struct uavs_packet {

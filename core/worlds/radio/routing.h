@@ -35,6 +35,26 @@ static inline bool uavs_has_routers(const struct uavs_tuning *tuning)
 enum { UAVS_BEACON_BYTES = 20 }; /* a source, a number and a place; an advert starts alike */
 enum { UAVS_LINK_BYTES = 4 };    /* for each neighbour that an advert lists */
 
+/* An advert lists neighbours by words of a set that has a bit for each antenna. A note's key is the
+ * first antenna of its word, and its value has the bits of the others. */
+enum { UAVS_SET_WORD = 64 };
+
+static inline uint64_t uavs_set_bit(int64_t antenna)
+{
+    return (uint64_t)1 << (uint64_t)antenna % UAVS_SET_WORD;
+}
+
+/* The first antenna among the bits of a word, which are not all 0. */
+static inline int64_t uavs_set_first(size_t word, uint64_t bits)
+{
+    return (int64_t)word * UAVS_SET_WORD + __builtin_ctzll(bits);
+}
+
+static inline size_t uavs_set_words(const struct uavs_net *net)
+{
+    return (size_t)uavs_antennas_end(net) / UAVS_SET_WORD + 1;
+}
+
 void uavs_router_start(const struct uavs_net *net, int64_t antenna);
 void uavs_router_handle(const struct uavs_net *net, enum uavs_radio_event what, int64_t antenna);
 
