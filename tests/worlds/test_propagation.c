@@ -142,9 +142,19 @@ TEST(uncoded_bits_fail_as_the_textbooks_say)
     assert_near(1 - survival(UAVS_FSK, 1, 13.35, 1), 1e-5, 2e-7);
 }
 
+TEST(a_coherent_bit_fails_as_the_c_librarys_erfc_says)
+{
+    struct uavs_mode mode = {UAVS_BPSK, 1e6, .clean_sinr = INFINITY};
+    for (int tenths_db = -400; tenths_db <= 280; tenths_db++) {
+        double sinr = pow(10, tenths_db / 100.0);
+        assert_near(uavs_log_survival(&mode, sinr, 1000) / log1p(-erfc(sqrt(sinr)) / 2), 1, 3e-11);
+    }
+}
+
 TEST_MAIN(CASE(received_powers_are_those_of_ns3),
           CASE(al_hourani_covers_most_at_the_published_elevations),
           CASE(the_cellular_models_follow_their_tables),
           CASE(no_path_beyond_the_reach_has_the_gain),
           CASE(fades_are_as_deep_as_their_distributions_say), CASE(ofdm_frames_survive_as_in_ns3),
-          CASE(uncoded_bits_fail_as_the_textbooks_say))
+          CASE(uncoded_bits_fail_as_the_textbooks_say),
+          CASE(a_coherent_bit_fails_as_the_c_librarys_erfc_says))

@@ -134,6 +134,14 @@ bool uavs_channel_joins(const struct uavs_net *net, int64_t from, struct uavs_si
            uavs_antenna_works(net, from) && uavs_antenna_works(net, to);
 }
 
+/* Whether log(1 - u) is below log_survival. It is below -u, and mostly that settles it. */
+static bool survives(double u, double log_survival)
+{
+    const double rounding = 0.999;
+    return -rounding * u < log_survival ||
+           (log_survival > -INFINITY && uavs_log(1 - u) < log_survival);
+}
+
 enum uavs_cause uavs_channel_decode(const struct uavs_net *net, int64_t to, uint64_t luck,
                                     double log_survival, double log_undisturbed)
 {
@@ -142,14 +150,9 @@ enum uavs_cause uavs_channel_decode(const struct uavs_net *net, int64_t to, uint
     }
     struct uavs_rng rng = rng_at(net, to, luck, DECODE);
     double uniform = uavs_rng_uniform(&rng);
-    const double rounding = 0.999;
-    if (-rounding * uniform < log_survival) {
-        return UAVS_RECEIVED; /* as log(1 - u) is below -u */
-    }
-    double drawn = uavs_log(1 - uniform);
-    return drawn < log_survival      ? UAVS_RECEIVED
-           : drawn < log_undisturbed ? UAVS_COLLISION
-                                     : UAVS_BIT_ERROR;
+    return survives(uniform, log_survival)      ? UAVS_RECEIVED
+           : survives(uniform, log_undisturbed) ? UAVS_COLLISION
+                                                : UAVS_BIT_ERROR;
 }
 
 enum uavs_cause uavs_channel_decode_alone(const struct uavs_net *net,

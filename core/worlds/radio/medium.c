@@ -32,7 +32,7 @@ static int64_t bits_ns(const struct uavs_net *net, int64_t sender, int64_t since
 static void close_piece(const struct uavs_net *net, struct uavs_receiver *receiver)
 {
     const struct uavs_mode *mode = mode_of(net, receiver->locked);
-    if (receiver->sinr < mode->clean_sinr) {
+    if (receiver->sinr < mode->clean_sinr && receiver->log_survival > -INFINITY) {
         receiver->log_survival += uavs_log_survival(
             mode, receiver->sinr, bits_ns(net, receiver->locked, receiver->piece_ns));
     }

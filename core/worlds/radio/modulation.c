@@ -41,19 +41,39 @@ static const struct ofdm_rate *ofdm_rate_of(double rate_bps)
     return NULL;
 }
 
+/* erfc(z) for z = sqrt(square), within 2e-11 of itself, and several times as fast as uavs_erfc.
+ * The polynomial in t = (z - 3) / (z + 3) interpolates (z + 3) exp(z^2) erfc(z) at the 16 Chebyshev
+ * points from -1 to 1. */
+static double erfc_of_root(double square)
+{
+    static const double terms[] = {
+        1.07400690709584,      -0.883394453166957,   0.590228356143065,    -0.310467262280207,
+        0.119527781584082,     -0.0268272265542492,  -0.00121258081470665, 0.00303399612404742,
+        -0.000547652568318124, -0.00027651044727528, 0.000106116066993955, 2.9796335221377e-05,
+        -1.56690278814153e-05, -3.9682623658166e-06, 1.53330130103768e-06, 4.20028058556454e-07};
+    double inverse = 1 / (sqrt(square) + 3), t = 1 - 6 * inverse, sum = 0;
+#pragma GCC unroll 8
+    for (size_t i = UAVS_COUNT(terms); i > 0; i -= 2) {
+        sum = sum * (t * t) + (terms[i - 2] + terms[i - 1] * t);
+    }
+    return sum * inverse * uavs_exp(-square);
+}
+
 static double ofdm_bit_error(const struct ofdm_rate *rate, double sinr)
 {
     const struct code *code = rate->code;
-    double raw = rate->factor * uavs_erfc(sqrt(sinr / rate->spread));
-    double d = sqrt(4 * raw * (1 - raw));
-    double sum = 0;
-    for (size_t i = UAVS_COUNT(code->weights); i-- > 0;) {
-        sum = sum * (code->step == 2 ? d * d : d) + code->weights[i];
+    double raw = rate->factor * erfc_of_root(sinr / rate->spread);
+    double square = 4 * raw * (1 - raw), d = sqrt(square);
+    double step = code->step == 2 ? square : d, sum = 0;
+#pragma GCC unroll 10
+    for (size_t i = UAVS_COUNT(code->weights); i > 0; i--) {
+        sum = sum * step + code->weights[i - 1];
     }
-    for (int i = 0; i < code->first_distance; i++) {
-        sum *= d;
+    double first = code->first_distance % 2 != 0 ? d : 1;
+    for (int i = 0; i < code->first_distance / 2; i++) {
+        first *= square;
     }
-    return uavs_min(code->scale * sum, 1);
+    return uavs_min(code->scale * first * sum, 1);
 }
 
 static double bit_error(const struct uavs_mode *mode, double sinr)
@@ -61,7 +81,7 @@ static double bit_error(const struct uavs_mode *mode, double sinr)
     const struct ofdm_rate *rate = ofdm_rate_of(mode->rate_bps);
     switch (mode->modulation) {
     case UAVS_BPSK:
-        return uavs_erfc(sqrt(sinr)) / 2;
+        return erfc_of_root(sinr) / 2;
     case UAVS_FSK:
         return uavs_exp(-sinr / 2) / 2;
     case UAVS_OFDM:
@@ -125,10 +145,19 @@ bool uavs_header_survives(const struct uavs_mode *mode, double sinr)
     return signal_bits * ofdm_bit_error(&ofdm_rates[0], sinr) < log_2;
 }
 
+/* log(1 - chance). Most are small enough for three terms of its series to give every digit. */
+static double log_of_rest(double chance)
+{
+    const double small = 1e-5;
+    return chance < small ? -chance * (1 + chance * (0.5 + chance * (1.0 / 3)))
+           : chance < 1   ? uavs_log1p(-chance)
+                          : -INFINITY;
+}
+
 double uavs_log_survival(const struct uavs_mode *mode, double sinr, int64_t time_ns)
 {
     if (sinr >= mode->clean_sinr || time_ns <= 0) {
         return 0;
     }
-    return uavs_seconds(time_ns) * mode->rate_bps * uavs_log1p(-bit_error(mode, sinr));
+    return uavs_seconds(time_ns) * mode->rate_bps * log_of_rest(bit_error(mode, sinr));
 }

@@ -4,7 +4,7 @@
 #include "engine/lookahead.h"
 #include "worlds/radio/parcel.h"
 
-enum { CROWD = 512 }; /* antennas, that no longer fit in the caches */
+enum { FEW = 64, CROWD = 512 }; /* antennas, that fit in the nearest cache, and in none */
 
 /* Unlike uavs_antenna_self, this does not wait to see whether the entity is still there. */
 static const double *lane_of(const struct uavs_net *net, struct uavs_handle handle,
@@ -20,6 +20,9 @@ static void prefetch_numbers(const double *first, size_t count)
 
 void uavs_prefetch_turn(const struct uavs_net *net, int64_t antenna)
 {
+    if (uavs_antennas_end(net) <= FEW) {
+        return;
+    }
     const struct uavs_antenna *record = uavs_antenna_at(net, antenna);
     const struct uavs_module *module = net->state->graph->modules[record->module];
     const double *lane = lane_of(net, record->handle, module->system);
@@ -33,7 +36,7 @@ void uavs_prefetch_turn(const struct uavs_net *net, int64_t antenna)
 void uavs_prefetch_receivers(const struct uavs_net *net, const struct uavs_signal *signals,
                              size_t count)
 {
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count && uavs_antennas_end(net) > FEW; i++) {
         uavs_prefetch(uavs_receiver_at(net, signals[i].antenna), sizeof(struct uavs_receiver));
         uavs_prefetch(uavs_contender_at(net, signals[i].antenna), sizeof(struct uavs_contender));
     }
@@ -81,7 +84,7 @@ __attribute__((always_inline)) static inline void prefetch_hearer(const struct u
 void uavs_prefetch_delivery(const struct uavs_net *net, const struct uavs_packet *packet,
                             struct uavs_hearings hearings)
 {
-    const struct uavs_port *inbox = main_inbox(net, packet);
+    const struct uavs_port *inbox = uavs_antennas_end(net) > FEW ? main_inbox(net, packet) : NULL;
     const struct uavs_message *message = uavs_message_at(net, packet->message);
     for (size_t i = 0; inbox && i < hearings.count; i++) {
         uavs_roster_prefetch(&net->pools[RADIO_NOTES],
