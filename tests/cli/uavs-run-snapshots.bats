@@ -22,6 +22,15 @@ runs_of() {
     only_outputs half.h5
 }
 
+@test "a run in single precision is split and forked exactly too" {
+    write_errand
+    options=(errand.xml --fork-at 8s --set clock.substep=2ms)
+    runs_of "${options[@]}" --set clock.precision=single --snapshot-at 5s --snapshot half.h5 >whole
+    runs_of --from half.h5 --fork-at 8s -j 2 | cmp whole -
+    runs_of "${options[@]}" >double
+    [[ $(values_of scout.distance_m <whole) != "$(values_of scout.distance_m <double)" ]]
+}
+
 @test "a run that decides, with a fault still to come, is split exactly" {
     need_shared scenarios/faults.xml
     options=("$SHARED/scenarios/faults.xml" --set decision.futures=2)
