@@ -82,6 +82,15 @@ void *uavs_arena_append(struct uavs_arena *arena, void *array_address, size_t *c
     return memset(items + (*count)++ * size, 0, size);
 }
 
+void uavs_arena_clear(struct uavs_arena *arena)
+{
+    struct uavs_chunk *kept = arena->chunks;
+    if (kept) {
+        uavs_arena_free(&(struct uavs_arena){kept->next});
+        *kept = (struct uavs_chunk){.size = kept->size};
+    }
+}
+
 void uavs_arena_free(struct uavs_arena *arena)
 {
     while (arena->chunks) {

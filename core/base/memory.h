@@ -26,6 +26,9 @@ void *uavs_arena_append(struct uavs_arena *arena, void *array_address, size_t *c
 #define UAVS_APPEND(arena, array, count) \
     uavs_arena_append(arena, &(array), &(count), sizeof *(array))
 
+/* Drops everything, but keeps some room for what comes next. */
+void uavs_arena_clear(struct uavs_arena *arena);
+
 void uavs_arena_free(struct uavs_arena *arena);
 
 /* Makes a malloc'ed array hold at least `wanted` items, and returns it, never NULL on success.
