@@ -36,10 +36,13 @@ static enum uavs_status measure(struct summary *summary, struct uavs_error *err)
     for (size_t i = 0; i < all.count; i++) {
         bool spared = uavs_format_is_for_people(summary->format) &&
                       uavs_is_radio_detail(sample, all.items[i]);
-        if (!spared && !uavs_is_flow_metric(sample, all.items[i]) &&
-            uavs_names_add(&sample->arena, names, all.items[i]) == SIZE_MAX) {
+        if (spared || uavs_is_flow_metric(sample, all.items[i])) {
+            continue;
+        }
+        if (!UAVS_APPEND(&sample->arena, names->items, names->count)) {
             return uavs_no_memory(err);
         }
+        names->items[names->count - 1] = all.items[i];
     }
     UAVS_TRY(uavs_varying_parameters(sample, names, err));
     UAVS_TRY(uavs_metrics_measure(sample, &summary->metrics, err));

@@ -55,7 +55,7 @@ static void take_defaults(struct uavs_builder *builder, struct uavs_module *modu
     }
     module->world = NULL;
     const struct uavs_graph *graph = &builder->model->graph;
-    for (size_t i = 0; kind->world && i < graph->nsystems; i++) {
+    for (size_t i = 0; kind->world && !module->world && i < graph->nsystems; i++) {
         const struct uavs_system *system = graph->systems[i];
         if (uavs_system_is_world(system) && !strcmp(system->modules[0]->kind->name, kind->world)) {
             module->world = system->modules[0];

@@ -40,6 +40,9 @@ struct uavs_builder {
     bool lacks_ground; /* <terrain> could not be built, so nothing is known to be under it */
     struct uavs_goal *goals;
     size_t ngoals;
+    struct uavs_index columns;         /* of the layout, by name */
+    struct uavs_footprint *footprints; /* of the first systems */
+    size_t nfootprints;
     struct uavs_text scratch;
 };
 

@@ -160,8 +160,12 @@ static enum uavs_status check_unique(struct uavs_builder *builder, const struct 
     if (!element->once && !uavs_node_text(node, label)) {
         return UAVS_OK;
     }
-    for (const struct uavs_node *other = node->parent->children; other != node;
-         other = other->next) {
+    bool by_id =
+        node->parent == builder->spec->root && element != &uavs_param_element && !element->once;
+    const struct uavs_node *first =
+        by_id ? uavs_spec_find(builder->spec, NULL, uavs_node_text(node, "id"))
+              : node->parent->children;
+    for (const struct uavs_node *other = first; other != node; other = other->next) {
         if (element->once && strcmp(other->name, node->name) == 0) {
             return uavs_fail(builder->err, UAVS_EINPUT, node->where,
                              "a second <%s>, after the one at %s:%d; keep one", node->name,

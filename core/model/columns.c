@@ -41,10 +41,7 @@ static enum uavs_status add_column(struct uavs_builder *builder, struct uavs_col
         return uavs_no_memory(builder->err);
     }
     bool taken = uavs_words_find("run rep cell fork_s branch future fingerprint", column.name) >= 0;
-    for (size_t i = 0; i < layout->ncolumns && !taken; i++) {
-        taken = strcmp(layout->columns[i].name, column.name) == 0;
-    }
-    if (taken) {
+    if (taken || uavs_index_find(&builder->columns, column.name) != SIZE_MAX) {
         return uavs_fail(builder->err, UAVS_EINPUT, where,
                          "the results would have two columns called \"%s\"; choose another name",
                          column.name);
@@ -54,7 +51,9 @@ static enum uavs_status add_column(struct uavs_builder *builder, struct uavs_col
         return uavs_no_memory(builder->err);
     }
     *place = column;
-    return UAVS_OK;
+    return uavs_index_put(builder->arena, &builder->columns, column.name, layout->ncolumns - 1)
+               ? UAVS_OK
+               : uavs_no_memory(builder->err);
 }
 
 static enum uavs_status add_param(struct uavs_builder *builder, const struct uavs_param *param)
@@ -183,11 +182,9 @@ enum uavs_status uavs_find_metric(struct uavs_builder *builder, const struct uav
                                   const char *name, size_t *column)
 {
     const struct uavs_layout *layout = &builder->model->layout;
-    for (*column = 0; *column < layout->ncolumns; ++*column) {
-        const struct uavs_column *candidate = &layout->columns[*column];
-        if (candidate->role != UAVS_COLUMN_SUCCESS && strcmp(candidate->name, name) == 0) {
-            return UAVS_OK;
-        }
+    *column = uavs_index_find(&builder->columns, name);
+    if (*column != SIZE_MAX && layout->columns[*column].role != UAVS_COLUMN_SUCCESS) {
+        return UAVS_OK;
     }
     struct uavs_nearest nearest = {.wanted = name};
     if (has_lost_owner(builder, name) &&

@@ -9,6 +9,7 @@ static enum uavs_status withdraw(struct uavs_builder *builder, const struct uavs
                                  size_t nsystems, size_t nwires)
 {
     builder->model->graph.nsystems = nsystems;
+    builder->nfootprints = builder->nfootprints < nsystems ? builder->nfootprints : nsystems;
     builder->nwires = nwires;
     const struct uavs_node **place = UAVS_APPEND(builder->arena, builder->failed, builder->nfailed);
     if (!place) {
@@ -125,8 +126,10 @@ enum uavs_status uavs_compile(struct uavs_model *model, const struct uavs_spec *
                               struct uavs_error *err)
 {
     *model = (struct uavs_model){0};
-    struct uavs_builder builder = {spec, registry, params, model, &model->graph.arena, .err = err};
-    enum uavs_status status = compile(&builder);
+    struct uavs_arena *arena = &model->graph.arena;
+    struct uavs_builder builder = {
+        uavs_spec_view(spec, arena), registry, params, model, arena, .err = err};
+    enum uavs_status status = builder.spec ? compile(&builder) : uavs_no_memory(err);
     uavs_text_free(&builder.scratch);
     return status;
 }

@@ -81,7 +81,7 @@ enum uavs_status uavs_fly_out(struct uavs_flier *flier, struct uavs_watch *watch
     uavs_watch_sample(watch);
     UAVS_TRY(uavs_fly_to(flier, watch, end_ns / model->graph.tick_ns, true, err));
     UAVS_TRY(uavs_fly_rest(model, state, watch->is_cut ? state->now_ns : end_ns, err));
-    uavs_arena_free(&flier->arena);
+    uavs_arena_clear(&flier->arena);
     return uavs_measure(model, flier->params, state, &flier->arena, outcome, err);
 }
 

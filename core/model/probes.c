@@ -1,5 +1,6 @@
 /* <trace>: which fields a traced run records, and how often. */
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "engine/instance.h"
@@ -111,6 +112,16 @@ static enum uavs_status add_asked(struct uavs_builder *builder, const char *want
                      wanted, uavs_nearest_hint(&nearest));
 }
 
+/* Of two that fill one column, that of the later field comes later, and wins. */
+static int by_system(const void *left, const void *right)
+{
+    const struct uavs_probe *a = left, *b = right;
+    if (a->system != b->system) {
+        return a->system->index < b->system->index ? -1 : 1;
+    }
+    return (a->offset > b->offset) - (a->offset < b->offset);
+}
+
 enum uavs_status uavs_list_probes(struct uavs_builder *builder)
 {
     struct uavs_model *model = builder->model;
@@ -131,6 +142,9 @@ enum uavs_status uavs_list_probes(struct uavs_builder *builder)
         const char *wanted = uavs_arena_bytes(builder->arena, words.word, words.length);
         status = uavs_first_failure(status, wanted ? add_asked(builder, wanted, node->where)
                                                    : uavs_no_memory(builder->err));
+    }
+    if (model->nprobes > 0) {
+        qsort(model->probes, model->nprobes, sizeof *model->probes, by_system);
     }
     model->layout.nasked = model->layout.ntrace - standing;
     return status;

@@ -94,11 +94,52 @@ struct uavs_node *uavs_node_following(const struct uavs_node *node, const struct
     return node == top ? NULL : node->next;
 }
 
+/* The scenario's first element with each id. */
+struct uavs_directory {
+    struct uavs_index places;
+    struct uavs_node **nodes;
+    size_t nnodes;
+};
+
+const struct uavs_spec *uavs_spec_view(const struct uavs_spec *spec, struct uavs_arena *arena)
+{
+    struct uavs_spec *view = uavs_arena_alloc(arena, 1, sizeof *view);
+    struct uavs_directory *directory = uavs_arena_alloc(arena, 1, sizeof *directory);
+    if (!view || !directory) {
+        return NULL;
+    }
+    for (struct uavs_node *node = spec->root->children; node; node = node->next) {
+        const char *id = uavs_node_text(node, "id");
+        if (!id || uavs_index_find(&directory->places, id) != SIZE_MAX) {
+            continue;
+        }
+        if (!uavs_index_put(arena, &directory->places, id, directory->nnodes) ||
+            !UAVS_APPEND(arena, directory->nodes, directory->nnodes)) {
+            return NULL;
+        }
+        directory->nodes[directory->nnodes - 1] = node;
+    }
+    *view = *spec;
+    view->directory = directory;
+    return view;
+}
+
+/* Where a search of the scenario for an id can begin. */
+static struct uavs_node *first_candidate(const struct uavs_spec *spec, const char *id)
+{
+    if (!spec->directory) {
+        return spec->root ? spec->root->children : NULL;
+    }
+    size_t place = uavs_index_find(&spec->directory->places, id);
+    return place != SIZE_MAX ? spec->directory->nodes[place] : NULL;
+}
+
 struct uavs_node *uavs_spec_find(const struct uavs_spec *spec, const char *elements, const char *id)
 {
-    const struct uavs_node *tops[] = {spec->root, spec->library};
-    for (size_t i = 0; i < UAVS_COUNT(tops); i++) {
-        for (struct uavs_node *node = tops[i] ? tops[i]->children : NULL; node; node = node->next) {
+    struct uavs_node *firsts[] = {first_candidate(spec, id),
+                                  spec->library ? spec->library->children : NULL};
+    for (size_t i = 0; i < UAVS_COUNT(firsts); i++) {
+        for (struct uavs_node *node = firsts[i]; node; node = node->next) {
             const char *its_id = uavs_node_text(node, "id");
             if (its_id && strcmp(its_id, id) == 0 &&
                 (!elements || uavs_words_find(elements, node->name) >= 0)) {
@@ -138,6 +179,7 @@ enum uavs_status uavs_spec_branch(struct uavs_spec *copy, const struct uavs_spec
 {
     *copy = *original;
     copy->arena = (struct uavs_arena){0};
+    copy->directory = NULL;
     copy->root = copy_tree(copy, NULL, original->root);
     return copy->root ? UAVS_OK : uavs_no_memory(err);
 }

@@ -4,7 +4,7 @@
 #define UAVS_MODEL_SPEC_H
 
 #include "base/error.h"
-#include "base/memory.h"
+#include "base/index.h"
 #include "model/design.h"
 
 struct uavs_attribute {
@@ -58,8 +58,9 @@ struct uavs_spec {
     size_t nresources;
     const struct uavs_recording *recording; /* the logs that <twin> replays, or NULL; not owned */
     struct uavs_design design;
-    struct uavs_plugin_notes plugins;   /* those of the registry that it was loaded with */
-    const struct uavs_package *package; /* that its files come from, or NULL */
+    struct uavs_plugin_notes plugins;       /* those of the registry that it was loaded with */
+    const struct uavs_package *package;     /* that its files come from, or NULL */
+    const struct uavs_directory *directory; /* see uavs_spec_view */
 };
 
 /* These copy their text, and give NULL when memory runs out. `where.file` is not copied: give one
@@ -83,6 +84,10 @@ struct uavs_node *uavs_node_following(const struct uavs_node *node, const struct
  * scenario's own come before the library's. */
 struct uavs_node *uavs_spec_find(const struct uavs_spec *spec, const char *elements,
                                  const char *id);
+
+/* The same spec, in which uavs_spec_find is quick. It holds for as long as no id changes. NULL when
+ * memory runs out. */
+const struct uavs_spec *uavs_spec_view(const struct uavs_spec *spec, struct uavs_arena *arena);
 
 /* A copy to patch. It shares the original's text, library and resources, so free it first. */
 enum uavs_status uavs_spec_branch(struct uavs_spec *copy, const struct uavs_spec *original,

@@ -73,28 +73,20 @@ void uavs_watch_flush(struct uavs_watch *watch)
         watch->observer.event(watch->observer.context, note->time_ns, note->name, note->kind,
                               note->detail);
     }
-    uavs_arena_free(&watch->arena);
+    uavs_arena_clear(&watch->arena);
     watch->nnotes = 0;
 }
 
-static void sample_system(struct uavs_watch *watch, const struct uavs_system *system)
+/* The probes are those of one system. */
+static void sample_system(struct uavs_watch *watch, const struct uavs_probe *probes, size_t nprobes)
 {
-    const struct uavs_model *model = watch->model;
-    for (size_t c = 0; c < model->layout.ntrace; c++) {
+    for (size_t c = 0; c < watch->model->layout.ntrace; c++) {
         watch->row[c] = NAN;
     }
-    struct uavs_batch batch = uavs_batch_of(watch->state, system->modules[0]);
+    struct uavs_batch batch = uavs_batch_of(watch->state, probes->system->modules[0]);
     UAVS_EACH (self, &batch) {
-        bool traced = false;
-        for (size_t i = 0; i < model->nprobes; i++) {
-            const struct uavs_probe *probe = &model->probes[i];
-            if (probe->system == system) {
-                watch->row[probe->column] = self.lane[probe->offset];
-                traced = true;
-            }
-        }
-        if (!traced) {
-            return;
+        for (size_t i = 0; i < nprobes; i++) {
+            watch->row[probes[i].column] = self.lane[probes[i].offset];
         }
         watch->observer.sample(watch->observer.context, self.now_ns, uavs_entity_name(&self).text,
                                watch->row);
@@ -123,8 +115,12 @@ void uavs_watch_sample(struct uavs_watch *watch)
         uavs_state_fail(watch->state, "out of memory");
         return;
     }
-    for (size_t i = 0; i < model->graph.nsystems; i++) {
-        sample_system(watch, model->graph.systems[i]);
+    const struct uavs_probe *probes = model->probes;
+    for (size_t begin = 0, end = 0; begin < model->nprobes; begin = end) {
+        while (end < model->nprobes && probes[end].system == probes[begin].system) {
+            end++;
+        }
+        sample_system(watch, &probes[begin], end - begin);
     }
     depict(watch, first);
 }

@@ -223,6 +223,9 @@ enum uavs_status uavs_reader_table(struct uavs_reader *reader, const char *group
             return uavs_damaged(reader, dataset->path, err);
         }
         table->nrows = dataset->nrows;
+        if (!uavs_index_put(&reader->arena, &table->places, names[i], i)) {
+            return uavs_no_memory(err);
+        }
     }
     return UAVS_OK;
 }

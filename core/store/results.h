@@ -4,6 +4,7 @@
 #define UAVS_STORE_RESULTS_H
 
 #include "base/error.h"
+#include "base/index.h"
 #include "model/outcome.h"
 #include "model/patch.h"
 #include "store/scope.h"
@@ -42,6 +43,7 @@ struct uavs_stored_column {
 struct uavs_stored_table {
     struct uavs_stored_column *columns;
     size_t ncolumns;
+    struct uavs_index places; /* of the columns, by name */
     uint64_t nrows;
 };
 

@@ -104,12 +104,8 @@ enum uavs_status uavs_stored_all_texts(const struct uavs_stored_column *column,
 const struct uavs_stored_column *uavs_stored_find(const struct uavs_stored_table *table,
                                                   const char *name)
 {
-    for (size_t i = 0; i < table->ncolumns; i++) {
-        if (strcmp(table->columns[i].name, name) == 0) {
-            return &table->columns[i];
-        }
-    }
-    return NULL;
+    size_t place = uavs_index_find(&table->places, name);
+    return place < table->ncolumns ? &table->columns[place] : NULL;
 }
 
 /* Moves *row on to the first whose run is above `run`, or is also equal to it if `from_run`. */

@@ -243,7 +243,7 @@ static enum uavs_status place_swarm(struct uavs_builder *builder, const struct u
     return uavs_pad_settle(builder, node->where, draped, radius_m);
 }
 
-static void warn_of_doubts(struct uavs_builder *builder, const struct uavs_node *node)
+static enum uavs_status warn_of_doubts(struct uavs_builder *builder, const struct uavs_node *node)
 {
     const int64_t coarse_ns = UAVS_NS_PER_S; /* a turn then strays by about a vehicle's radius */
     const struct uavs_graph *graph = &builder->model->graph;
@@ -252,15 +252,7 @@ static void warn_of_doubts(struct uavs_builder *builder, const struct uavs_node 
                   "with a step over 1 s, gusts are coarse and a collision in a turn can be missed; "
                   "shorten it");
     }
-    for (size_t i = 0; graph->systems[i] != builder->system; i++) {
-        bool together = !builder->system->late && !graph->systems[i]->late;
-        if (together && uavs_pads_overlap(builder->system, graph->systems[i])) {
-            uavs_warn(builder->err, node->where,
-                      "%s starts in collision with %s; move one with <start at>",
-                      builder->system->name, graph->systems[i]->name);
-            return;
-        }
-    }
+    return uavs_pad_warn_of_overlap(builder, node->where);
 }
 
 static enum uavs_status build_swarm(struct uavs_builder *builder, const struct uavs_node *node)
@@ -278,7 +270,7 @@ static enum uavs_status build_swarm(struct uavs_builder *builder, const struct u
     status =
         uavs_first_failure(status, place_swarm(builder, node, uavs_figure(&frame, FRAME_RADIUS)));
     if (status == UAVS_OK) {
-        warn_of_doubts(builder, node);
+        status = warn_of_doubts(builder, node);
     }
     status = uavs_first_failure(status, uavs_build_children(builder, node, "plan"));
     return uavs_first_failure(

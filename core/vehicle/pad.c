@@ -172,7 +172,7 @@ static bool read_footprint(const struct uavs_system *system, struct grid *grid,
     return true;
 }
 
-bool uavs_pads_overlap(const struct uavs_system *a, const struct uavs_system *b)
+static bool overlap(const struct uavs_system *a, const struct uavs_system *b)
 {
     struct grid few, many;
     struct uavs_vec3 few_at, many_at;
@@ -190,6 +190,51 @@ bool uavs_pads_overlap(const struct uavs_system *a, const struct uavs_system *b)
         }
     }
     return false;
+}
+
+/* The box around a system's bodies at the start. It is inside out where there are none. */
+struct uavs_footprint {
+    struct uavs_vec3 low_m, high_m;
+};
+
+static struct uavs_footprint footprint_of(const struct uavs_system *system)
+{
+    struct grid grid;
+    struct uavs_vec3 centre_m;
+    double radius_m;
+    if (system->late || !read_footprint(system, &grid, &centre_m, &radius_m)) {
+        return (struct uavs_footprint){{INFINITY, 0, 0}, {-INFINITY, 0, 0}};
+    }
+    struct uavs_vec3 half_m =
+        uavs_sub((struct uavs_vec3){radius_m, radius_m, radius_m}, offset_of(grid, 0));
+    return (struct uavs_footprint){uavs_sub(centre_m, half_m), uavs_add(centre_m, half_m)};
+}
+
+static bool meet(const struct uavs_footprint *a, const struct uavs_footprint *b)
+{
+    return a->low_m.x <= b->high_m.x && b->low_m.x <= a->high_m.x && a->low_m.y <= b->high_m.y &&
+           b->low_m.y <= a->high_m.y && a->low_m.z <= b->high_m.z && b->low_m.z <= a->high_m.z;
+}
+
+enum uavs_status uavs_pad_warn_of_overlap(struct uavs_builder *builder, struct uavs_where where)
+{
+    struct uavs_system *const *systems = builder->model->graph.systems;
+    const struct uavs_footprint own = footprint_of(builder->system);
+    for (size_t i = 0; systems[i] != builder->system; i++) {
+        if (i == builder->nfootprints) {
+            if (!UAVS_APPEND(builder->arena, builder->footprints, builder->nfootprints)) {
+                return uavs_no_memory(builder->err);
+            }
+            builder->footprints[i] = footprint_of(systems[i]);
+        }
+        if (meet(&own, &builder->footprints[i]) && overlap(builder->system, systems[i])) {
+            uavs_warn(builder->err, where,
+                      "%s starts in collision with %s; move one with <start at>",
+                      builder->system->name, systems[i]->name);
+            break;
+        }
+    }
+    return UAVS_OK;
 }
 
 const struct uavs_kind uavs_pad_kind = {

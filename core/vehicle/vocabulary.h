@@ -48,8 +48,8 @@ bool uavs_pad_extent(const struct uavs_system *system, struct uavs_extent *exten
 enum uavs_status uavs_pad_settle(struct uavs_builder *builder, struct uavs_where where, bool draped,
                                  double radius_m);
 
-/* Whether some members of two systems would start with their bodies in contact. */
-bool uavs_pads_overlap(const struct uavs_system *a, const struct uavs_system *b);
+/* Warns if a member of builder->system starts in contact with one of an earlier system. */
+enum uavs_status uavs_pad_warn_of_overlap(struct uavs_builder *builder, struct uavs_where where);
 
 /* The default period of the outer loops: plan, arbiter and position control. */
 #define UAVS_OUTER_PERIOD_S 0.02
