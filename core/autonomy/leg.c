@@ -101,40 +101,70 @@ void uavs_leg_brake(const struct uavs_self *self, struct uavs_pace pace)
     }
 }
 
-void uavs_leg_advance(const struct uavs_self *self, struct uavs_vec3 vehicle_m, double dt_s)
+/* The speed that the vehicle's lag allows, as near as the acceleration can come to it. */
+static uavs_vector next_speed(struct uavs_lanes lanes, const uavs_vector vehicle_m[3], double dt_s)
 {
     const double slack_m = 3; /* past this lead the target slows, and at twice it, it waits */
     const double easing_s = 0.6,
                  least_gain = 0.05; /* eases into the top speed, against overshoot */
-    struct uavs_vec3 direction = uavs_get3(self, LEG_DIRECTION);
-    double speed = uavs_get(self, LEG_SPEED);
-    double end_speed = uavs_get(self, LEG_END_SPEED);
-    double limit = uavs_get(self, LEG_LIMIT);
-    double left_m = uavs_get(self, LEG_LEFT);
-    double change = limit * dt_s;
+    uavs_vector speed = uavs_load(lanes, LEG_SPEED, 0), limit = uavs_load(lanes, LEG_LIMIT, 0);
+    uavs_vector ahead_m[3];
+    UAVS_EACH_AXIS (i) {
+        ahead_m[i] =
+            (uavs_load(lanes, LEG_POSITION, i) - vehicle_m[i]) * uavs_load(lanes, LEG_DIRECTION, i);
+    }
+    uavs_vector lead_m =
+        uavs_pick(uavs_are(lanes, LEG_BRAKING), uavs_all(0), ahead_m[0] + ahead_m[1] + ahead_m[2]);
+    uavs_vector wanted = uavs_load(lanes, LEG_TOP_SPEED, 0) *
+                         uavs_between(2 - lead_m * (1 / slack_m), uavs_all(0), uavs_all(1));
+    uavs_vector gain =
+        uavs_between((wanted - speed) * (1 / easing_s), least_gain * limit, limit) * dt_s;
+    return uavs_between(wanted, speed - limit * dt_s, speed + gain);
+}
 
-    double lead_m = uavs_is(self, LEG_BRAKING)
-                        ? 0
-                        : uavs_dot(uavs_sub(uavs_get3(self, LEG_POSITION), vehicle_m), direction);
-    double wanted = uavs_get(self, LEG_TOP_SPEED) * uavs_clamp(2 - lead_m * (1 / slack_m), 0, 1);
-    double gain = uavs_clamp((wanted - speed) * (1 / easing_s), least_gain * limit, limit) * dt_s;
-    double next = uavs_clamp(wanted, speed - change, speed + gain);
+static inline __attribute__((always_inline)) void move_on(uavs_mask moving, struct uavs_lanes lanes,
+                                                          uavs_vector next, double dt_s)
+{
+    uavs_vector speed = uavs_load(lanes, LEG_SPEED, 0);
+    uavs_vector left_m = uavs_load(lanes, LEG_LEFT, 0) - (speed + next) / 2 * dt_s;
+    uavs_vector acceleration = (next - speed) / dt_s;
+    uavs_store_where(moving, lanes, LEG_LEFT, 0, left_m);
+    uavs_store_where(moving, lanes, LEG_SPEED, 0, next);
+    UAVS_EACH_AXIS (i) {
+        uavs_vector direction = uavs_load(lanes, LEG_DIRECTION, i);
+        uavs_store_where(moving, lanes, LEG_POSITION, i,
+                         uavs_load(lanes, LEG_END, i) - direction * left_m);
+        uavs_store_where(moving, lanes, LEG_VELOCITY, i, direction * next);
+        uavs_store_where(moving, lanes, LEG_ACCELERATION, i, direction * acceleration);
+    }
+}
+
+void uavs_legs_advance(const struct uavs_batch *batch, size_t slot, uavs_mask moving, int vehicle)
+{
+    struct uavs_lanes lanes = uavs_lanes_at(batch, slot);
+    const uavs_vector vehicle_m[3] = {uavs_load(lanes, vehicle, 0), uavs_load(lanes, vehicle, 1),
+                                      uavs_load(lanes, vehicle, 2)};
+    uavs_vector next = next_speed(lanes, vehicle_m, batch->dt_s);
+    uavs_vector end_speed = uavs_load(lanes, LEG_END_SPEED, 0);
+    uavs_vector limit = uavs_load(lanes, LEG_LIMIT, 0), change = limit * batch->dt_s;
     /* The most speed after this update from which the rest of the leg is enough to slow down:
      * (speed + next) dt / 2 + (next^2 - end_speed^2) / (2 limit) = left. */
-    double room = 2 * limit * left_m - speed * change + end_speed * end_speed;
-    if (room <= 0 && end_speed == 0) {
-        uavs_leg_rest(self, uavs_get3(self, LEG_END));
+    uavs_vector room = 2 * limit * uavs_load(lanes, LEG_LEFT, 0) -
+                       uavs_load(lanes, LEG_SPEED, 0) * change + end_speed * end_speed;
+    uavs_mask slowing = uavs_below(room, next * (next + change));
+    if (uavs_bits_of(slowing)) {
+        uavs_vector most =
+            uavs_roots(change * change / 4 + uavs_greater(room, uavs_all(0))) - change / 2;
+        next = uavs_pick(slowing, uavs_lesser(next, uavs_greater(most, end_speed)), next);
+    }
+    uavs_mask arriving = (uavs_mask)(room <= uavs_all(0)) & ~uavs_are(lanes, LEG_END_SPEED);
+    if (uavs_bits_of(~moving | arriving) == 0) {
+        move_on(~(uavs_mask){0}, lanes, next, batch->dt_s); /* which compiles to plain stores */
         return;
     }
-    if (next * (next + change) > room) {
-        double most = sqrt(change * change / 4 + uavs_max(room, 0)) - change / 2;
-        next = uavs_min(next, uavs_max(most, end_speed));
+    move_on(moving & ~arriving, lanes, next, batch->dt_s);
+    UAVS_EACH_LANE (lane, moving & arriving) {
+        struct uavs_self self = uavs_lane_self(batch, lanes, lane);
+        uavs_leg_rest(&self, uavs_get3(&self, LEG_END));
     }
-    left_m -= (speed + next) / 2 * dt_s;
-    uavs_put(self, LEG_LEFT, left_m);
-    uavs_put(self, LEG_SPEED, next);
-    uavs_put3(self, LEG_POSITION,
-              uavs_sub(uavs_get3(self, LEG_END), uavs_scale(direction, left_m)));
-    uavs_put3(self, LEG_VELOCITY, uavs_scale(direction, next));
-    uavs_put3(self, LEG_ACCELERATION, uavs_scale(direction, (next - speed) / dt_s));
 }

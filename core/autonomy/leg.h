@@ -4,6 +4,7 @@
 #define UAVS_AUTONOMY_LEG_H
 
 #include "autonomy/plan.h"
+#include "engine/lanes.h"
 #include "places/site.h"
 #include "vehicle/figures.h"
 
@@ -83,7 +84,8 @@ void uavs_leg_coast(const struct uavs_self *self, struct uavs_vec3 velocity_mps,
  * follower's does, gets one at this pace. */
 void uavs_leg_brake(const struct uavs_self *self, struct uavs_pace pace);
 
-/* Moves the target on. It slows down for a vehicle that has fallen behind. */
-void uavs_leg_advance(const struct uavs_self *self, struct uavs_vec3 vehicle_m, double dt_s);
+/* Moves on the targets in these lanes of the vector at `slot`. Each slows down if its vehicle,
+ * whose position is in the field `vehicle`, has fallen behind. */
+void uavs_legs_advance(const struct uavs_batch *batch, size_t slot, uavs_mask moving, int vehicle);
 
 #endif

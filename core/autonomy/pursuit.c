@@ -267,15 +267,16 @@ static void follow_log(const struct uavs_self *self)
     uavs_stay_put(self);
 }
 
-static void fly(const struct uavs_self *self, double dt_s)
+/* Does all but move the target, and tells whether that is to move. */
+static bool direct(const struct uavs_self *self, double dt_s)
 {
     if (uavs_is(self, PLAN_LOST)) {
         uavs_put(self, PLAN_MODE, MODE_LOST);
-        return;
+        return false;
     }
     if (uavs_plan_is_led(self)) {
         follow_log(self);
-        return;
+        return false;
     }
     bool was_paused = uavs_get(self, PLAN_MODE) == MODE_PAUSED;
     if (uavs_is(self, PLAN_PAUSED)) {
@@ -284,7 +285,7 @@ static void fly(const struct uavs_self *self, double dt_s)
         }
         uavs_put(self, PLAN_MODE, MODE_PAUSED);
         uavs_stay_put(self);
-        return;
+        return false;
     }
     if (was_paused) {
         uavs_note(self, "resume", "the override is over");
@@ -301,15 +302,32 @@ static void fly(const struct uavs_self *self, double dt_s)
     if (!uavs_leg_moves(self)) {
         proceed(self, dt_s);
     }
-    if (uavs_leg_moves(self)) {
-        uavs_leg_advance(self, uavs_get3(self, PLAN_POSITION), dt_s);
+    return uavs_leg_moves(self);
+}
+
+/* The lanes that need no directing: on a leg through the air, with nothing in the plan's way. */
+static uavs_mask under_way(const struct uavs_batch *batch, struct uavs_lanes lanes)
+{
+    uavs_mask busy = uavs_are(lanes, PLAN_LOST) | uavs_are(lanes, PLAN_PAUSED) |
+                     uavs_are(lanes, PLAN_GROUNDED) | uavs_are(lanes, PLAN_TOUCHED) |
+                     uavs_equal(uavs_load(lanes, PLAN_MODE, 0), uavs_all(MODE_PAUSED));
+    if (uavs_setting(batch->module, PLAN_LED) != 0) {
+        busy |= ~uavs_are(lanes, PLAN_STEP);
     }
+    return uavs_are(lanes, LEG_TOP_SPEED) & ~busy;
 }
 
 void uavs_pursuit_update(const struct uavs_batch *batch)
 {
-    UAVS_EACH (self, batch) {
-        fly(&self, batch->dt_s);
+    UAVS_EACH_VECTOR (lanes, batch) {
+        uavs_mask moving = under_way(batch, lanes);
+        UAVS_EACH_LANE (lane, uavs_occupied(lanes) & ~moving) {
+            struct uavs_self self = uavs_lane_self(batch, lanes, lane);
+            moving |= uavs_mask_of((unsigned)direct(&self, batch->dt_s) << lane);
+        }
+        if (uavs_bits_of(moving)) {
+            uavs_legs_advance(batch, lanes.slot, moving, PLAN_POSITION);
+        }
     }
 }
 

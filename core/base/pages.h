@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-enum { UAVS_LARGE_BYTES = 256 << 10 };
+enum { UAVS_LARGE_BYTES = 256 << 10, UAVS_HUGE_PAGE_BYTES = 2 << 20 };
 
 /* A block for free() that starts on a cache line, or NULL. One of UAVS_LARGE_BYTES or more is on
  * huge pages if the kernel will, which spares most reads a walk of the page tables. */

@@ -86,7 +86,7 @@ static void fill_fields(const struct uavs_self *self)
             uavs_put_stream(self, f,
                             uavs_rng_keyed(self->state->luck, module->system->key,
                                            uavs_member(self), module->purpose[f]));
-        } else if (uavs_module_holds(module, (size_t)f)) {
+        } else if (uavs_module_holds(module, (size_t)f) && !module->shares[f]) {
             put_numbers(self, f, module->values[f].number);
         }
     }

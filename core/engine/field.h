@@ -44,6 +44,7 @@ struct uavs_field {
     bool required;     /* an attribute that must be given, or an input that must be connected */
     bool initial;      /* a parameter that is read only when the instance starts */
     bool own;          /* an attribute that takes no value that its airframe or swarm offers */
+    bool seldom;       /* for an input without a default: unconnected, it takes no room */
     bool watched;      /* for an input: a change of it calls the kind's event handler */
 };
 

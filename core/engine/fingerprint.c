@@ -14,9 +14,9 @@ static uint64_t hash_group(uint64_t hash, const struct uavs_group *group,
     hash = uavs_hash_word(uavs_hash_word(hash, system->key), group->spawned);
     for (size_t slot = 0; slot < group->count; slot++) {
         const double *lane = uavs_lane_at(group->blocks, system->stride, slot);
-        size_t end = lane[UAVS_HEADER_SERIAL] != 0 ? system->stride : 0;
-        for (size_t at = 0; at < end; at += UAVS_LANES) {
-            hash = uavs_hash_word(hash, bits_at(&lane[at]));
+        size_t count = lane[UAVS_HEADER_SERIAL] != 0 ? system->nnumbers : 0;
+        for (size_t i = 0; i < count; i++) {
+            hash = uavs_hash_word(hash, bits_at(&lane[system->numbers[i]]));
         }
     }
     return hash;

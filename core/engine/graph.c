@@ -16,7 +16,8 @@ struct uavs_system *uavs_graph_add_system(struct uavs_graph *graph, const char *
         return NULL;
     }
     *system = (struct uavs_system){.name = name, .where = where, .count = 1};
-    return *place = system;
+    *place = system;
+    return uavs_index_put(&graph->arena, &graph->places, name, graph->nsystems - 1) ? system : NULL;
 }
 
 struct uavs_module *uavs_graph_add_module(struct uavs_graph *graph, struct uavs_system *system,
@@ -39,12 +40,9 @@ struct uavs_module *uavs_graph_add_module(struct uavs_graph *graph, struct uavs_
 
 struct uavs_system *uavs_graph_system(const struct uavs_graph *graph, const char *name)
 {
-    for (size_t i = 0; i < graph->nsystems; i++) {
-        if (strcmp(graph->systems[i]->name, name) == 0) {
-            return graph->systems[i];
-        }
-    }
-    return NULL;
+    size_t place = uavs_index_find(&graph->places, name);
+    bool stands = place < graph->nsystems && strcmp(graph->systems[place]->name, name) == 0;
+    return stands ? graph->systems[place] : NULL;
 }
 
 struct uavs_module *uavs_system_module(const struct uavs_system *system, const char *id)
@@ -112,6 +110,9 @@ enum uavs_status uavs_graph_link(struct uavs_graph *graph, const struct uavs_fus
     for (size_t i = 0; i < graph->nsystems; i++) {
         struct uavs_system *system = graph->systems[i];
         system->index = (uint32_t)i;
+        if (!uavs_index_put(&graph->arena, &graph->places, system->name, i)) {
+            return uavs_no_memory(err);
+        }
         system->key = uavs_hash_text(0, system->name);
         status = uavs_first_failure(status, link_system(graph, system, fusions, nfusions, err));
     }
@@ -121,7 +122,7 @@ enum uavs_status uavs_graph_link(struct uavs_graph *graph, const struct uavs_fus
             status = uavs_first_failure(status, module->kind->prepare(module, &graph->arena, err));
         }
     }
-    return status;
+    return status == UAVS_OK ? uavs_link_convoys(graph, err) : status;
 }
 
 void uavs_graph_free(struct uavs_graph *graph)

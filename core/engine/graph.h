@@ -8,6 +8,7 @@
 
 #include <stdint.h>
 
+#include "base/index.h"
 #include "engine/kind.h"
 
 enum { UAVS_MOST_MODULES = 4096, UAVS_MOST_SUBSTEPS = 100000 }; /* in a system; in a tick */
@@ -36,9 +37,11 @@ struct uavs_module {
     int64_t period_ns;         /* 0 before linking asks for the kind's default */
 
     /* Set by linking. */
-    uint32_t index;   /* in graph->modules */
+    uint32_t index; /* in graph->modules */
+    double period_s;
     int level;        /* modules of one level do not depend on each other */
     uint32_t *offset; /* by field: doubles from the start of a block. Inputs share their source's */
+    bool *shares;     /* by field: its own, but in the room of what it always equals */
     uint64_t *purpose; /* by field: a stream's key */
     size_t first_pool;
     struct uavs_module **children; /* of a world, in order of their systems' names */
@@ -79,12 +82,15 @@ struct uavs_system {
     size_t nmodules;
 
     /* Set by linking. */
-    uint32_t index; /* in graph->systems */
-    uint64_t key;   /* the name's hash */
-    size_t stride;  /* doubles in a block */
+    uint32_t index;    /* in graph->systems */
+    uint64_t key;      /* the name's hash */
+    size_t stride;     /* doubles in a block */
+    uint32_t *numbers; /* the offset of each of an entity's numbers; some share theirs */
+    size_t nnumbers;
     struct uavs_shadow *delays, *watches;
     size_t ndelays, nwatches;
     size_t first_step, nsteps; /* its part of graph->schedule */
+    bool rides; /* a convoy takes the first step for its last block, unless that is full */
 };
 
 struct uavs_graph {
@@ -92,7 +98,8 @@ struct uavs_graph {
     int64_t tick_ns;
     const struct uavs_site *site; /* see places/site.h; NULL for bare, flat ground */
     struct uavs_system **systems; /* once linked: by name, and the worlds last */
-    size_t nsystems;
+    size_t nsystems;              /* may be lowered before linking, to drop the last */
+    struct uavs_index places;     /* of the systems, by name */
 
     /* Set by linking. */
     struct uavs_module **modules;
@@ -100,6 +107,9 @@ struct uavs_graph {
     size_t npools;
     struct uavs_step *schedule;
     size_t nsteps;
+    struct uavs_convoy *convoys;
+    size_t nconvoys;
+    size_t convoy_stride; /* the longest of theirs */
 };
 
 /* These give NULL when memory runs out. The names must outlive the graph. */

@@ -85,7 +85,7 @@ static inline uint32_t uavs_member(const struct uavs_self *self)
     return (uint32_t)self->lane[UAVS_HEADER_SERIAL] - 1;
 }
 
-/* Whether the module's instances have room of their own for the field. */
+/* Whether the field is a part of the module's own state, and not a setting or another's output. */
 static inline bool uavs_module_holds(const struct uavs_module *module, size_t field)
 {
     return module->kind->fields[field].role != UAVS_SETTING && !module->links[field].module;

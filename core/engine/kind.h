@@ -66,6 +66,9 @@ struct uavs_kind {
 
     /* Every function is optional. */
 
+    /* The input that an output of this module always repeats, or -1. The two may then share their
+     * room, so that an update has nothing to copy. */
+    int (*echoed)(const struct uavs_module *module, int output);
     /* Checks the settings, and may point module->setup at constants made from them. */
     enum uavs_status (*prepare)(struct uavs_module *module, struct uavs_arena *arena,
                                 struct uavs_error *err);
@@ -107,6 +110,9 @@ struct uavs_fusion {
     size_t (*takes)(const struct uavs_module *const *modules, size_t nupdates);
     /* `parts` are the batches of the first round. */
     void (*update)(const struct uavs_batch *parts, size_t nupdates);
+    /* Optional: whether `update` would do the same to an instance of either of two modules of one
+     * kind and period, in whichever lane it were. They may then share lanes (see convoy.h). */
+    bool (*alike)(const struct uavs_module *a, const struct uavs_module *b);
 };
 
 #define UAVS_FIELDS(table) .fields = (table), .nfields = UAVS_COUNT(table)

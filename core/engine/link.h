@@ -20,4 +20,7 @@ enum uavs_status uavs_link_schedule(struct uavs_graph *graph, struct uavs_system
                                     const struct uavs_fusion *const *fusions, size_t nfusions,
                                     struct uavs_error *err);
 
+/* Once every module is prepared. */
+enum uavs_status uavs_link_convoys(struct uavs_graph *graph, struct uavs_error *err);
+
 #endif

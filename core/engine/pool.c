@@ -12,6 +12,7 @@ static bool grow(struct uavs_pool *pool, size_t wanted)
     if (capacity * size < UAVS_LARGE_BYTES) {
         return uavs_reserve(&pool->bytes, &pool->capacity, wanted, size) != NULL;
     }
+    capacity = capacity * size < UAVS_HUGE_PAGE_BYTES ? UAVS_HUGE_PAGE_BYTES / size : capacity;
     unsigned char *bytes = uavs_pages_alloc(capacity * size);
     if (!bytes) {
         return false;

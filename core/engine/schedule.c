@@ -41,6 +41,7 @@ enum uavs_status uavs_link_periods(const struct uavs_graph *graph, struct uavs_s
         int64_t asked_ns = module->period_ns;
         module->period_ns = uavs_fit_period(asked_ns ? asked_ns : uavs_ns(module->kind->period_s),
                                             system->substep_ns, tick_ns);
+        module->period_s = uavs_seconds(module->period_ns);
         if (asked_ns && asked_ns != module->period_ns) {
             status = uavs_fail(err, UAVS_EINPUT, module->where,
                                "module %s cannot have a period of %s ms with a step of %s ms and "

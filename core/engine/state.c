@@ -5,7 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/text.h"
+#include "base/pages.h"
+#include "engine/convoy.h"
 #include "engine/entity.h"
 #include "engine/event.h"
 #include "engine/guest.h"
@@ -13,6 +14,15 @@
 static size_t count_pools(const struct uavs_graph *graph)
 {
     return graph->npools + UAVS_ENGINE_POOLS;
+}
+
+static bool make_convoy_blocks(struct uavs_state *state)
+{
+    size_t bytes = UAVS_CONVOY_BLOCKS * state->graph->convoy_stride * sizeof(double);
+    if (bytes > 0 && (state->convoy_blocks = uavs_pages_alloc(bytes))) {
+        memset(state->convoy_blocks, 0, bytes);
+    }
+    return bytes == 0 || state->convoy_blocks;
 }
 
 struct uavs_state *uavs_state_alloc(const struct uavs_graph *graph)
@@ -24,7 +34,7 @@ struct uavs_state *uavs_state_alloc(const struct uavs_graph *graph)
     state->graph = graph;
     state->groups = calloc(graph->nsystems + 1, sizeof *state->groups);
     state->pools = calloc(count_pools(graph), sizeof *state->pools);
-    if (!state->groups || !state->pools) {
+    if (!state->groups || !state->pools || !make_convoy_blocks(state)) {
         uavs_state_free(state);
         return NULL;
     }
@@ -60,6 +70,7 @@ void uavs_state_free(struct uavs_state *state)
     for (size_t i = 0; state->pools && i < count_pools(state->graph); i++) {
         free(state->pools[i].bytes);
     }
+    free(state->convoy_blocks);
     free(state->groups);
     free(state->pools);
     free(state);
@@ -149,44 +160,6 @@ void uavs_state_fail(struct uavs_state *state, const char *format, ...)
         vsnprintf(state->failure, sizeof state->failure, format, arguments);
         va_end(arguments);
     }
-}
-
-static void check_field(struct uavs_state *state, const struct uavs_module *module, int f)
-{
-    const struct uavs_field *field = &module->kind->fields[f];
-    size_t width = uavs_field_width(field);
-    struct uavs_batch batch = uavs_batch_of(state, module);
-    UAVS_EACH (self, &batch) {
-        for (size_t i = 0; i < width; i++) {
-            if (!isfinite(*uavs_at(&self, f, i))) {
-                uavs_state_fail(state,
-                                "%s.%s of %s is no longer finite; check its airframe, gains and "
-                                "modules, or shorten the clock's substep",
-                                module->id, field->name, uavs_entity_name(&self).text);
-                return;
-            }
-        }
-    }
-}
-
-enum uavs_status uavs_state_check(struct uavs_state *state, struct uavs_error *err)
-{
-    uavs_settle_guests(state);
-    for (size_t i = 0; i < state->graph->nmodules; i++) {
-        const struct uavs_module *module = state->graph->modules[i];
-        for (int f = 0; f < (int)module->kind->nfields; f++) {
-            const struct uavs_field *field = &module->kind->fields[f];
-            bool changes = field->role == UAVS_OUTPUT || field->role == UAVS_STATE;
-            if (changes && field->type == UAVS_REAL) {
-                check_field(state, module, f);
-            }
-        }
-    }
-    if (!state->failure[0]) {
-        return UAVS_OK;
-    }
-    return uavs_fail(err, UAVS_ERUN, UAVS_NOWHERE, "by %s s, %s",
-                     uavs_digits(uavs_seconds(state->now_ns)).text, state->failure);
 }
 
 void uavs_note(const struct uavs_self *self, const char *kind, const char *format, ...)

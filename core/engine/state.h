@@ -52,6 +52,7 @@ struct uavs_state {
     struct uavs_pool *pools;   /* the modules', then the events, then the patches */
     struct uavs_listener listener;
     struct uavs_guest *guests; /* see guest.h */
+    double *convoy_blocks;     /* holds nothing between ticks; see convoy.h */
     char failure[512];         /* why the run cannot go on; empty while it can */
 };
 
@@ -127,7 +128,7 @@ static inline struct uavs_batch uavs_batch_of(struct uavs_state *state,
                                .stride = module->system->stride,
                                .count = group->count,
                                .now_ns = state->now_ns,
-                               .dt_s = uavs_seconds(module->period_ns)};
+                               .dt_s = module->period_s};
 }
 
 static inline struct uavs_handle uavs_handle_of(const struct uavs_self *self)

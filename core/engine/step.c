@@ -1,5 +1,6 @@
 #include "engine/step.h"
 
+#include "engine/convoy.h"
 #include "engine/event.h"
 
 enum {
@@ -21,8 +22,8 @@ static void copy_delays(const struct uavs_system *system, const struct uavs_batc
     }
 }
 
-static void take_step(const struct uavs_system *system, const struct uavs_step *step,
-                      const struct uavs_batch *tile)
+static inline void take_step(const struct uavs_system *system, const struct uavs_step *step,
+                             const struct uavs_batch *tile)
 {
     struct uavs_batch parts[UAVS_MOST_FUSED];
     for (size_t i = 0; i < step->nmodules; i++) {
@@ -34,7 +35,7 @@ static void take_step(const struct uavs_system *system, const struct uavs_step *
                                        .first = tile->first,
                                        .count = tile->count,
                                        .now_ns = tile->now_ns + step->after_ns[i],
-                                       .dt_s = uavs_seconds(step->modules[i]->period_ns)};
+                                       .dt_s = step->modules[i]->period_s};
     }
     if (step->fusion) {
         step->fusion->update(parts, step->nupdates);
@@ -66,21 +67,40 @@ static void post_changes(const struct uavs_shadow *watch, struct uavs_batch bloc
            watch->width * UAVS_LANES * sizeof(double));
 }
 
+static bool has_changed(const double *block, const struct uavs_shadow *watch)
+{
+    bool same = true;
+    for (size_t at = 0; at < watch->width * UAVS_LANES; at += UAVS_LANES) {
+        same &= same_bits(block + watch->copy + at, block + watch->source + at, UAVS_LANES);
+    }
+    return !same;
+}
+
 static void look_for_changes(struct uavs_state *state, const struct uavs_system *system)
 {
     const struct uavs_group *group = &state->groups[system->index];
-    for (size_t first = 0; system->nwatches > 0 && first < group->count; first += UAVS_LANES) {
-        double *block = group->blocks + first / UAVS_LANES * system->stride;
+    double *block = group->blocks;
+    for (size_t first = 0; first < group->count; first += UAVS_LANES, block += system->stride) {
         for (size_t i = 0; i < system->nwatches; i++) {
             const struct uavs_shadow *watch = &system->watches[i];
-            bool same = true;
-            for (size_t at = 0; at < watch->width * UAVS_LANES; at += UAVS_LANES) {
-                same &= same_bits(block + watch->copy + at, block + watch->source + at, UAVS_LANES);
-            }
-            if (!same) {
+            if (has_changed(block, watch)) {
                 post_changes(watch, (struct uavs_batch){state, NULL, block, system->stride, first,
                                                         UAVS_LANES, state->now_ns, 0});
             }
+        }
+    }
+}
+
+static void advance_convoy(struct uavs_state *state, const struct uavs_convoy *convoy,
+                           int64_t start_ns)
+{
+    const struct uavs_system *lead = convoy->riders->system;
+    struct uavs_batch tile = {
+        .state = state, .blocks = state->convoy_blocks, .stride = lead->stride, .now_ns = start_ns};
+    for (size_t first = 0, next = 0; first < convoy->nriders; first = next) {
+        if ((tile.count = uavs_convoy_board(state, convoy, &next)) > 0) {
+            take_step(lead, &state->graph->schedule[lead->first_step], &tile);
+            uavs_convoy_alight(state, convoy, first, next);
         }
     }
 }
@@ -98,8 +118,16 @@ static void advance_system(struct uavs_state *state, const struct uavs_system *s
             .count = group->count - first < TILE_LANES ? group->count - first : TILE_LANES,
             .now_ns = start_ns,
         };
-        for (size_t i = 0; i < system->nsteps; i++) {
-            const struct uavs_step *step = &state->graph->schedule[system->first_step + i];
+        const struct uavs_step *step = &state->graph->schedule[system->first_step];
+        const struct uavs_step *end = step + system->nsteps;
+        if (system->rides) {
+            struct uavs_batch full = tile;
+            if ((full.count -= tile.count % UAVS_LANES) > 0) {
+                take_step(system, step, &full);
+            }
+            step++;
+        }
+        for (; step < end; step++) {
             if (step->every == 1 || state->ticks % step->every == 0) {
                 take_step(system, step, &tile);
             }
@@ -118,11 +146,16 @@ enum uavs_status uavs_step(struct uavs_state *state, struct uavs_error *err)
 
     state->ticks++;
     state->now_ns = start_ns + graph->tick_ns;
+    for (size_t i = 0; i < graph->nconvoys; i++) {
+        advance_convoy(state, &graph->convoys[i], start_ns);
+    }
     for (size_t i = 0; i < graph->nsystems; i++) {
         advance_system(state, graph->systems[i], start_ns);
     }
     for (size_t i = 0; i < graph->nsystems; i++) {
-        look_for_changes(state, graph->systems[i]);
+        if (graph->systems[i]->nwatches > 0) {
+            look_for_changes(state, graph->systems[i]);
+        }
     }
     uavs_handle_events(state, state->now_ns);
     bool checks = state->failure[0] || state->ticks % TICKS_BETWEEN_CHECKS == 0;

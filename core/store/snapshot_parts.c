@@ -154,7 +154,7 @@ static void add_module(struct uavs_parts *parts, const struct uavs_state *state,
     for (size_t f = 0; f < kind->nfields; f++) {
         add_fact(parts, FORMAT(parts, "%s.%s", name, kind->fields[f].name),
                  describe_field(parts, module, f));
-        if (uavs_module_holds(module, f)) {
+        if (uavs_module_holds(module, f) && !module->shares[f]) {
             add_field(parts, &kind->fields[f], "", module->offset[f]);
         }
     }

@@ -1,5 +1,5 @@
 /* A store of energy that the rotors drain. */
-#include "engine/instance.h"
+#include "engine/lanes.h"
 #include "vehicle/figures.h"
 #include "vehicle/vocabulary.h"
 
@@ -39,19 +39,20 @@ static void start(const struct uavs_self *self)
 
 static void update(const struct uavs_batch *batch)
 {
-    UAVS_EACH (self, batch) {
-        double cubes = 0;
+    UAVS_EACH_VECTOR (lanes, batch) {
+        uavs_vector cubes = uavs_all(0);
         for (size_t r = 0; r < UAVS_MOST_ROTORS; r++) {
-            double speed = *uavs_at(&self, ROTOR_SPEED, r);
+            uavs_vector speed = uavs_load(lanes, ROTOR_SPEED, r);
             cubes += speed * speed * speed;
         }
-        double power_w = uavs_get(&self, COEFFICIENT) * cubes;
-        double level = uavs_get(&self, LEVEL) - power_w * batch->dt_s / uavs_get(&self, CAPACITY);
-        uavs_put(&self, POWER, power_w);
-        uavs_put(&self, LEVEL, uavs_max(0, level));
-        if (level < 0) {
-            uavs_put(&self, EMPTY, true);
-        }
+        uavs_vector power_w = uavs_load(lanes, COEFFICIENT, 0) * cubes;
+        uavs_vector level =
+            uavs_load(lanes, LEVEL, 0) - power_w * batch->dt_s / uavs_load(lanes, CAPACITY, 0);
+        uavs_store(lanes, POWER, 0, power_w);
+        uavs_store(lanes, LEVEL, 0, uavs_greater(uavs_all(0), level));
+        uavs_store(
+            lanes, EMPTY, 0,
+            uavs_pick(uavs_below(level, uavs_all(0)), uavs_all(true), uavs_load(lanes, EMPTY, 0)));
     }
 }
 

@@ -164,6 +164,12 @@ static void update_fused(const struct uavs_batch *parts, size_t nupdates)
     uavs_flight_of(parts->module)->loop->fused(parts, nupdates / LOOP_PARTS + 1);
 }
 
+static bool fly_alike(const struct uavs_module *a, const struct uavs_module *b)
+{
+    /* A setup is zeroed before it is filled, so its padding is alike too. */
+    return memcmp(a->setup, b->setup, sizeof(struct uavs_flight)) == 0;
+}
+
 const struct uavs_fusion uavs_flight_fusion = {
     .kinds = {[LOOP_BODY] = &uavs_dynamics_kind,
               [LOOP_NAVIGATION] = &uavs_navigation_kind,
@@ -171,4 +177,5 @@ const struct uavs_fusion uavs_flight_fusion = {
     .nkinds = LOOP_PARTS,
     .takes = take_substeps,
     .update = update_fused,
+    .alike = fly_alike,
 };

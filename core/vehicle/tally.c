@@ -1,5 +1,6 @@
 /* Keeps the score of a flight from the truth, and notes each lift-off and touchdown. */
 #include "engine/event.h"
+#include "engine/lanes.h"
 #include "vehicle/loss.h"
 #include "vehicle/vocabulary.h"
 
@@ -72,9 +73,14 @@ static double distance_m(const struct uavs_self *self)
 
 static void update(const struct uavs_batch *batch)
 {
-    UAVS_EACH (self, batch) {
-        uavs_put(&self, DISTANCE, distance_m(&self));
-        start(&self);
+    UAVS_EACH_VECTOR (lanes, batch) {
+        uavs_vector moved[3];
+        UAVS_EACH_AXIS (i) {
+            moved[i] = uavs_load(lanes, POSITION, i) - uavs_load(lanes, LAST_POSITION, i);
+            uavs_store(lanes, LAST_POSITION, i, uavs_load(lanes, POSITION, i));
+        }
+        uavs_vector level_m = uavs_roots(moved[0] * moved[0] + moved[1] * moved[1]);
+        uavs_store(lanes, DISTANCE, 0, uavs_load(lanes, DISTANCE, 0) + level_m);
     }
 }
 

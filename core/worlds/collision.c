@@ -2,6 +2,7 @@
  * the next, and the closest approach within the tick is solved exactly, so no speed tunnels. */
 #include <stdlib.h>
 
+#include "engine/lanes.h"
 #include "model/builder.h"
 #include "places/site.h"
 #include "worlds/near_miss.h"
@@ -45,7 +46,7 @@ static const struct uavs_field body_fields[] = {
     [POSITION] = {"position", "the true one", .role = UAVS_INPUT, .unit = "m", .width = 3,
                   .required = true},
     [IMMUNE] = {"immune", "contacts count, but do not wreck it", .role = UAVS_INPUT,
-                .type = UAVS_FLAG},
+                .type = UAVS_FLAG, .seldom = true},
 };
 
 /* Whose sweep a record is. */
@@ -82,23 +83,73 @@ static size_t count_bodies(const struct uavs_self *world)
     return count;
 }
 
-static void gather_sweeps(const struct uavs_self *world, struct uavs_move *sweep,
-                          struct owner *owner)
+static void list_owners(const struct uavs_self *world, struct owner *owner)
 {
     for (size_t i = 0; i < world->module->nchildren; i++) {
         struct uavs_batch bodies = uavs_batch_of(world->state, world->module->children[i]);
-        if (bodies.module->kind != &uavs_body_kind) {
-            continue;
-        }
-        UAVS_EACH (body, &bodies) {
-            struct uavs_vec3 position_m = uavs_get3(&body, POSITION);
-            *sweep++ = (struct uavs_move){uavs_get3(&body, LAST_POSITION), position_m};
-            uavs_put3(&body, LAST_POSITION, position_m);
-            if (owner) {
+        if (bodies.module->kind == &uavs_body_kind) {
+            UAVS_EACH (body, &bodies) {
                 *owner++ = (struct owner){(int64_t)i, uavs_handle_of(&body)};
             }
         }
     }
+}
+
+/* A struct uavs_spread for each lane. */
+struct spreads {
+    uavs_vector low[3], high[3], total;
+};
+
+/* Returns the sweep after the last that it has written. */
+static inline struct uavs_move *sweep_bodies(const struct uavs_batch *bodies,
+                                             struct uavs_move *sweep, struct spreads *spreads)
+{
+    UAVS_EACH_VECTOR (lanes, bodies) {
+        uavs_prefetch_field(bodies, lanes, POSITION, 3);
+        uavs_prefetch_field(bodies, lanes, LAST_POSITION, 3);
+        uavs_mask occupied = uavs_occupied(lanes);
+        uavs_vector from[3], to[3];
+        UAVS_EACH_AXIS (i) {
+            from[i] = uavs_load(lanes, LAST_POSITION, i);
+            to[i] = uavs_load(lanes, POSITION, i);
+        }
+        UAVS_EACH_AXIS (i) {
+            uavs_store(lanes, LAST_POSITION, i, to[i]);
+            /* A NaN, which all bits set are, is neither the lesser nor the greater. */
+            uavs_mask moved = (uavs_mask)(to[i] - from[i]);
+            spreads->low[i] = uavs_lesser((uavs_vector)(moved | ~occupied), spreads->low[i]);
+            spreads->high[i] = uavs_greater((uavs_vector)(moved | ~occupied), spreads->high[i]);
+            spreads->total += (uavs_vector)(moved & occupied);
+        }
+        if (uavs_bits_of(occupied) & 1) {
+            *sweep++ = (struct uavs_move){{from[0][0], from[1][0], from[2][0]},
+                                          {to[0][0], to[1][0], to[2][0]}};
+        }
+        if (uavs_bits_of(occupied) & 2) {
+            *sweep++ = (struct uavs_move){{from[0][1], from[1][1], from[2][1]},
+                                          {to[0][1], to[1][1], to[2][1]}};
+        }
+    }
+    return sweep;
+}
+
+static struct uavs_spread gather_sweeps(const struct uavs_self *world, struct uavs_move *sweep)
+{
+    const uavs_vector far = uavs_all(INFINITY);
+    struct spreads each = {{far, far, far}, {-far, -far, -far}, uavs_all(0)};
+    for (size_t i = 0; i < world->module->nchildren; i++) {
+        struct uavs_batch bodies = uavs_batch_of(world->state, world->module->children[i]);
+        if (bodies.module->kind == &uavs_body_kind) {
+            sweep = sweep_bodies(&bodies, sweep, &each);
+        }
+    }
+    double low[3], high[3];
+    UAVS_EACH_AXIS (i) {
+        low[i] = uavs_min(each.low[i][0], each.low[i][1]);
+        high[i] = uavs_max(each.high[i][0], each.high[i][1]);
+    }
+    return (struct uavs_spread){
+        {low[0], low[1], low[2]}, {high[0], high[1], high[2]}, each.total[0] + each.total[1]};
 }
 
 static inline double closest_square(const struct uavs_move *a, const struct uavs_move *b)
@@ -208,28 +259,43 @@ static void add_pair(struct uavs_state *state, struct uavs_pool *pool, struct ua
     }
 }
 
-static void examine_pairs(const struct uavs_self *world, struct uavs_pool *pools)
+static void examine_pair(const struct uavs_self *world, struct uavs_pool *pools,
+                         struct uavs_pair pair)
+{
+    const struct uavs_move *sweeps = uavs_pool_records(&pools[UAVS_SWEEP_POOL]);
+    double touch_m = 2 * uavs_get(world, WIDEST);
+    double near_m = uavs_near_miss_m(world->module->setup);
+    double closest2 = closest_square(&sweeps[pair.first], &sweeps[pair.second]);
+    uavs_put(world, CLOSEST, uavs_min(sqrt(closest2), uavs_get(world, CLOSEST)));
+    if (closest2 < near_m * near_m && begins_near_miss(world, sweeps, pair, near_m)) {
+        add_pair(world->state, &pools[NEAR_POOL], pair);
+    }
+    if (closest2 < touch_m * touch_m && begins_contact(world, sweeps, pair, closest2)) {
+        add_pair(world->state, &pools[CONTACT_POOL], pair);
+    }
+}
+
+/* A pair that has been within reach in this tick ends it within reach and the tick's spread. */
+static void examine_pairs(const struct uavs_self *world, struct uavs_pool *pools,
+                          struct uavs_leeway *leeway, double reach_m)
 {
     const struct uavs_move *sweeps = uavs_pool_records(&pools[UAVS_SWEEP_POOL]);
     const struct uavs_pair *pairs = uavs_pool_records(&pools[UAVS_PAIR_POOL]);
     size_t npairs = pools[UAVS_PAIR_POOL].count;
-    double touch_m = 2 * uavs_get(world, WIDEST);
-    double near_m = uavs_near_miss_m(world->module->setup);
+    double suspect_m = (reach_m + leeway->tick_m) * (1 + UAVS_ROUNDING);
     double least2 = INFINITY;
     for (size_t i = 0; i < npairs; i++) {
-        double closest2 = closest_square(&sweeps[pairs[i].first], &sweeps[pairs[i].second]);
-        least2 = uavs_min(closest2, least2);
-        if (closest2 < near_m * near_m && begins_near_miss(world, sweeps, pairs[i], near_m)) {
-            add_pair(world->state, &pools[NEAR_POOL], pairs[i]);
-        }
-        if (closest2 < touch_m * touch_m && begins_contact(world, sweeps, pairs[i], closest2)) {
-            add_pair(world->state, &pools[CONTACT_POOL], pairs[i]);
+        struct uavs_vec3 end = uavs_sub(sweeps[pairs[i].first].to, sweeps[pairs[i].second].to);
+        double end2 = uavs_dot(end, end);
+        least2 = uavs_min(end2, least2);
+        if (end2 <= suspect_m * suspect_m) {
+            examine_pair(world, pools, pairs[i]);
         }
     }
+    leeway->apart_m = sqrt(least2) * (1 - UAVS_ROUNDING);
     if (pools[NEAR_POOL].count > 0) {
         report_near_misses(world, &pools[NEAR_POOL]);
     }
-    uavs_put(world, CLOSEST, uavs_min(sqrt(least2), uavs_get(world, CLOSEST)));
     if (pools[CONTACT_POOL].count > 0) {
         resolve(world, &pools[CONTACT_POOL]);
     }
@@ -286,6 +352,37 @@ static void examine_solids(const struct uavs_self *world, const struct uavs_site
     }
 }
 
+/* Makes room for the sweeps of this many bodies, and lists whose they are. */
+static bool renumber(const struct uavs_self *world, struct uavs_pool *pools, size_t count)
+{
+    uavs_put(world, ROSTER, false);
+    pools[UAVS_SWEEP_POOL].count = pools[OWNER_POOL].count = 0;
+    struct owner *owners = uavs_pool_extend(world->state, &pools[OWNER_POOL], count);
+    if (owners) {
+        list_owners(world, owners);
+    }
+    return owners && uavs_pool_extend(world->state, &pools[UAVS_SWEEP_POOL], count);
+}
+
+/* Only pairs that could touch or set a new record matter. Any pair bounds the record, and members
+ * with consecutive numbers start side by side. */
+static void examine_bodies(const struct uavs_self *world, struct uavs_pool *pools,
+                           const struct uavs_spread *moves, bool renumbered)
+{
+    const struct uavs_move *sweeps = uavs_pool_records(&pools[UAVS_SWEEP_POOL]);
+    for (size_t i = 1; renumbered && i < pools[UAVS_SWEEP_POOL].count; i++) {
+        double apart_m = sqrt(closest_square(&sweeps[i - 1], &sweeps[i]));
+        uavs_put(world, CLOSEST, uavs_min(apart_m, uavs_get(world, CLOSEST)));
+    }
+    double reach_m = uavs_max(uavs_get(world, CLOSEST), 2 * uavs_get(world, WIDEST));
+    reach_m = uavs_max(reach_m, uavs_near_miss_m(world->module->setup));
+    struct uavs_leeway *leeway =
+        uavs_neighbours_refresh(world->state, pools, moves, reach_m, renumbered);
+    if (leeway && leeway->apart_m <= reach_m) {
+        examine_pairs(world, pools, leeway, reach_m);
+    }
+}
+
 static void update(const struct uavs_batch *batch)
 {
     struct uavs_state *state = batch->state;
@@ -293,31 +390,16 @@ static void update(const struct uavs_batch *batch)
     struct uavs_pool *pools = uavs_pool_of(state, batch->module, 0);
     size_t count = count_bodies(&world);
     bool renumbered = uavs_is(&world, ROSTER) || count != pools[OWNER_POOL].count;
-    struct owner *owners = NULL;
-    if (renumbered) {
-        uavs_put(&world, ROSTER, false);
-        pools[UAVS_SWEEP_POOL].count = pools[OWNER_POOL].count = 0;
-        owners = uavs_pool_extend(state, &pools[OWNER_POOL], count);
-        if (!owners || !uavs_pool_extend(state, &pools[UAVS_SWEEP_POOL], count)) {
-            return;
-        }
+    if (renumbered && !renumber(&world, pools, count)) {
+        return;
     }
     struct uavs_move *sweeps = uavs_pool_records(&pools[UAVS_SWEEP_POOL]);
     if (!sweeps) {
         return;
     }
-    gather_sweeps(&world, sweeps, owners);
-
-    /* Only pairs that could touch or set a new record matter. Any pair bounds the record, and
-     * members with consecutive numbers start side by side. */
-    for (size_t i = 1; renumbered && i < count; i++) {
-        double apart_m = sqrt(closest_square(&sweeps[i - 1], &sweeps[i]));
-        uavs_put(&world, CLOSEST, uavs_min(apart_m, uavs_get(&world, CLOSEST)));
-    }
-    double reach_m = uavs_max(uavs_get(&world, CLOSEST), 2 * uavs_get(&world, WIDEST));
-    reach_m = uavs_max(reach_m, uavs_near_miss_m(batch->module->setup));
-    if (count > 1 && uavs_neighbours_refresh(state, pools, reach_m, renumbered)) {
-        examine_pairs(&world, pools);
+    struct uavs_spread moves = gather_sweeps(&world, sweeps);
+    if (count > 1) {
+        examine_bodies(&world, pools, &moves, renumbered);
     }
     for (size_t i = 0; i < batch->module->nchildren; i++) {
         if (batch->module->children[i]->kind == &uavs_obstacle_kind) {

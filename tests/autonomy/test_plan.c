@@ -219,20 +219,33 @@ TEST(new_steps_can_be_given_in_flight)
     trial_close(&trial);
 }
 
+enum { STICK_CONTROL, STICK_VELOCITY };
+
+static const struct uavs_field stick_fields[] = {
+    [STICK_CONTROL] = {"control", "as the test sets it", .role = UAVS_OUTPUT},
+    [STICK_VELOCITY] = {"velocity", "likewise", .role = UAVS_OUTPUT, .unit = "m/s", .width = 3},
+};
+
+static const struct uavs_kind stick_kind = {"stick", "an override", UAVS_FIELDS(stick_fields)};
+
 TEST(an_override_flies_by_velocity_and_pauses_the_plan)
 {
     struct trial trial = {0};
-    open_plan(&trial, "0 0 9", "<plan><goto at='50 0 9'/></plan>");
+    trial_add_kinds(&trial, (const struct uavs_kind *[]){&stick_kind}, 1);
+    open_plan(&trial, "0 0 9",
+              "<plan><goto at='50 0 9'/></plan><module id='stick' kind='stick'/>"
+              "<connect from='stick.control' to='arbiter.override-control'/>"
+              "<connect from='stick.velocity' to='arbiter.override-velocity'/>");
     trial_start(&trial, 0);
     trial_run_to(&trial, 4);
-    struct uavs_self arbiter = trial_self(&trial, "s", 0, "arbiter"),
+    struct uavs_self stick = trial_self(&trial, "s", 0, "stick"),
                      body = trial_self(&trial, "s", 0, "dynamics");
-    uavs_put(&arbiter, trial_field(&arbiter, "override-control"), 2);
-    uavs_put3(&arbiter, trial_field(&arbiter, "override-velocity"), (struct uavs_vec3){0, 3, 1});
+    uavs_put(&stick, STICK_CONTROL, 2);
+    uavs_put3(&stick, STICK_VELOCITY, (struct uavs_vec3){0, 3, 1});
     trial_run_to(&trial, 24);
     assert_near(uavs_length(uavs_sub(trial_get3(&body, "velocity"), (struct uavs_vec3){0, 3, 1})),
                 0, 0.01);
-    uavs_put(&arbiter, trial_field(&arbiter, "override-control"), 0);
+    uavs_put(&stick, STICK_CONTROL, 0);
     trial_run_to(&trial, 60);
     assert_at(&trial, 0, (struct uavs_vec3){50, 0, 9});
     trial_close(&trial);

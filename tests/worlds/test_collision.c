@@ -116,7 +116,7 @@ static double closest_m(struct uavs_vec3 a, struct uavs_vec3 b)
 
 static double compare_with_brute_force(double box_m, double jump_m, double radius_m)
 {
-    enum { MOST = 120, TICKS = 150 };
+    enum { MOST = 140, TICKS = 150 }; /* half as many are paired without a grid */
     struct trial trial = {0};
     trial_add_kinds(&trial, (const struct uavs_kind *[]){&flea}, 1);
     trial_open(&trial,
@@ -163,6 +163,7 @@ TEST(the_neighbour_list_misses_nothing)
     assert_true(compare_with_brute_force(30, 3, 0.5) > 20);
     assert_true(compare_with_brute_force(100, 400, 8) > 20);
     assert_true(compare_with_brute_force(3000, 5, 0.01) == 0);
+    assert_true(compare_with_brute_force(40, 0.02, 0.01) == 0); /* most ticks try no pair */
 }
 
 TEST_MAIN(CASE(a_head_on_meeting_wrecks_both_at_any_step),

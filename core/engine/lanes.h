@@ -1,0 +1,154 @@
+/* Arithmetic on neighbouring instances at once, for the kinds that update every vehicle often. The
+ * vectors are as wide as every CPU has them, and give each lane the bits that plain code would. */
+#ifndef UAVS_ENGINE_LANES_H
+#define UAVS_ENGINE_LANES_H
+
+#include "engine/instance.h"
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+enum { UAVS_VECTOR_LANES = 2 };
+
+typedef double uavs_vector __attribute__((vector_size(UAVS_VECTOR_LANES * sizeof(double))));
+
+/* What a comparison of vectors gives, cast to this: compilers then keep it in a vector register. */
+typedef int32_t uavs_mask __attribute__((vector_size(sizeof(uavs_vector))));
+
+/* The instances in one vector, of which any may be vacant. */
+struct uavs_lanes {
+    double *first;
+    const uint32_t *offset;
+    size_t slot;
+};
+
+static inline struct uavs_lanes uavs_lanes_at(const struct uavs_batch *batch, size_t slot)
+{
+    return (struct uavs_lanes){uavs_lane_at(batch->blocks, batch->stride, slot - batch->first),
+                               batch->module->offset, slot};
+}
+
+#define UAVS_EACH_VECTOR(lanes, batch)                                    \
+    for (struct uavs_lanes(lanes) = uavs_lanes_at(batch, (batch)->first); \
+         (lanes).slot < (batch)->first + (batch)->count;                  \
+         (lanes) = uavs_lanes_at(batch, (lanes).slot + UAVS_VECTOR_LANES))
+
+#define UAVS_EACH_AXIS(axis) _Pragma("GCC unroll 3") for (size_t axis = 0; (axis) < 3; (axis)++)
+
+/* One of them by itself, for what is rare. */
+static inline struct uavs_self uavs_lane_self(const struct uavs_batch *batch,
+                                              struct uavs_lanes lanes, size_t lane)
+{
+    return (struct uavs_self){batch->state,       batch->module,     lanes.offset,
+                              lanes.first + lane, lanes.slot + lane, batch->now_ns};
+}
+
+static inline uavs_vector uavs_all(double number)
+{
+    return (uavs_vector){number, number};
+}
+
+static inline uavs_vector uavs_load(struct uavs_lanes lanes, int field, size_t index)
+{
+    return *(const uavs_vector *)(lanes.first + lanes.offset[field] + index * UAVS_LANES);
+}
+
+static inline void uavs_store(struct uavs_lanes lanes, int field, size_t index, uavs_vector value)
+{
+    *(uavs_vector *)(lanes.first + lanes.offset[field] + index * UAVS_LANES) = value;
+}
+
+static inline uavs_mask uavs_below(uavs_vector a, uavs_vector b)
+{
+    return (uavs_mask)(a < b);
+}
+
+static inline uavs_mask uavs_equal(uavs_vector a, uavs_vector b)
+{
+    return (uavs_mask)(a == b);
+}
+
+/* The lanes in which a field is not 0. */
+static inline uavs_mask uavs_are(struct uavs_lanes lanes, int field)
+{
+    return (uavs_mask)(uavs_load(lanes, field, 0) != uavs_all(0));
+}
+
+static inline uavs_mask uavs_occupied(struct uavs_lanes lanes)
+{
+    return (uavs_mask)(*(const uavs_vector *)(lanes.first + UAVS_HEADER_SERIAL) != uavs_all(0));
+}
+
+/* For a pass that reads little of each block: asks for a field of a block that is yet to come. */
+static inline void uavs_prefetch_field(const struct uavs_batch *batch, struct uavs_lanes lanes,
+                                       int field, size_t width)
+{
+    const size_t ahead = 6; /* blocks */
+    if (lanes.slot + ahead * UAVS_LANES < batch->first + batch->count) {
+        const double *numbers = lanes.first + ahead * batch->stride + lanes.offset[field];
+        __builtin_prefetch(numbers);
+        __builtin_prefetch(numbers + (width - 1) * UAVS_LANES);
+    }
+}
+
+/* A mask as a bit for each lane, and back. */
+static inline unsigned uavs_bits_of(uavs_mask mask)
+{
+#ifdef __SSE2__
+    return (unsigned)_mm_movemask_pd((uavs_vector)mask);
+#else
+    return (unsigned)((mask[0] & 1) | (mask[2] & 2));
+#endif
+}
+
+static inline uavs_mask uavs_mask_of(unsigned bits)
+{
+    return ((uavs_mask){1, 1, 2, 2} & (int32_t)bits) != 0;
+}
+
+#define UAVS_EACH_LANE(lane, mask)                    \
+    for (size_t left_ = uavs_bits_of(mask), lane = 0; \
+         left_ && ((lane) = (size_t)__builtin_ctzl(left_), true); left_ &= left_ - 1)
+
+static inline uavs_vector uavs_pick(uavs_mask mask, uavs_vector yes, uavs_vector no)
+{
+    return (uavs_vector)(((uavs_mask)yes & mask) | ((uavs_mask)no & ~mask));
+}
+
+static inline void uavs_store_where(uavs_mask mask, struct uavs_lanes lanes, int field,
+                                    size_t index, uavs_vector value)
+{
+    uavs_store(lanes, field, index, uavs_pick(mask, value, uavs_load(lanes, field, index)));
+}
+
+/* These three treat NaN as uavs_min, uavs_max and uavs_clamp do. */
+static inline uavs_vector uavs_lesser(uavs_vector a, uavs_vector b)
+{
+#ifdef __SSE2__
+    return _mm_min_pd(a, b);
+#else
+    return uavs_pick(uavs_below(a, b), a, b);
+#endif
+}
+
+static inline uavs_vector uavs_greater(uavs_vector a, uavs_vector b)
+{
+#ifdef __SSE2__
+    return _mm_max_pd(a, b);
+#else
+    return uavs_pick(uavs_below(b, a), a, b);
+#endif
+}
+
+static inline uavs_vector uavs_between(uavs_vector x, uavs_vector low, uavs_vector high)
+{
+    return uavs_lesser(high, uavs_greater(low, x));
+}
+
+static inline uavs_vector uavs_roots(uavs_vector x)
+{
+    return (uavs_vector){sqrt(x[0]), sqrt(x[1])};
+}
+
+#endif
