@@ -12,8 +12,8 @@
 enum purpose { HAZARD, FADE, DECODE, HARM };
 enum { GOOD = 1, BAD };
 
-static struct uavs_rng rng_at(const struct uavs_net *net, int64_t antenna, uint64_t luck,
-                              enum purpose purpose)
+static inline struct uavs_rng rng_at(const struct uavs_net *net, int64_t antenna, uint64_t luck,
+                                     enum purpose purpose)
 {
     return uavs_rng_derived(luck, uavs_antenna_at(net, antenna)->key + purpose);
 }
@@ -250,8 +250,11 @@ static void arrive_later(const struct uavs_net *net, const struct uavs_packet *p
 enum uavs_cause uavs_channel_carry(const struct uavs_net *net, const struct uavs_packet *packet,
                                    int64_t to, enum uavs_cause cause)
 {
-    double delay_s = 0;
+    double flight_s = 0, delay_s = 0;
     if (cause == UAVS_RECEIVED) {
+        struct uavs_vec3 gap_m =
+            uavs_sub(uavs_antenna_place_m(net, packet->sender), uavs_antenna_place_m(net, to));
+        flight_s = uavs_max(uavs_length(gap_m), 0) / UAVS_LIGHT_MPS;
         cause = uavs_channel_hazard(net, packet->sender, to, packet->luck, &delay_s);
     }
     if (cause != UAVS_RECEIVED) {
@@ -263,9 +266,6 @@ enum uavs_cause uavs_channel_carry(const struct uavs_net *net, const struct uavs
     if (packet->receiver && packet->tries > 0 && packet->cause == UAVS_RECEIVED) {
         return cause; /* Only the acknowledgement was lost, and the receiver knows the repeat. */
     }
-    struct uavs_vec3 gap_m =
-        uavs_sub(uavs_antenna_place_m(net, packet->sender), uavs_antenna_place_m(net, to));
-    double flight_s = uavs_max(uavs_length(gap_m), 0) / UAVS_LIGHT_MPS;
     if (net->tuning->mac == UAVS_DCF && delay_s == 0) {
         struct uavs_packet arrival = *packet;
         arrival.receiver = to;

@@ -56,7 +56,8 @@ static void arrive(const struct uavs_net *net, int64_t index)
 
 static void handle(const struct uavs_self *radio, const struct uavs_event *event)
 {
-    struct uavs_net net = uavs_net_of(radio->state, radio->module);
+    /* Not radio->module: gcc would load it with the state in one piece, which stalls. */
+    struct uavs_net net = uavs_net_of(radio->state, radio->state->graph->modules[event->module]);
     enum uavs_radio_event what = (enum uavs_radio_event)event->what;
     if (what == RADIO_ARRIVED) {
         uavs_prefetch_arrivals(&net);

@@ -80,18 +80,21 @@ static enum uavs_cause reach(const struct uavs_net *net, const struct uavs_packe
     return uavs_channel_carry(net, packet, clear.antenna, cause);
 }
 
-static enum uavs_cause radiate(const struct uavs_net *net, struct uavs_packet packet)
+static enum uavs_cause radiate(const struct uavs_net *net, const struct uavs_packet *packet)
 {
-    if (packet.receiver) {
-        double level = uavs_clear_level(net, uavs_antenna_place_m(net, packet.sender),
-                                        uavs_antenna_place_m(net, packet.receiver));
-        return reach(net, &packet, uavs_signal_of(packet.receiver, level));
+    if (!uavs_antenna_works(net, packet->sender)) {
+        return UAVS_DOWN;
     }
-    struct uavs_earshot earshot = uavs_earshot_of(net, packet.sender);
-    uavs_prefetch_audience(net, &packet, earshot);
+    if (packet->receiver) {
+        double level = uavs_clear_level(net, uavs_antenna_place_m(net, packet->sender),
+                                        uavs_antenna_place_m(net, packet->receiver));
+        return reach(net, packet, uavs_signal_of(packet->receiver, level));
+    }
+    struct uavs_earshot earshot = uavs_earshot_of(net, packet->sender);
+    uavs_prefetch_audience(net, packet, earshot);
     for (size_t i = 0; i < earshot.count; i++) {
-        if (uavs_routing_wants(net, &packet, earshot.signals[i].antenna)) {
-            reach(net, &packet, earshot.signals[i]);
+        if (uavs_routing_wants(net, packet, earshot.signals[i].antenna)) {
+            reach(net, packet, earshot.signals[i]);
         }
     }
     return UAVS_RECEIVED;
@@ -99,9 +102,8 @@ static enum uavs_cause radiate(const struct uavs_net *net, struct uavs_packet pa
 
 void uavs_turns_transmitted(const struct uavs_net *net, int64_t antenna)
 {
-    int64_t packet = uavs_queue_finish(net, antenna);
-    uavs_packet_end(net, packet,
-                    uavs_antenna_works(net, antenna) ? radiate(net, *uavs_packet_at(net, packet))
-                                                     : UAVS_DOWN);
+    struct uavs_packet packet = *uavs_packet_at(net, uavs_antenna_at(net, antenna)->sending);
+    enum uavs_cause cause = radiate(net, &packet);
+    uavs_packet_end(net, uavs_queue_finish(net, antenna), cause);
     uavs_turns_engage(net, antenna);
 }
