@@ -9,15 +9,14 @@
 #define ROOT_3 1.7320508075688772
 
 #define INLINE static inline __attribute__((always_inline))
-#define REPEAT(i, count) _Pragma("GCC unroll 8") for (int i = 0; (i) < (count); (i)++)
 
 /* k^-0.2 for k from 0.185 to 1, by Newton's method. The error of 3% at the start is squared and
  * tripled by each round. */
 INLINE double inverse_fifth_root(double k)
 {
     double root = 1.535 + k * (0.52 * k - 1.04);
-    REPEAT(round, 4)
-    {
+#pragma GCC unroll 4
+    for (int round = 0; round < 4; round++) {
         double square = root * root;
         root = 1.2 * root - 0.2 * k * square * (square * square);
     }
@@ -53,8 +52,8 @@ INLINE double share_lost(double a)
     double x = a / (1 << DOUBLINGS), square = x * x;
     double lost = x * ((1 - x / 2) + square * ((1.0 / 6 - x * (1.0 / 24)) +
                                                square * (1.0 / 120 - x * (1.0 / 720))));
-    REPEAT(doubling, DOUBLINGS)
-    {
+#pragma GCC unroll 8
+    for (int doubling = 0; doubling < DOUBLINGS; doubling++) {
         lost *= 2 - lost;
     }
     return lost;

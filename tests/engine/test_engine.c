@@ -60,11 +60,11 @@ static const struct uavs_kind witness = {"witness", "notes events", UAVS_FIELDS(
 
 /* Each of its events posts another: after a period, after a delay that is nearly steady, or at any
  * time. `data` is the time for which it was posted. */
-enum { PERIODIC, STEADY, ERRATIC, SORTS, EACH_SORT = 200 };
-static struct {
+enum { PERIODIC, STEADY, ERRATIC, SORTS };
+static struct churn {
     struct uavs_rng rng;
     struct uavs_event last;
-    int64_t posted, handled;
+    int64_t each_sort, posted, handled;
 } churn;
 
 static void post_another(const struct uavs_self *self, int sort)
@@ -78,7 +78,7 @@ static void post_another(const struct uavs_self *self, int sort)
 
 static void start_churning(const struct uavs_self *self)
 {
-    for (int i = 0; i < SORTS * EACH_SORT; i++) {
+    for (int i = 0; i < SORTS * churn.each_sort; i++) {
         post_another(self, i % SORTS);
     }
 }
@@ -182,12 +182,23 @@ TEST(events_sort_by_time_class_name_and_sequence)
 TEST(events_keep_their_order_across_the_lines_and_the_heap)
 {
     struct trial trial = {0};
-    churn.rng = uavs_rng_derived(1, 2);
+    churn = (struct churn){uavs_rng_derived(1, 2), .each_sort = 200};
     start(&trial, "<station id='s'><module id='c' kind='churner'/></station>");
     for (int pool = 0; pool < UAVS_EVENT_POOLS; pool++) {
         assert_true(uavs_engine_pool(trial.state, pool)->count > 0);
     }
     trial_run_to(&trial, 0.01);
+    assert_true(churn.handled > 50000);
+    assert_int_equal(churn.handled, churn.posted);
+    trial_close(&trial);
+}
+
+TEST(so_do_those_that_join_a_short_line_from_either_end)
+{
+    struct trial trial = {0};
+    churn = (struct churn){uavs_rng_derived(1, 2), .each_sort = 10};
+    start(&trial, "<station id='s'><module id='c' kind='churner'/></station>");
+    trial_run_to(&trial, 0.1);
     assert_true(churn.handled > 50000);
     assert_int_equal(churn.handled, churn.posted);
     trial_close(&trial);
@@ -279,6 +290,7 @@ TEST_MAIN(CASE(connectors_and_predecessors_give_the_order),
           CASE(feedback_carries_the_previous_value_whichever_end_updates_first),
           CASE(each_module_keeps_its_own_rate), CASE(events_sort_by_time_class_name_and_sequence),
           CASE(events_keep_their_order_across_the_lines_and_the_heap),
+          CASE(so_do_those_that_join_a_short_line_from_either_end),
           CASE(events_keep_their_time_and_see_the_last_tick), CASE(a_handle_dies_with_its_entity),
           CASE(a_patch_tunes_its_members_and_reaches_later_ones),
           CASE(a_number_that_is_not_finite_fails_the_run),

@@ -39,6 +39,23 @@ TEST(rosters_that_share_a_pool_hold_what_arrays_do)
     free(pool.bytes);
 }
 
+TEST(rosters_are_alike_while_their_keys_and_values_are)
+{
+    struct uavs_state state = {0};
+    struct uavs_pool pool = {&type, .owner = "the test"};
+    struct uavs_roster a = {0}, b = {0};
+    assert_true(uavs_rosters_alike(&pool, &a, &b));
+    for (int64_t key = 1; key < 40; key++) {
+        ((struct entry *)uavs_roster_enter(&state, &pool, &a, key))->value = 7;
+        assert_false(uavs_rosters_alike(&pool, &a, &b));
+        struct entry *entry = uavs_roster_enter(&state, &pool, &b, key);
+        assert_false(uavs_rosters_alike(&pool, &a, &b));
+        entry->value = 7;
+        assert_true(uavs_rosters_alike(&pool, &a, &b));
+    }
+    free(pool.bytes);
+}
+
 TEST(a_heap_uses_its_room_again_and_stops_at_its_limit)
 {
     struct uavs_state state = {0};
@@ -57,4 +74,5 @@ TEST(a_heap_uses_its_room_again_and_stops_at_its_limit)
 }
 
 TEST_MAIN(CASE(rosters_that_share_a_pool_hold_what_arrays_do),
+          CASE(rosters_are_alike_while_their_keys_and_values_are),
           CASE(a_heap_uses_its_room_again_and_stops_at_its_limit))

@@ -54,6 +54,25 @@ TEST(a_flood_is_passed_on_once_by_each)
     trial_close(&trial);
 }
 
+/* An advert's neighbours here lie in several words of a set. Within a 12 by 12 grid, a corner is 11
+ * steps away on average, and two different points are 8 apart. */
+TEST(link_state_takes_the_fewest_hops_among_many)
+{
+    struct trial trial = {0};
+    network_fly(&trial,
+                "<clock duration='14s'/><radio id='r' range='11m' rate='1000Mbps' "
+                "routing='link-state' queue='999'/>"
+                "<station id='a' at='-65 -55 0' radio='r'/>"
+                "<station id='b' count='144' spacing='10m' radio='r'/>"
+                "<flow id='f' from='a' to='b' every='1s' size='9B' start='12s' stop='13s'/>"
+                "<flow id='g' from='b' to='b' every='1s' size='9B' start='12s' stop='13s'/>");
+    assert_near(trial_metric(&trial, "f.delivered"), 144, 0);
+    assert_near(trial_metric(&trial, "f.hops"), 1 + 11, 0);
+    assert_near(trial_metric(&trial, "g.delivered"), 144 * 143, 0);
+    assert_near(trial_metric(&trial, "g.hops"), 8, 0);
+    trial_close(&trial);
+}
+
 /* Two ways of two hops each, which fail on their own. */
 TEST(a_flood_arrives_if_any_way_holds)
 {
@@ -211,7 +230,8 @@ TEST(an_advert_is_cut_to_fit_a_slot)
 }
 
 TEST_MAIN(CASE(only_routing_reaches_beyond_the_range), CASE(a_hop_limit_ends_the_way),
-          CASE(a_flood_is_passed_on_once_by_each), CASE(a_flood_arrives_if_any_way_holds),
+          CASE(a_flood_is_passed_on_once_by_each),
+          CASE(link_state_takes_the_fewest_hops_among_many), CASE(a_flood_arrives_if_any_way_holds),
           CASE(greed_backs_out_of_a_dead_end_and_link_state_never_enters),
           CASE(routers_know_nothing_before_their_beacons),
           CASE(a_route_is_stale_until_its_beacons_are_missed),
