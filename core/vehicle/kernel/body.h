@@ -17,15 +17,21 @@ struct motion {
     mask grounded;
 };
 
+/* The numbers that the stages integrate. The wind holds over a step, so the airspeed changes as the
+ * velocity does; and no force depends on the position. */
+struct unknowns {
+    vec swing[3], attitude[4], air[3];
+};
+
 struct body {
     struct motion motion;
     mask occupied;
     vec wind[3], gyro_gains[3], body_drag, fall;
 
-    /* What one part of a step leaves for the next. */
-    vec swing[STAGES][3], half_up[STAGES][3], next_attitude[4];
-    vec start_air[3], air[3], changes[3];
-    vec lead[3]; /* six times the lead of the step's mean velocity over its first */
+    struct unknowns start, probe; /* at the first stage, and at the next to come */
+    struct unknowns sum;          /* ends as three times the step's change */
+    vec lead[3];                  /* ends as six times its mean velocity, less the first */
+    vec half_up[3], airspeed, half_axial_speed; /* at the present stage */
 };
 
 INLINE void read_motion(struct motion *m, struct view v)
@@ -71,89 +77,81 @@ INLINE size_t instant_of(size_t stage)
     return (stage + 1) / 2;
 }
 
-/* Takes one stage of the classical tableau for one number: adds its change to the weighted sum,
- * which ends as three times the step's, and gives the place of the next stage. */
-INLINE vec add_stage(size_t stage, vec start, vec change, vec *sum)
+INLINE const struct unknowns *unknowns_at(const struct body *body, size_t stage)
+{
+    return stage == 0 ? &body->start : &body->probe;
+}
+
+/* Takes one stage of the classical tableau for one number. */
+INLINE void add_stage(size_t stage, vec start, vec change, vec *sum, vec *probe)
 {
     vec twice = all(2) * change;
     *sum = stage == 0 ? change : *sum + (stage == STAGES - 1 ? change : twice);
-    return start + (stage == 2 ? twice : change);
-}
-
-/* Euler's equations. No torque depends on the attitude or the velocity, so the rates take all their
- * stages first, and then the attitude does. */
-INLINE void swing(struct body *body, const struct load loads[INSTANTS], double dt_s)
-{
-    vec s[STAGES + 1][3], sum[3];
-    EACH (i, 3) {
-        s[0][i] = all(dt_s / 4) * body->motion.rate[i];
-    }
-    EACH (stage, STAGES) {
-        EACH (i, 3) {
-            vec change = loads[instant_of(stage)].torque[i] +
-                         body->gyro_gains[i] * s[stage][(i + 1) % 3] * s[stage][(i + 2) % 3];
-            s[stage + 1][i] = add_stage(stage, s[0][i], change, &sum[i]);
-            body->swing[stage][i] = s[stage][i];
-        }
-    }
-    EACH (i, 3) {
-        body->motion.rate[i] += all(4 / (3 * dt_s)) * sum[i];
+    if (stage < STAGES - 1) {
+        *probe = start + (stage == 2 ? twice : change);
     }
 }
 
-INLINE void rotate(struct body *body)
+INLINE void begin_step(struct body *body, double dt_s)
 {
-    const vec *start = body->motion.attitude;
-    vec q[4], sum[4];
-    EACH (i, 4) {
-        q[i] = start[i];
-    }
-    EACH (stage, STAGES) {
-        const vec *s = body->swing[stage];
-        const vec change[4] = {
-            -(q[QX] * s[0] + q[QY] * s[1] + q[QZ] * s[2]),
-            q[QW] * s[0] + q[QY] * s[2] - q[QZ] * s[1],
-            q[QW] * s[1] + q[QZ] * s[0] - q[QX] * s[2],
-            q[QW] * s[2] + q[QX] * s[1] - q[QY] * s[0],
-        };
-        half_up_axis(q, body->half_up[stage]);
-        EACH (i, 4) {
-            q[i] = add_stage(stage, start[i], change[i], &sum[i]);
-        }
+    EACH (i, 3) {
+        body->start.swing[i] = all(dt_s / 4) * body->motion.rate[i];
+        body->start.air[i] = body->motion.velocity[i] - body->wind[i];
     }
     EACH (i, 4) {
-        body->next_attitude[i] = start[i] + all(1.0 / 3) * sum[i];
+        body->start.attitude[i] = body->motion.attitude[i];
     }
 }
 
-/* One stage of the velocity. The wind holds over a step, so the airspeed changes as it does. */
-INLINE void accelerate(struct body *body, const struct load loads[INSTANTS], size_t stage)
+/* A stage takes this, then `rotate`, then `accelerate`. */
+INLINE void meet_air(struct body *body, size_t stage)
 {
-    const struct load *load = &loads[instant_of(stage)];
-    const vec *half_up = body->half_up[stage];
-    vec air[3];
-    EACH (i, 3) {
-        if (stage == 0) {
-            body->start_air[i] = body->motion.velocity[i] - body->wind[i];
-        }
-        air[i] = stage == 0 ? body->start_air[i] : body->air[i];
+    const struct unknowns *at = unknowns_at(body, stage);
+    body->airspeed = root(dot(at->air, at->air));
+    half_up_axis(at->attitude, body->half_up);
+    body->half_axial_speed = dot(at->air, body->half_up);
+}
+
+/* The quaternion's equations, and Euler's. */
+INLINE void rotate(struct body *body, const struct load *load, size_t stage)
+{
+    const vec *q = unknowns_at(body, stage)->attitude, *s = unknowns_at(body, stage)->swing;
+    const vec turns[4] = {
+        -(q[QX] * s[0] + q[QY] * s[1] + q[QZ] * s[2]),
+        q[QW] * s[0] + q[QY] * s[2] - q[QZ] * s[1],
+        q[QW] * s[1] + q[QZ] * s[0] - q[QX] * s[2],
+        q[QW] * s[2] + q[QX] * s[1] - q[QY] * s[0],
+    };
+    const vec spins[3] = {
+        load->torque[0] + body->gyro_gains[0] * s[1] * s[2],
+        load->torque[1] + body->gyro_gains[1] * s[2] * s[0],
+        load->torque[2] + body->gyro_gains[2] * s[0] * s[1],
+    };
+    EACH (i, 4) {
+        add_stage(stage, body->start.attitude[i], turns[i], &body->sum.attitude[i],
+                  &body->probe.attitude[i]);
     }
+    EACH (i, 3) {
+        add_stage(stage, body->start.swing[i], spins[i], &body->sum.swing[i],
+                  &body->probe.swing[i]);
+    }
+}
+
+INLINE void accelerate(struct body *body, const struct load *load, size_t stage)
+{
+    const vec *air = unknowns_at(body, stage)->air;
     /* Drag acts against the whole airspeed, and the axial gain mends its part along the up axis. */
-    vec drag = load->drag + body->body_drag * root(dot(air, air));
-    vec axial = load->lift - load->axial_drag * dot(air, half_up);
+    vec drag = load->drag + body->body_drag * body->airspeed;
+    vec axial = load->lift - load->axial_drag * body->half_axial_speed;
     EACH (i, 3) {
-        vec push = i == 2 ? axial * half_up[i] - body->fall : axial * half_up[i];
+        vec push = i == 2 ? axial * body->half_up[i] - body->fall : axial * body->half_up[i];
         vec change = push - drag * air[i];
-        if (stage == STAGES - 1) {
-            body->lead[i] += body->changes[i];
-        }
-        vec next = add_stage(stage, body->start_air[i], change, &body->changes[i]);
-        if (stage < STAGES - 1) {
-            body->air[i] = next;
-        }
         if (stage == 0) {
             body->lead[i] = change;
+        } else if (stage == STAGES - 1) {
+            body->lead[i] += body->sum.air[i];
         }
+        add_stage(stage, body->start.air[i], change, &body->sum.air[i], &body->probe.air[i]);
     }
 }
 
@@ -176,10 +174,14 @@ INLINE void conclude(struct body *body, struct wide up, double dt_s)
         EACH (p, PIECES) {
             m->position[i].pieces[p] = position.pieces[p];
         }
-        m->velocity[i] += all(1.0 / 3) * body->changes[i];
+        m->velocity[i] += all(1.0 / 3) * body->sum.air[i];
+        m->rate[i] += all(4 / (3 * dt_s)) * body->sum.swing[i];
+    }
+    vec q[4];
+    EACH (i, 4) {
+        q[i] = m->attitude[i] + all(1.0 / 3) * body->sum.attitude[i];
     }
     /* The quaternion's length is within rounding of 1, so one Newton step normalises it. */
-    const vec *q = body->next_attitude;
     vec scale =
         all(1.5) - all(0.5) * ((q[QW] * q[QW] + q[QX] * q[QX]) + (q[QY] * q[QY] + q[QZ] * q[QZ]));
     EACH (i, 4) {

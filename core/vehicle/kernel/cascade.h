@@ -93,24 +93,36 @@ INLINE void refresh_facing(struct view v)
     }
 }
 
-/* The attitude that first faces the target yaw and then leans by the shortest arc to the thrust. */
-INLINE void target_attitude(struct view v, const vec thrust[3], vec target[4])
+/* The shortest arc from upright to the thrust is the quaternion (halfway, -north, east, 0) x scale.
+ */
+struct aim {
+    vec halfway, scale;
+};
+
+INLINE void take_aim(struct view v, struct aim *aim)
 {
     const double tiny_mps2 = 1e-6; /* keeps a direction when no thrust is wanted */
-    vec upward = at_least(thrust[2], all(tiny_mps2));
-    vec level2 = thrust[0] * thrust[0] + thrust[1] * thrust[1];
-    vec halfway = root(level2 + upward * upward) + upward;
-    vec scale = all(1) / root(level2 + halfway * halfway);
-    vec cosine = scale * get(v, ATT_FACING, 0);
-    vec sine = scale * get(v, ATT_FACING, 1);
-    target[QW] = halfway * cosine;
+    vec east = get(v, ATT_THRUST, 0), north = get(v, ATT_THRUST, 1);
+    vec upward = at_least(get(v, ATT_THRUST, 2), all(tiny_mps2));
+    vec level2 = east * east + north * north;
+    aim->halfway = root(level2 + upward * upward) + upward;
+    aim->scale = all(1) / root(level2 + aim->halfway * aim->halfway);
+}
+
+/* The attitude that first faces the target yaw and then leans to the thrust. */
+INLINE void target_attitude(struct view v, const struct aim *aim, const vec thrust[3],
+                            vec target[4])
+{
+    vec cosine = aim->scale * get(v, ATT_FACING, 0);
+    vec sine = aim->scale * get(v, ATT_FACING, 1);
+    target[QW] = aim->halfway * cosine;
     target[QX] = thrust[0] * sine - thrust[1] * cosine;
     target[QY] = thrust[0] * cosine + thrust[1] * sine;
-    target[QZ] = halfway * sine;
+    target[QZ] = aim->halfway * sine;
 }
 
 /* From the thrust vector and yaw to body rates, and the thrust along the present up axis. */
-INLINE void control_attitude(struct view v)
+INLINE void control_attitude(struct view v, const struct aim *aim)
 {
     vec thrust[3], q[4], t[4], half_up[3];
     EACH (i, 3) {
@@ -119,8 +131,7 @@ INLINE void control_attitude(struct view v)
     EACH (i, 4) {
         q[i] = get(v, ATT_ATTITUDE, i);
     }
-    refresh_facing(v);
-    target_attitude(v, thrust, t);
+    target_attitude(v, aim, thrust, t);
     /* The vector part of conj(q) t is half the angle still to turn, in the body's axes. */
     const vec half_error[3] = {
         (q[QW] * t[QX] - q[QX] * t[QW]) + (q[QZ] * t[QY] - q[QY] * t[QZ]),

@@ -15,8 +15,8 @@ INLINE const struct uavs_terrain *terrain_of(const struct uavs_batch *batch)
 /* A height above which nothing meets the ground, however its interpolation rounds. */
 INLINE double summit_of(const struct uavs_terrain *terrain)
 {
-    const double margin_m = 1;
-    return terrain ? uavs_terrain_bounds(terrain).high_m.z + margin_m : 0;
+    const double margin_m = 0.01;
+    return (terrain ? uavs_terrain_bounds(terrain).high_m.z : 0) + margin_m;
 }
 
 INLINE struct wide ground_at(const struct uavs_terrain *terrain, struct wide east,
@@ -40,12 +40,24 @@ INLINE vec height_over(struct wide up, struct wide ground)
     return narrow(up);
 }
 
-INLINE mask is_below(struct wide up, double height_m)
+/* The height at or below which each vehicle's step must look for the ground. */
+INLINE struct wide floor_of(const struct body *body, double summit_m)
 {
+    vec shift = pick(body->motion.grounded, all(INFINITY), all(0));
+    struct wide floor = widen(pick(body->occupied, shift, all(-INFINITY)));
     EACH (p, PIECES) {
-        up.pieces[p] -= height_m;
+        floor.pieces[p] += summit_m;
     }
-    return narrow(up) <= all(0);
+    return floor;
+}
+
+INLINE bool is_clear(struct wide up, const struct wide *floor)
+{
+    mask low = (mask)all(0);
+    EACH (p, PIECES) {
+        low |= (mask) ~(up.pieces[p] > floor->pieces[p]);
+    }
+    return !any(low);
 }
 
 /* Ends the step of the vehicles in contact on the ground where they began it, and at rest. */

@@ -20,12 +20,11 @@
         function(8, __VA_ARGS__);              \
     }
 
-enum { RUN = 4 }; /* vectors that go through one part of a step before the next part */
-
 /* One vector of vehicles. */
 struct craft {
     struct view view;
     struct body body;
+    struct wide floor;
     struct rate_loop loop;
     struct rotors rotors;
 };
@@ -97,6 +96,7 @@ INLINE bool read_craft(size_t nrotors, const struct job *job, size_t lane, struc
         write_craft(nrotors, job, craft);
         return false;
     }
+    craft->floor = floor_of(&craft->body, job->summit_m);
     prepare_body(&craft->body, v, job->body->dt_s);
     prepare_rotors(&craft->rotors, v, job->airframe, nrotors, job->body->dt_s);
     if (job->rate) {
@@ -114,16 +114,17 @@ static __attribute__((noinline)) void finish_low(const struct job *job, struct c
     conclude(body, next_position(body, 2, dt_s), dt_s);
     meet_ground(craft->view, job->terrain, body->occupied,
                 are_stopped(&craft->rotors, job->airframe->nrotors), &last, &body->motion);
+    craft->floor = floor_of(body, job->summit_m);
 }
 
 INLINE void finish(const struct job *job, struct craft *craft, double dt_s)
 {
     struct body *body = &craft->body;
     struct wide up = next_position(body, 2, dt_s);
-    if (any(body->occupied & (body->motion.grounded | is_below(up, job->summit_m)))) {
-        finish_low(job, craft);
-    } else {
+    if (is_clear(up, &craft->floor)) {
         conclude(body, up, dt_s);
+    } else {
+        finish_low(job, craft);
     }
 }
 
@@ -132,26 +133,24 @@ struct run {
     struct craft *first, *end;
 };
 
-/* A step is one long chain of dependent operations. Taking it in parts, over several vectors, puts
- * independent chains within the CPU's reach. */
 INLINE void move(size_t nrotors, const struct job *job, struct run run, double dt_s)
 {
     for (struct craft *craft = run.first; craft < run.end; craft++) {
-        spin_rotors(&craft->rotors, job->airframe, nrotors);
-    }
-    for (struct craft *craft = run.first; craft < run.end; craft++) {
-        swing(&craft->body, craft->rotors.loads, dt_s);
-    }
-    for (struct craft *craft = run.first; craft < run.end; craft++) {
-        rotate(&craft->body);
+        begin_step(&craft->body, dt_s);
+        spin_rotors(&craft->rotors, nrotors);
+        find_loads(&craft->rotors, job->airframe, nrotors);
     }
     EACH (stage, STAGES) {
         for (struct craft *craft = run.first; craft < run.end; craft++) {
-            accelerate(&craft->body, craft->rotors.loads, stage);
-            if (stage == STAGES - 1) {
-                finish(job, craft, dt_s);
-            }
+            meet_air(&craft->body, stage);
+            rotate(&craft->body, &craft->rotors.loads[instant_of(stage)], stage);
         }
+        for (struct craft *craft = run.first; craft < run.end; craft++) {
+            accelerate(&craft->body, &craft->rotors.loads[instant_of(stage)], stage);
+        }
+    }
+    for (struct craft *craft = run.first; craft < run.end; craft++) {
+        finish(job, craft, dt_s);
     }
 }
 
@@ -212,17 +211,20 @@ INLINE void control_all_rates(size_t nrotors, const struct uavs_batch *batch)
 {
     const struct uavs_flight *flight = uavs_flight_of(batch->module);
     double dt_s = batch->dt_s;
-    EACH_VECTOR (lane, batch) {
-        struct view v = view_of(batch, lane);
-        struct rate_loop loop;
-        vec rate[3], command[UAVS_MOST_ROTORS];
-        EACH (i, 3) {
-            rate[i] = get(v, RATE_RATE, i);
+    for (size_t first = 0; first < batch->count; first += RUN_LANES) {
+        struct rate_loop loops[RUN];
+        size_t count = run_length(batch, first);
+        for (size_t i = 0; i < count; i++) {
+            struct view v = view_of(batch, first + i * WIDTH);
+            const vec rate[3] = {get(v, RATE_RATE, 0), get(v, RATE_RATE, 1), get(v, RATE_RATE, 2)};
+            read_rate_loop(&loops[i], v, dt_s);
+            control_rate(&loops[i], rate, get(v, RATE_GROUNDED, 0) != all(0));
         }
-        read_rate_loop(&loop, v, dt_s);
-        control_rate(&loop, rate, get(v, RATE_GROUNDED, 0) != all(0));
-        mix(&loop, flight, nrotors, command);
-        write_rate_loop(&loop, v, nrotors, command);
+        for (size_t i = 0; i < count; i++) {
+            vec command[UAVS_MOST_ROTORS];
+            mix(&loops[i], flight, nrotors, command);
+            write_rate_loop(&loops[i], view_of(batch, first + i * WIDTH), nrotors, command);
+        }
     }
 }
 

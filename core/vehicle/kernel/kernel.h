@@ -36,8 +36,16 @@ static void update_position(const struct uavs_batch *batch)
 
 static void update_attitude(const struct uavs_batch *batch)
 {
-    EACH_VECTOR (lane, batch) {
-        control_attitude(view_of(batch, lane));
+    for (size_t first = 0; first < batch->count; first += RUN_LANES) {
+        struct aim aims[RUN];
+        size_t count = run_length(batch, first);
+        for (size_t i = 0; i < count; i++) {
+            refresh_facing(view_of(batch, first + i * WIDTH));
+            take_aim(view_of(batch, first + i * WIDTH), &aims[i]);
+        }
+        for (size_t i = 0; i < count; i++) {
+            control_attitude(view_of(batch, first + i * WIDTH), &aims[i]);
+        }
     }
 }
 

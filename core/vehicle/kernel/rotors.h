@@ -18,7 +18,8 @@ struct rotors {
     struct load gains; /* from the sums of the speeds, or of their squares */
     vec decays[2], max_speed;
     bool impaired;
-    vec speed[UAVS_MOST_ROTORS], command[UAVS_MOST_ROTORS], strength[UAVS_MOST_ROTORS];
+    vec speed[UAVS_MOST_ROTORS], middle_speed[UAVS_MOST_ROTORS];
+    vec command[UAVS_MOST_ROTORS], strength[UAVS_MOST_ROTORS];
 };
 
 INLINE void find_load(struct rotors *rotors, size_t instant, const struct uavs_flight *flight,
@@ -81,10 +82,10 @@ INLINE void prepare_rotors(struct rotors *rotors, struct view v, const struct ua
 }
 
 /* The command is constant over a step, so a rotor's first-order lag is solved exactly. */
-INLINE void spin_rotors(struct rotors *rotors, const struct uavs_flight *flight, size_t nrotors)
+INLINE void spin_rotors(struct rotors *rotors, size_t nrotors)
 {
     const double stopped_rad_s = 1e-3; /* below this the decay would crawl into subnormals */
-    vec command[UAVS_MOST_ROTORS], middle[UAVS_MOST_ROTORS], end[UAVS_MOST_ROTORS];
+    vec command[UAVS_MOST_ROTORS];
     EACH (r, nrotors) {
         command[r] = at_most(at_least(rotors->command[r], all(0)), rotors->max_speed);
     }
@@ -95,11 +96,15 @@ INLINE void spin_rotors(struct rotors *rotors, const struct uavs_flight *flight,
     }
     EACH (r, nrotors) {
         vec gap = rotors->speed[r] - command[r];
-        middle[r] = command[r] + gap * rotors->decays[0];
-        end[r] = command[r] + gap * rotors->decays[1];
-        end[r] = zero_unless(~(end[r] < all(stopped_rad_s)), end[r]);
-        rotors->speed[r] = end[r];
+        vec end = command[r] + gap * rotors->decays[1];
+        rotors->middle_speed[r] = command[r] + gap * rotors->decays[0];
+        rotors->speed[r] = zero_unless(~(end < all(stopped_rad_s)), end);
     }
+}
+
+/* After spin_rotors. */
+INLINE void find_loads(struct rotors *rotors, const struct uavs_flight *flight, size_t nrotors)
+{
     struct load *loads = rotors->loads;
     loads[AT_START].lift = loads[AT_END].lift;
     loads[AT_START].drag = loads[AT_END].drag;
@@ -107,8 +112,8 @@ INLINE void spin_rotors(struct rotors *rotors, const struct uavs_flight *flight,
     EACH (i, 3) {
         loads[AT_START].torque[i] = loads[AT_END].torque[i];
     }
-    find_load(rotors, AT_MIDDLE, flight, nrotors, middle);
-    find_load(rotors, AT_END, flight, nrotors, end);
+    find_load(rotors, AT_MIDDLE, flight, nrotors, rotors->middle_speed);
+    find_load(rotors, AT_END, flight, nrotors, rotors->speed);
 }
 
 INLINE mask are_stopped(const struct rotors *rotors, size_t nrotors)

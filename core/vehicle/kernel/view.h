@@ -69,6 +69,17 @@ struct view {
 
 #define EACH_VECTOR(lane, batch) for (size_t lane = 0; (lane) < (batch)->count; (lane) += WIDTH)
 
+/* A CPU looks only so far ahead, and an update is a long chain of dependent operations. So it is
+ * taken in short parts, each over a run of vectors, which puts independent chains within reach. */
+enum { RUN = 4, RUN_LANES = RUN * WIDTH };
+
+/* The vectors in the run that begins at a lane. */
+INLINE size_t run_length(const struct uavs_batch *batch, size_t first)
+{
+    size_t left = (batch->count - first + WIDTH - 1) / WIDTH;
+    return left < RUN ? left : RUN;
+}
+
 /* A piece past the batch's end may have no block. It repeats the first, and so changes nothing. */
 INLINE struct view view_of(const struct uavs_batch *batch, size_t lane)
 {
