@@ -1,11 +1,13 @@
 /* Periodic timers, and messages with a steady delay, are posted almost in the order in which they
  * fall due. So each of the two has a sorted line, which an event joins if it belongs near the end.
- * The other events go into a binary heap with the next at its root, which so stays shallow. */
+ * The other events go into a binary heap with the next at its root, which so stays shallow. If it
+ * grows large all the same, as under jitter, its messages are sorted into their line at once. */
 #include "engine/event.h"
 
 #include <assert.h>
 
 #include "base/prefetch.h"
+#include "engine/turn.h"
 
 enum { CLASS_SHIFT = 60, SYSTEM_SHIFT = 32 };
 enum { FEW = 4, MOST_OVERTAKEN = 32 };
@@ -26,45 +28,25 @@ enum uavs_event_class uavs_event_class(const struct uavs_event *event)
     return (enum uavs_event_class)(event->rank >> CLASS_SHIFT);
 }
 
-/* An event's place in the order. */
-struct turn {
-    int64_t time_ns;
-    uint64_t rank;
-    int64_t sequence;
-};
-
-static struct turn turn_of(const struct uavs_event *event)
-{
-    return (struct turn){event->time_ns, event->rank, event->sequence};
-}
-
-static inline bool precedes(struct turn a, const struct uavs_event *b)
-{
-    if (__builtin_expect(a.time_ns != b->time_ns, true)) {
-        return a.time_ns < b->time_ns;
-    }
-    return a.rank != b->rank ? a.rank < b->rank : a.sequence < b->sequence;
-}
-
 static struct uavs_event *front_of(const struct uavs_pool *pool)
 {
     return (struct uavs_event *)pool->bytes + pool->skipped;
 }
 
 /* For an event that precedes some in a line, which has dropped others. */
-static struct uavs_event *open_front(struct uavs_pool *line, struct turn turn)
+static struct uavs_event *open_front(struct uavs_pool *line, struct uavs_turn turn)
 {
     line->skipped--;
     line->count++;
     struct uavs_event *place = front_of(line);
-    for (; !precedes(turn, place + 1); place++) {
+    for (; !uavs_precedes(turn, place + 1); place++) {
         *place = place[1];
     }
     return place;
 }
 
 /* These two make room for an event, and give its place; NULL when they have failed the run. */
-static struct uavs_event *open_heap(struct uavs_state *state, struct turn turn)
+static struct uavs_event *open_heap(struct uavs_state *state, struct uavs_turn turn)
 {
     struct uavs_pool *pool = uavs_engine_pool(state, UAVS_EVENT_HEAP);
     if (!uavs_pool_append(state, pool, sizeof(struct uavs_event))) {
@@ -72,17 +54,17 @@ static struct uavs_event *open_heap(struct uavs_state *state, struct turn turn)
     }
     struct uavs_event *heap = front_of(pool);
     size_t place = pool->count - 1;
-    for (; place > 0 && precedes(turn, &heap[(place - 1) / 2]); place = (place - 1) / 2) {
+    for (; place > 0 && uavs_precedes(turn, &heap[(place - 1) / 2]); place = (place - 1) / 2) {
         heap[place] = heap[(place - 1) / 2];
     }
     return &heap[place];
 }
 
 static struct uavs_event *open_line(struct uavs_state *state, struct uavs_pool *line,
-                                    struct turn turn)
+                                    struct uavs_turn turn)
 {
     if (line->count > FEW && line->count <= MOST_OVERTAKEN && line->skipped > 0 &&
-        precedes(turn, &front_of(line)[line->count / 2])) {
+        uavs_precedes(turn, &front_of(line)[line->count / 2])) {
         return open_front(line, turn);
     }
     struct uavs_event *place = uavs_pool_append(state, line, sizeof *place);
@@ -90,23 +72,23 @@ static struct uavs_event *open_line(struct uavs_state *state, struct uavs_pool *
         return NULL;
     }
     for (const struct uavs_event *front = front_of(line);
-         place != front && precedes(turn, place - 1); place--) {
+         place != front && uavs_precedes(turn, place - 1); place--) {
         *place = place[-1];
     }
     return place;
 }
 
-static bool is_near_end(const struct uavs_pool *line, struct turn turn)
+static bool is_near_end(const struct uavs_pool *line, struct uavs_turn turn)
 {
     return line->count <= MOST_OVERTAKEN ||
-           !precedes(turn, &front_of(line)[line->count - MOST_OVERTAKEN]);
+           !uavs_precedes(turn, &front_of(line)[line->count - MOST_OVERTAKEN]);
 }
 
 void uavs_post(const struct uavs_self *source, const struct uavs_self *target,
                enum uavs_event_class class, int64_t time_ns, int what, int64_t data)
 {
     assert(time_ns >= source->now_ns);
-    struct turn turn = {
+    struct uavs_turn turn = {
         .time_ns = time_ns,
         .rank = (uint64_t) class << CLASS_SHIFT |
                 (uint64_t)source->module->system->index << SYSTEM_SHIFT | uavs_member(source),
@@ -134,8 +116,9 @@ static void remove_root(struct uavs_pool *pool)
         if (below >= CACHED && below + 4 <= pool->count) {
             uavs_prefetch(&heap[below], 4 * sizeof *heap);
         }
-        child += child + 1 < pool->count && precedes(turn_of(&heap[child + 1]), &heap[child]);
-        if (!precedes(turn_of(&heap[child]), &last)) {
+        child +=
+            child + 1 < pool->count && uavs_precedes(uavs_turn_of(&heap[child + 1]), &heap[child]);
+        if (!uavs_precedes(uavs_turn_of(&heap[child]), &last)) {
             break;
         }
         heap[place] = heap[child];
@@ -159,6 +142,22 @@ static void prefetch_target(const struct uavs_state *state, const struct uavs_ev
     }
 }
 
+/* The line is sorted again too, and timers stay in the heap, so neither may be the larger part. A
+ * few of the heap's leaves tell what it holds. */
+static bool is_worth_sorting(const struct uavs_pool *heap, const struct uavs_pool *line)
+{
+    if (heap->count <= CACHED || heap->count < line->count) {
+        return false;
+    }
+    const struct uavs_event *events = front_of(heap);
+    for (size_t eighths = 5; eighths < 8; eighths++) {
+        if (uavs_event_class(&events[heap->count / 8 * eighths]) == UAVS_TIMER) {
+            return false;
+        }
+    }
+    return uavs_event_class(events) != UAVS_TIMER;
+}
+
 /* Takes the next event, unless it is not due by `end_ns`. */
 static bool take_next(struct uavs_state *state, struct uavs_pool *pools, int64_t end_ns,
                       struct uavs_event *event)
@@ -168,7 +167,7 @@ static bool take_next(struct uavs_state *state, struct uavs_pool *pools, int64_t
     struct uavs_pool *pool = NULL;
 #pragma GCC unroll 4
     for (size_t i = 0; i < UAVS_EVENT_POOLS; i++) {
-        if (pools[i].count > 0 && precedes(turn_of(front_of(&pools[i])), next)) {
+        if (pools[i].count > 0 && uavs_precedes(uavs_turn_of(front_of(&pools[i])), next)) {
             pool = &pools[i];
             next = front_of(pool);
         }
@@ -176,7 +175,14 @@ static bool take_next(struct uavs_state *state, struct uavs_pool *pools, int64_t
     if (!pool) {
         return false;
     }
-    *event = *next;
+    struct uavs_pool *line = &pools[UAVS_MESSAGE_LINE];
+    if (pool == &pools[UAVS_EVENT_HEAP] && is_worth_sorting(pool, line)) {
+        if (!uavs_line_up(state, pool, line)) {
+            return false;
+        }
+        pool = line;
+    }
+    *event = *front_of(pool);
     if (pool == &pools[UAVS_EVENT_HEAP]) {
         remove_root(pool);
     } else {

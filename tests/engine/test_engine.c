@@ -60,19 +60,24 @@ static const struct uavs_kind witness = {"witness", "notes events", UAVS_FIELDS(
 
 /* Each of its events posts another: after a period, after a delay that is nearly steady, or at any
  * time. `data` is the time for which it was posted. */
-enum { PERIODIC, STEADY, ERRATIC, SORTS };
+enum { PERIODIC, STEADY, ERRATIC, SORTS, HEAPED = SORTS, SCATTERED };
 static struct churn {
     struct uavs_rng rng;
     struct uavs_event last;
     int64_t each_sort, posted, handled;
+    int64_t scattered; /* messages more, which come in heaps at a few times, or at any */
+    size_t most_lined;
 } churn;
 
 static void post_another(const struct uavs_self *self, int sort)
 {
-    static const uint64_t least_ns[] = {9000, 4000, 1}, spread_ns[] = {1, 300, 20000};
+    static const uint64_t least_ns[] = {9000, 4000, 1, 5000, 1};
+    static const uint64_t spread_ns[] = {1, 300, 20000, 20000, 50000};
     int64_t time_ns =
         self->now_ns + (int64_t)(least_ns[sort] + uavs_rng_below(&churn.rng, spread_ns[sort]));
-    uavs_post(self, self, sort == STEADY ? UAVS_MESSAGE : UAVS_TIMER, time_ns, sort, time_ns);
+    time_ns -= sort == HEAPED ? time_ns % 1000 : 0;
+    bool timer = sort == PERIODIC || sort == ERRATIC;
+    uavs_post(self, self, timer ? UAVS_TIMER : UAVS_MESSAGE, time_ns, sort, time_ns);
     churn.posted++;
 }
 
@@ -80,6 +85,9 @@ static void start_churning(const struct uavs_self *self)
 {
     for (int i = 0; i < SORTS * churn.each_sort; i++) {
         post_another(self, i % SORTS);
+    }
+    for (int i = 0; i < churn.scattered; i++) {
+        post_another(self, i % 2 ? HEAPED : SCATTERED);
     }
 }
 
@@ -91,6 +99,8 @@ static void check_order(const struct uavs_self *self, const struct uavs_event *e
                 : last->rank != event->rank     ? last->rank < event->rank
                                                 : last->sequence < event->sequence);
     churn.last = *event;
+    size_t lined = uavs_engine_pool(self->state, UAVS_MESSAGE_LINE)->count;
+    churn.most_lined = lined > churn.most_lined ? lined : churn.most_lined;
     if (++churn.handled < 50000) {
         post_another(self, event->what);
     }
@@ -204,6 +214,17 @@ TEST(so_do_those_that_join_a_short_line_from_either_end)
     trial_close(&trial);
 }
 
+TEST(so_do_those_of_a_large_heap_that_is_sorted_into_line)
+{
+    struct trial trial = {0};
+    churn = (struct churn){uavs_rng_derived(1, 2), .each_sort = 100, .scattered = 3000};
+    start(&trial, "<station id='s'><module id='c' kind='churner'/></station>");
+    trial_run_to(&trial, 0.01);
+    assert_true(churn.handled > 50000 && churn.most_lined > 3000);
+    assert_int_equal(churn.handled, churn.posted);
+    trial_close(&trial);
+}
+
 TEST(events_keep_their_time_and_see_the_last_tick)
 {
     struct trial trial = {0};
@@ -291,6 +312,7 @@ TEST_MAIN(CASE(connectors_and_predecessors_give_the_order),
           CASE(each_module_keeps_its_own_rate), CASE(events_sort_by_time_class_name_and_sequence),
           CASE(events_keep_their_order_across_the_lines_and_the_heap),
           CASE(so_do_those_that_join_a_short_line_from_either_end),
+          CASE(so_do_those_of_a_large_heap_that_is_sorted_into_line),
           CASE(events_keep_their_time_and_see_the_last_tick), CASE(a_handle_dies_with_its_entity),
           CASE(a_patch_tunes_its_members_and_reaches_later_ones),
           CASE(a_number_that_is_not_finite_fails_the_run),
