@@ -4,6 +4,7 @@
  *
  * A call copies a few vectors of vehicles out of the state, takes them through all its sub-steps,
  * and copies them back. The copies lose nothing, so one call gives the same bits as several. */
+#include "vehicle/kernel/ahead.h"
 #include "vehicle/kernel/ground.h"
 #include "vehicle/kernel/rate.h"
 
@@ -133,7 +134,8 @@ struct run {
     struct craft *first, *end;
 };
 
-INLINE void move(size_t nrotors, const struct job *job, struct run run, double dt_s)
+INLINE void move(size_t nrotors, const struct job *job, struct run run, double dt_s,
+                 struct ahead *ahead)
 {
     for (struct craft *craft = run.first; craft < run.end; craft++) {
         begin_step(&craft->body, dt_s);
@@ -141,6 +143,7 @@ INLINE void move(size_t nrotors, const struct job *job, struct run run, double d
         find_loads(&craft->rotors, job->airframe, nrotors);
     }
     EACH (stage, STAGES) {
+        fetch_some(ahead);
         for (struct craft *craft = run.first; craft < run.end; craft++) {
             meet_air(&craft->body, stage);
             rotate(&craft->body, &craft->rotors.loads[instant_of(stage)], stage);
@@ -173,11 +176,13 @@ INLINE void fly(size_t nrotors, const struct job *job)
         for (; run.end < crafts + RUN && lane < job->body->count; lane += WIDTH) {
             run.end += read_craft(nrotors, job, lane, run.end);
         }
+        struct ahead ahead =
+            look_ahead(job->body, lane, (size_t)RUN * WIDTH, job->nsubsteps * STAGES);
         for (size_t i = 0; i < job->nsubsteps && run.end > crafts; i++) {
             if (i > 0) {
                 steer(nrotors, job, run);
             }
-            move(nrotors, job, run, dt_s);
+            move(nrotors, job, run, dt_s, &ahead);
         }
         for (struct craft *craft = run.first; craft < run.end; craft++) {
             write_craft(nrotors, job, craft);
