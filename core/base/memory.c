@@ -16,6 +16,20 @@ struct uavs_chunk {
     alignas(max_align_t) unsigned char bytes[];
 };
 
+/* It gets a chunk to itself, behind the one in use. calloc leaves fresh pages untouched, so room
+ * that is never filled costs nothing. */
+static void *add_large(struct uavs_arena *arena, size_t bytes)
+{
+    struct uavs_chunk *chunk = calloc(1, sizeof *chunk + bytes);
+    if (!chunk) {
+        return NULL;
+    }
+    struct uavs_chunk **place = arena->chunks ? &arena->chunks->next : &arena->chunks;
+    *chunk = (struct uavs_chunk){.next = *place, .used = bytes, .size = bytes};
+    *place = chunk;
+    return chunk->bytes;
+}
+
 void *uavs_arena_alloc(struct uavs_arena *arena, size_t count, size_t size)
 {
     if (size != 0 && count > SIZE_MAX / 2 / size) {
@@ -24,13 +38,15 @@ void *uavs_arena_alloc(struct uavs_arena *arena, size_t count, size_t size)
     size_t align = alignof(max_align_t);
     size_t bytes = (count * size + align - 1) / align * align;
     struct uavs_chunk *chunk = arena->chunks;
+    if (bytes >= CHUNK_BYTES) {
+        return add_large(arena, bytes);
+    }
     if (!chunk || chunk->size - chunk->used < bytes) {
-        size_t room = bytes > CHUNK_BYTES ? bytes : CHUNK_BYTES;
-        chunk = malloc(sizeof *chunk + room);
+        chunk = malloc(sizeof *chunk + CHUNK_BYTES);
         if (!chunk) {
             return NULL;
         }
-        *chunk = (struct uavs_chunk){.next = arena->chunks, .size = room};
+        *chunk = (struct uavs_chunk){.next = arena->chunks, .size = CHUNK_BYTES};
         arena->chunks = chunk;
     }
     chunk->used += bytes;
