@@ -4,7 +4,6 @@
 #define UAVS_AUTONOMY_LEG_H
 
 #include "autonomy/plan.h"
-#include "engine/lanes.h"
 #include "places/site.h"
 #include "vehicle/figures.h"
 
@@ -83,9 +82,5 @@ void uavs_leg_coast(const struct uavs_self *self, struct uavs_vec3 velocity_mps,
 /* Shortens the leg to the distance that stopping takes. A target that moves on no leg, as a
  * follower's does, gets one at this pace. */
 void uavs_leg_brake(const struct uavs_self *self, struct uavs_pace pace);
-
-/* Moves on the targets in these lanes of the vector at `slot`. Each slows down if its vehicle,
- * whose position is in the field `vehicle`, has fallen behind. */
-void uavs_legs_advance(const struct uavs_batch *batch, size_t slot, uavs_mask moving, int vehicle);
 
 #endif

@@ -1,6 +1,7 @@
 /* The plan module: its fields, its steps and its metrics. */
 #include "autonomy/clearance.h"
 #include "autonomy/progress.h"
+#include "engine/lanes.h"
 #include "vehicle/flight.h"
 #include "vehicle/vocabulary.h"
 
@@ -82,6 +83,21 @@ int64_t uavs_plan_add(struct uavs_state *state, const struct uavs_module *module
     return (int64_t)(pool->count - nsteps);
 }
 
+static enum uavs_status prepare(struct uavs_module *module, struct uavs_arena *arena,
+                                struct uavs_error *err)
+{
+    UAVS_TRY(uavs_prepare_chart(module, arena, err));
+    struct uavs_plan *plan = (struct uavs_plan *)module->setup;
+    plan->advance = uavs_prefers_avx2() ? uavs_advance_avx2 : uavs_advance_baseline;
+    return UAVS_OK;
+}
+
+static void update(const struct uavs_batch *batch)
+{
+    const struct uavs_plan *plan = batch->module->setup;
+    plan->advance(batch);
+}
+
 static void reset(struct uavs_state *state, const struct uavs_module *module)
 {
     static const struct uavs_plan_step nothing = {UAVS_END, .pace = UAVS_USUAL_PACE};
@@ -143,10 +159,10 @@ const struct uavs_kind uavs_plan_kind = {
     UAVS_POOLS(pool_types),
     UAVS_METRICS(metrics),
     .period_s = UAVS_OUTER_PERIOD_S,
-    .prepare = uavs_prepare_chart,
+    .prepare = prepare,
     .reset = reset,
     .start = start,
-    .update = uavs_pursuit_update,
+    .update = update,
     .event = uavs_on_interrupt,
     .busy = busy,
     .measure = measure,

@@ -75,6 +75,7 @@ struct uavs_plan {
     const struct uavs_module *handover;  /* if a flow tells of its <cover> steps */
     struct uavs_zone *zones;             /* that bind it, once prepared */
     size_t nzones;
+    void (*advance)(const struct uavs_batch *batch); /* the update for this CPU, likewise */
 };
 
 enum { UAVS_MOST_STEPS = 1000000 };

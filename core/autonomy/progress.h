@@ -81,10 +81,17 @@ static inline bool uavs_plan_is_led(const struct uavs_self *self)
     return uavs_setting(self->module, PLAN_LED) != 0 && uavs_get(self, PLAN_STEP) == 0;
 }
 
+/* advance.h */
+
+void uavs_advance_baseline(const struct uavs_batch *batch);
+void uavs_advance_avx2(const struct uavs_batch *batch);
+
 /* pursuit.c */
 
 void uavs_pursuit_start(const struct uavs_self *self);
-void uavs_pursuit_update(const struct uavs_batch *batch);
+
+/* Does all of an update but move the target along its leg, and tells whether that is to move. */
+bool uavs_pursuit_direct(const struct uavs_self *self, double dt_s);
 
 /* Puts the target where the vehicle is, with the motors off if that is on the ground. */
 void uavs_stay_put(const struct uavs_self *self);

@@ -267,8 +267,24 @@ static void follow_log(const struct uavs_self *self)
     uavs_stay_put(self);
 }
 
-/* Does all but move the target, and tells whether that is to move. */
-static bool direct(const struct uavs_self *self, double dt_s)
+/* Whether the target is at the goal of a step that never ends, so that nothing is left to do. */
+static bool stays_for_good(const struct uavs_self *self)
+{
+    if (uavs_get(self, PLAN_HOLD_LEFT) != UAVS_FOREVER || !uavs_is(self, PLAN_BEGUN)) {
+        return false;
+    }
+    const struct uavs_plan *plan = self->module->setup;
+    int32_t action = uavs_present_step(self)->action;
+    struct uavs_vec3 here = uavs_get3(self, LEG_POSITION), goal = uavs_get3(self, PLAN_GOAL);
+    if (plan->planner || (action != UAVS_END && action != UAVS_HOLD && action != UAVS_WAIT) ||
+        here.x != goal.x || here.y != goal.y || here.z != goal.z) {
+        return false;
+    }
+    double height_m = goal.z - uavs_ground_m(self, goal);
+    return uavs_plan_is_parked(self) ? height_m <= 0 : height_m != 0;
+}
+
+bool uavs_pursuit_direct(const struct uavs_self *self, double dt_s)
 {
     if (uavs_is(self, PLAN_LOST)) {
         uavs_put(self, PLAN_MODE, MODE_LOST);
@@ -299,36 +315,10 @@ static bool direct(const struct uavs_self *self, double dt_s)
         uavs_stay_put(self);
         uavs_put3(self, PLAN_GOAL, uavs_get3(self, LEG_POSITION));
     }
-    if (!uavs_leg_moves(self)) {
+    if (!uavs_leg_moves(self) && !stays_for_good(self)) {
         proceed(self, dt_s);
     }
     return uavs_leg_moves(self);
-}
-
-/* The lanes that need no directing: on a leg through the air, with nothing in the plan's way. */
-static uavs_mask under_way(const struct uavs_batch *batch, struct uavs_lanes lanes)
-{
-    uavs_mask busy = uavs_are(lanes, PLAN_LOST) | uavs_are(lanes, PLAN_PAUSED) |
-                     uavs_are(lanes, PLAN_GROUNDED) | uavs_are(lanes, PLAN_TOUCHED) |
-                     uavs_equal(uavs_load(lanes, PLAN_MODE, 0), uavs_all(MODE_PAUSED));
-    if (uavs_setting(batch->module, PLAN_LED) != 0) {
-        busy |= ~uavs_are(lanes, PLAN_STEP);
-    }
-    return uavs_are(lanes, LEG_TOP_SPEED) & ~busy;
-}
-
-void uavs_pursuit_update(const struct uavs_batch *batch)
-{
-    UAVS_EACH_VECTOR (lanes, batch) {
-        uavs_mask moving = under_way(batch, lanes);
-        UAVS_EACH_LANE (lane, uavs_occupied(lanes) & ~moving) {
-            struct uavs_self self = uavs_lane_self(batch, lanes, lane);
-            moving |= uavs_mask_of((unsigned)direct(&self, batch->dt_s) << lane);
-        }
-        if (uavs_bits_of(moving)) {
-            uavs_legs_advance(batch, lanes.slot, moving, PLAN_POSITION);
-        }
-    }
 }
 
 void uavs_pursuit_start(const struct uavs_self *self)

@@ -145,7 +145,7 @@ static double *last_block(const struct uavs_state *state, const struct uavs_ride
 
 size_t uavs_convoy_board(struct uavs_state *state, const struct uavs_convoy *convoy, size_t *next)
 {
-    size_t stride = convoy->riders->system->stride, taken = 0;
+    size_t stride = state->graph->convoy_stride, taken = 0;
     for (; *next < convoy->nriders; ++*next) {
         const struct uavs_rider rider = convoy->riders[*next];
         size_t count;
@@ -164,7 +164,11 @@ size_t uavs_convoy_board(struct uavs_state *state, const struct uavs_convoy *con
         }
     }
     for (size_t idle = taken; idle % UAVS_LANES != 0; idle++) {
-        uavs_lane_at(state->convoy_blocks, stride, idle)[UAVS_HEADER_SERIAL] = 0;
+        double *lane = uavs_lane_at(state->convoy_blocks, stride, idle);
+        size_t end = lane[UAVS_HEADER_SERIAL] != 0 ? stride : 0;
+        for (size_t at = 0; at < end; at += UAVS_LANES) {
+            lane[at] = 0;
+        }
     }
     return taken;
 }
@@ -172,7 +176,7 @@ size_t uavs_convoy_board(struct uavs_state *state, const struct uavs_convoy *con
 void uavs_convoy_alight(struct uavs_state *state, const struct uavs_convoy *convoy, size_t first,
                         size_t end)
 {
-    size_t stride = convoy->riders->system->stride, taken = 0;
+    size_t stride = state->graph->convoy_stride, taken = 0;
     for (size_t r = first; r < end; r++) {
         const struct uavs_rider rider = convoy->riders[r];
         size_t count;

@@ -1,15 +1,31 @@
 /* Arithmetic on neighbouring instances at once, for the kinds that update every vehicle often. The
- * vectors are as wide as every CPU has them, and give each lane the bits that plain code would. */
+ * vectors are as wide as the instruction set that a file is built for, and give each lane the bits
+ * that plain code would. */
 #ifndef UAVS_ENGINE_LANES_H
 #define UAVS_ENGINE_LANES_H
 
 #include "engine/instance.h"
 
-#ifdef __SSE2__
+#if defined(__AVX2__)
+#include <immintrin.h>
+#define UAVS_NATIVE(operation) _mm256_##operation##_pd
+#define UAVS_VECTOR_LANES 4
+#elif defined(__SSE2__)
 #include <emmintrin.h>
+#define UAVS_NATIVE(operation) _mm_##operation##_pd
+#define UAVS_VECTOR_LANES 2
+#else
+#define UAVS_VECTOR_LANES 2
 #endif
 
-enum { UAVS_VECTOR_LANES = 2 };
+/* Whether to use the files that are built for AVX2: the CPU has it, and $UAVS_KERNEL allows it. */
+bool uavs_prefers_avx2(void);
+
+/* The most in the batch of an update. */
+enum { UAVS_TILE_LANES = 8 * UAVS_LANES };
+
+/* For a function of `struct uavs_lanes`, which a call would pass through memory. */
+#define UAVS_INLINE static inline __attribute__((always_inline))
 
 typedef double uavs_vector __attribute__((vector_size(UAVS_VECTOR_LANES * sizeof(double))));
 
@@ -29,10 +45,18 @@ static inline struct uavs_lanes uavs_lanes_at(const struct uavs_batch *batch, si
                                batch->module->offset, slot};
 }
 
+static inline struct uavs_lanes uavs_lanes_after(struct uavs_lanes lanes, size_t stride)
+{
+    lanes.slot += UAVS_VECTOR_LANES;
+    lanes.first +=
+        lanes.slot % UAVS_LANES ? UAVS_VECTOR_LANES : stride + UAVS_VECTOR_LANES - UAVS_LANES;
+    return lanes;
+}
+
 #define UAVS_EACH_VECTOR(lanes, batch)                                    \
     for (struct uavs_lanes(lanes) = uavs_lanes_at(batch, (batch)->first); \
          (lanes).slot < (batch)->first + (batch)->count;                  \
-         (lanes) = uavs_lanes_at(batch, (lanes).slot + UAVS_VECTOR_LANES))
+         (lanes) = uavs_lanes_after(lanes, (batch)->stride))
 
 #define UAVS_EACH_AXIS(axis) _Pragma("GCC unroll 3") for (size_t axis = 0; (axis) < 3; (axis)++)
 
@@ -46,7 +70,7 @@ static inline struct uavs_self uavs_lane_self(const struct uavs_batch *batch,
 
 static inline uavs_vector uavs_all(double number)
 {
-    return (uavs_vector){number, number};
+    return number - (uavs_vector){0};
 }
 
 static inline uavs_vector uavs_load(struct uavs_lanes lanes, int field, size_t index)
@@ -80,13 +104,14 @@ static inline uavs_mask uavs_occupied(struct uavs_lanes lanes)
     return (uavs_mask)(*(const uavs_vector *)(lanes.first + UAVS_HEADER_SERIAL) != uavs_all(0));
 }
 
-/* For a pass that reads little of each block: asks for a field of a block that is yet to come. */
-static inline void uavs_prefetch_field(const struct uavs_batch *batch, struct uavs_lanes lanes,
-                                       int field, size_t width)
+/* For a pass that reads little of each block: asks for some numbers of one that is yet to come. */
+UAVS_INLINE void uavs_prefetch_ahead(const struct uavs_batch *batch, struct uavs_lanes lanes,
+                                     size_t offset, size_t width)
 {
-    const size_t ahead = 6; /* blocks */
-    if (lanes.slot + ahead * UAVS_LANES < batch->first + batch->count) {
-        const double *numbers = lanes.first + ahead * batch->stride + lanes.offset[field];
+    const size_t ahead = 8; /* blocks */
+    if (lanes.slot % UAVS_LANES == 0 &&
+        lanes.slot + ahead * UAVS_LANES < batch->first + batch->count) {
+        const double *numbers = lanes.first + ahead * batch->stride + offset;
         __builtin_prefetch(numbers);
         __builtin_prefetch(numbers + (width - 1) * UAVS_LANES);
     }
@@ -95,8 +120,8 @@ static inline void uavs_prefetch_field(const struct uavs_batch *batch, struct ua
 /* A mask as a bit for each lane, and back. */
 static inline unsigned uavs_bits_of(uavs_mask mask)
 {
-#ifdef __SSE2__
-    return (unsigned)_mm_movemask_pd((uavs_vector)mask);
+#ifdef UAVS_NATIVE
+    return (unsigned)UAVS_NATIVE(movemask)((uavs_vector)mask);
 #else
     return (unsigned)((mask[0] & 1) | (mask[2] & 2));
 #endif
@@ -104,7 +129,11 @@ static inline unsigned uavs_bits_of(uavs_mask mask)
 
 static inline uavs_mask uavs_mask_of(unsigned bits)
 {
-    return ((uavs_mask){1, 1, 2, 2} & (int32_t)bits) != 0;
+    uavs_mask own_bits = {0};
+    for (size_t i = 0; i < sizeof own_bits / sizeof own_bits[0]; i++) {
+        own_bits[i] = 1 << i / 2;
+    }
+    return (own_bits & (int32_t)bits) != 0;
 }
 
 #define UAVS_EACH_LANE(lane, mask)                    \
@@ -125,8 +154,8 @@ static inline void uavs_store_where(uavs_mask mask, struct uavs_lanes lanes, int
 /* These three treat NaN as uavs_min, uavs_max and uavs_clamp do. */
 static inline uavs_vector uavs_lesser(uavs_vector a, uavs_vector b)
 {
-#ifdef __SSE2__
-    return _mm_min_pd(a, b);
+#ifdef UAVS_NATIVE
+    return UAVS_NATIVE(min)(a, b);
 #else
     return uavs_pick(uavs_below(a, b), a, b);
 #endif
@@ -134,8 +163,8 @@ static inline uavs_vector uavs_lesser(uavs_vector a, uavs_vector b)
 
 static inline uavs_vector uavs_greater(uavs_vector a, uavs_vector b)
 {
-#ifdef __SSE2__
-    return _mm_max_pd(a, b);
+#ifdef UAVS_NATIVE
+    return UAVS_NATIVE(max)(a, b);
 #else
     return uavs_pick(uavs_below(b, a), a, b);
 #endif
@@ -148,7 +177,11 @@ static inline uavs_vector uavs_between(uavs_vector x, uavs_vector low, uavs_vect
 
 static inline uavs_vector uavs_roots(uavs_vector x)
 {
+#ifdef UAVS_NATIVE
+    return UAVS_NATIVE(sqrt)(x);
+#else
     return (uavs_vector){sqrt(x[0]), sqrt(x[1])};
+#endif
 }
 
 #endif

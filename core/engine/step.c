@@ -2,13 +2,9 @@
 
 #include "engine/convoy.h"
 #include "engine/event.h"
+#include "engine/lanes.h"
 
-enum {
-    /* A system's entities do not affect each other, so a few blocks at a time go through all the
-     * steps of a tick while they are in the first-level cache. */
-    TILE_LANES = 8 * UAVS_LANES,
-    TICKS_BETWEEN_CHECKS = 512,
-};
+enum { TICKS_BETWEEN_CHECKS = 512 };
 
 static void copy_delays(const struct uavs_system *system, const struct uavs_batch *tile)
 {
@@ -95,8 +91,10 @@ static void advance_convoy(struct uavs_state *state, const struct uavs_convoy *c
                            int64_t start_ns)
 {
     const struct uavs_system *lead = convoy->riders->system;
-    struct uavs_batch tile = {
-        .state = state, .blocks = state->convoy_blocks, .stride = lead->stride, .now_ns = start_ns};
+    struct uavs_batch tile = {.state = state,
+                              .blocks = state->convoy_blocks,
+                              .stride = state->graph->convoy_stride,
+                              .now_ns = start_ns};
     for (size_t first = 0, next = 0; first < convoy->nriders; first = next) {
         if ((tile.count = uavs_convoy_board(state, convoy, &next)) > 0) {
             take_step(lead, &state->graph->schedule[lead->first_step], &tile);
@@ -105,17 +103,20 @@ static void advance_convoy(struct uavs_state *state, const struct uavs_convoy *c
     }
 }
 
+/* A system's entities do not affect each other, so a few blocks at a time go through all the steps
+ * of a tick while they are in the first-level cache. */
 static void advance_system(struct uavs_state *state, const struct uavs_system *system,
                            int64_t start_ns)
 {
     const struct uavs_group *group = &state->groups[system->index];
-    for (size_t first = 0; system->nsteps > 0 && first < group->count; first += TILE_LANES) {
+    for (size_t first = 0; system->nsteps > 0 && first < group->count; first += UAVS_TILE_LANES) {
         struct uavs_batch tile = {
             .state = state,
             .blocks = group->blocks + first / UAVS_LANES * system->stride,
             .stride = system->stride,
             .first = first,
-            .count = group->count - first < TILE_LANES ? group->count - first : TILE_LANES,
+            .count =
+                group->count - first < UAVS_TILE_LANES ? group->count - first : UAVS_TILE_LANES,
             .now_ns = start_ns,
         };
         const struct uavs_step *step = &state->graph->schedule[system->first_step];

@@ -71,19 +71,20 @@ static void lose(const struct uavs_self *self)
     uavs_note(self, "lost", "%.*s", (int)words.length, words.word);
 }
 
-static inline uavs_vector chosen(struct uavs_lanes lanes, uavs_mask overridden, int field,
-                                 size_t index)
+UAVS_INLINE uavs_vector chosen(struct uavs_lanes lanes, uavs_mask overridden, int field,
+                               size_t index)
 {
     return uavs_pick(overridden, uavs_load(lanes, OVERRIDE + field, index),
                      uavs_load(lanes, PLANNED + field, index));
 }
 
 /* In the lanes of `wanted`; the others keep what they have. */
-static inline void choose(const struct uavs_batch *batch, struct uavs_lanes lanes, uavs_mask wanted)
+UAVS_INLINE void choose(const struct uavs_batch *batch, struct uavs_lanes lanes, uavs_mask wanted,
+                        bool echoes)
 {
     uavs_mask harmed = uavs_are(lanes, STRUCK) | uavs_are(lanes, CRASHED) | uavs_are(lanes, EMPTY) |
                        uavs_are(lanes, FAILED) | uavs_are(lanes, DISABLED);
-    UAVS_EACH_LANE (lane, wanted & harmed & ~uavs_are(lanes, LOST)) {
+    UAVS_EACH_LANE (lane, wanted & harmed & ~uavs_are(lanes, LOST) & uavs_occupied(lanes)) {
         struct uavs_self self = uavs_lane_self(batch, lanes, lane);
         lose(&self);
     }
@@ -93,12 +94,9 @@ static inline void choose(const struct uavs_batch *batch, struct uavs_lanes lane
     uavs_store_where(wanted, lanes, CHOSEN + CONTROL, 0,
                      uavs_pick(uavs_are(lanes, LOST), uavs_all(UAVS_CONTROL_OFF),
                                chosen(lanes, overridden, CONTROL, 0)));
-    for (int field = POSITION; field <= ACCELERATION; field++) {
-        if (lanes.offset[CHOSEN + field] != lanes.offset[PLANNED + field]) {
-            UAVS_EACH_AXIS (i) {
-                uavs_store_where(wanted, lanes, CHOSEN + field, i,
-                                 chosen(lanes, overridden, field, i));
-            }
+    for (int field = POSITION; !echoes && field <= ACCELERATION; field++) {
+        UAVS_EACH_AXIS (i) {
+            uavs_store_where(wanted, lanes, CHOSEN + field, i, chosen(lanes, overridden, field, i));
         }
     }
 }
@@ -107,13 +105,15 @@ static void start(const struct uavs_self *self)
 {
     struct uavs_batch batch = uavs_batch_of(self->state, self->module);
     size_t lane = self->slot % UAVS_VECTOR_LANES;
-    choose(&batch, uavs_lanes_at(&batch, self->slot - lane), uavs_mask_of(1U << lane));
+    choose(&batch, uavs_lanes_at(&batch, self->slot - lane), uavs_mask_of(1U << lane), false);
 }
 
 static void update(const struct uavs_batch *batch)
 {
+    const bool *shares = &batch->module->shares[CHOSEN];
+    bool echoes = shares[POSITION] && shares[VELOCITY] && shares[ACCELERATION];
     UAVS_EACH_VECTOR (lanes, batch) {
-        choose(batch, lanes, uavs_occupied(lanes));
+        choose(batch, lanes, ~(uavs_mask){0}, echoes); /* A vacant lane's zeros choose zeros. */
     }
 }
 

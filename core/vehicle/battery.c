@@ -41,6 +41,7 @@ static void update(const struct uavs_batch *batch)
 {
     UAVS_EACH_VECTOR (lanes, batch) {
         uavs_vector cubes = uavs_all(0);
+#pragma GCC unroll 8
         for (size_t r = 0; r < UAVS_MOST_ROTORS; r++) {
             uavs_vector speed = uavs_load(lanes, ROTOR_SPEED, r);
             cubes += speed * speed * speed;

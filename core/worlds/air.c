@@ -1,4 +1,5 @@
 /* The air: a steady wind with shear, and turbulence of each vehicle's own. */
+#include "engine/lanes.h"
 #include "engine/state.h"
 #include "model/builder.h"
 #include "places/site.h"
@@ -135,6 +136,20 @@ static void blow(struct weather *weather, const struct uavs_batch *probes)
     }
 }
 
+/* Without shear or gusts, the wind is the same for all. */
+static void blow_evenly(const struct uavs_self *air, const struct uavs_batch *probes)
+{
+    UAVS_EACH_VECTOR (lanes, probes) {
+        uavs_prefetch_ahead(probes, lanes, UAVS_HEADER_SERIAL, 1);
+        uavs_prefetch_ahead(probes, lanes, lanes.offset[WIND], 3);
+        uavs_mask occupied = uavs_occupied(lanes);
+        UAVS_EACH_AXIS (i) {
+            uavs_vector wind_mps = uavs_all(*uavs_at(air, DOWNWIND, i) * uavs_get(air, SPEED));
+            uavs_store(lanes, WIND, i, uavs_pick(occupied, wind_mps, uavs_all(0)));
+        }
+    }
+}
+
 static void tune_air(const struct uavs_self *air)
 {
     double from = uavs_get(air, FROM) * UAVS_DEGREE;
@@ -148,7 +163,11 @@ static void update_air(const struct uavs_batch *batch)
     begin(&weather, &air, batch->dt_s);
     for (size_t i = 0; i < batch->module->nchildren; i++) {
         struct uavs_batch probes = uavs_batch_of(batch->state, batch->module->children[i]);
-        blow(&weather, &probes);
+        if (uavs_is(&air, TURBULENCE) || uavs_get(&air, SHEAR) != NO_SHEAR) {
+            blow(&weather, &probes);
+        } else {
+            blow_evenly(&air, &probes);
+        }
     }
     add_gusts(&weather);
 }

@@ -95,40 +95,56 @@ static void list_owners(const struct uavs_self *world, struct owner *owner)
     }
 }
 
+enum { FIRST = 1, SECOND = 2, BOTH = FIRST | SECOND }; /* lanes of a vector */
+_Static_assert(UAVS_VECTOR_LANES == 2, "build this file for the baseline");
+
 /* A struct uavs_spread for each lane. */
 struct spreads {
     uavs_vector low[3], high[3], total;
 };
 
 /* Returns the sweep after the last that it has written. */
-static inline struct uavs_move *sweep_bodies(const struct uavs_batch *bodies,
-                                             struct uavs_move *sweep, struct spreads *spreads)
+UAVS_INLINE struct uavs_move *sweep_vector(struct uavs_lanes lanes, unsigned occupied,
+                                           struct uavs_move *sweep, struct spreads *spreads)
 {
+    uavs_vector from[3], to[3], moved[3];
+    UAVS_EACH_AXIS (i) {
+        from[i] = uavs_load(lanes, LAST_POSITION, i);
+        to[i] = uavs_load(lanes, POSITION, i);
+    }
+    UAVS_EACH_AXIS (i) {
+        uavs_store(lanes, LAST_POSITION, i, to[i]);
+        moved[i] = to[i] - from[i];
+        if (occupied != BOTH) {
+            moved[i] = uavs_all(occupied == FIRST ? moved[i][0] : moved[i][1]);
+        }
+        spreads->low[i] = uavs_lesser(spreads->low[i], moved[i]);
+        spreads->high[i] = uavs_greater(spreads->high[i], moved[i]);
+    }
+    spreads->total += moved[0] + moved[1] + moved[2];
+    if (occupied & FIRST) {
+        *sweep++ = (struct uavs_move){{from[0][0], from[1][0], from[2][0]},
+                                      {to[0][0], to[1][0], to[2][0]}};
+    }
+    if (occupied & SECOND) {
+        *sweep++ = (struct uavs_move){{from[0][1], from[1][1], from[2][1]},
+                                      {to[0][1], to[1][1], to[2][1]}};
+    }
+    return sweep;
+}
+
+UAVS_INLINE struct uavs_move *sweep_bodies(const struct uavs_batch *bodies, struct uavs_move *sweep,
+                                           struct spreads *spreads)
+{
+    bool has_gaps = bodies->state->groups[bodies->module->system->index].vacant > 0;
     UAVS_EACH_VECTOR (lanes, bodies) {
-        uavs_prefetch_field(bodies, lanes, POSITION, 3);
-        uavs_prefetch_field(bodies, lanes, LAST_POSITION, 3);
-        uavs_mask occupied = uavs_occupied(lanes);
-        uavs_vector from[3], to[3];
-        UAVS_EACH_AXIS (i) {
-            from[i] = uavs_load(lanes, LAST_POSITION, i);
-            to[i] = uavs_load(lanes, POSITION, i);
-        }
-        UAVS_EACH_AXIS (i) {
-            uavs_store(lanes, LAST_POSITION, i, to[i]);
-            /* A NaN, which all bits set are, is neither the lesser nor the greater. */
-            uavs_mask moved = (uavs_mask)(to[i] - from[i]);
-            spreads->low[i] = uavs_lesser((uavs_vector)(moved | ~occupied), spreads->low[i]);
-            spreads->high[i] = uavs_greater((uavs_vector)(moved | ~occupied), spreads->high[i]);
-            spreads->total += (uavs_vector)(moved & occupied);
-        }
-        if (uavs_bits_of(occupied) & 1) {
-            *sweep++ = (struct uavs_move){{from[0][0], from[1][0], from[2][0]},
-                                          {to[0][0], to[1][0], to[2][0]}};
-        }
-        if (uavs_bits_of(occupied) & 2) {
-            *sweep++ = (struct uavs_move){{from[0][1], from[1][1], from[2][1]},
-                                          {to[0][1], to[1][1], to[2][1]}};
-        }
+        uavs_prefetch_ahead(bodies, lanes, lanes.offset[POSITION], 3);
+        uavs_prefetch_ahead(bodies, lanes, lanes.offset[LAST_POSITION], 3);
+        bool is_full = !has_gaps && lanes.slot + UAVS_VECTOR_LANES <= bodies->count;
+        unsigned occupied = is_full ? BOTH : uavs_bits_of(uavs_occupied(lanes));
+        sweep = occupied == BOTH ? sweep_vector(lanes, BOTH, sweep, spreads)
+                : occupied       ? sweep_vector(lanes, occupied, sweep, spreads)
+                                 : sweep;
     }
     return sweep;
 }
@@ -378,7 +394,7 @@ static void examine_bodies(const struct uavs_self *world, struct uavs_pool *pool
     reach_m = uavs_max(reach_m, uavs_near_miss_m(world->module->setup));
     struct uavs_leeway *leeway =
         uavs_neighbours_refresh(world->state, pools, moves, reach_m, renumbered);
-    if (leeway && leeway->apart_m <= reach_m) {
+    if (leeway && !leeway->is_still && leeway->apart_m <= reach_m) {
         examine_pairs(world, pools, leeway, reach_m);
     }
 }

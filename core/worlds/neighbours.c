@@ -49,7 +49,7 @@ struct grid {
     const struct uavs_vec3 *points;
     double size_m;
     size_t nbuckets; /* a power of two */
-    int64_t *heads, *links;
+    uint32_t *heads, *links;
 };
 
 static size_t bucket_of(const struct grid *grid, struct cell cell)
@@ -90,7 +90,7 @@ static bool try_every_pair(struct uavs_state *state, struct uavs_pool *pairs,
 static bool pair_in_cell(struct uavs_state *state, struct uavs_pool *pairs, const struct grid *grid,
                          size_t index, struct cell cell)
 {
-    for (int64_t link = grid->heads[bucket_of(grid, cell)]; link; link = grid->links[link - 1]) {
+    for (uint32_t link = grid->heads[bucket_of(grid, cell)]; link; link = grid->links[link - 1]) {
         size_t other = (size_t)link - 1;
         if (!are_near(grid, other, index)) {
             continue;
@@ -116,7 +116,8 @@ static bool list_pairs(struct uavs_state *state, struct uavs_pool *pools, struct
     for (grid.nbuckets = 1; grid.nbuckets < 2 * count;) {
         grid.nbuckets *= 2;
     }
-    if (!(grid.heads = uavs_pool_extend(state, &pools[UAVS_CELL_POOL], grid.nbuckets + count))) {
+    size_t records = (grid.nbuckets + count + 1) / 2;
+    if (!(grid.heads = uavs_pool_extend(state, &pools[UAVS_CELL_POOL], records))) {
         return false;
     }
     grid.links = grid.heads + grid.nbuckets;
@@ -129,7 +130,7 @@ static bool list_pairs(struct uavs_state *state, struct uavs_pool *pools, struct
             }
         }
         grid.links[i] = grid.heads[bucket_of(&grid, home)];
-        grid.heads[bucket_of(&grid, home)] = (int64_t)i + 1;
+        grid.heads[bucket_of(&grid, home)] = (uint32_t)i + 1;
     }
     pools[UAVS_CELL_POOL].count = 0;
     return true;
@@ -159,7 +160,7 @@ static struct uavs_leeway *rebuild(struct uavs_state *state, struct uavs_pool *p
                                      ? uavs_pool_extend(state, &pools[UAVS_LEEWAY_POOL], 1)
                                      : NULL;
     if (leeway) {
-        *leeway = (struct uavs_leeway){grid.size_m, tick_m, tick_m, 0};
+        *leeway = (struct uavs_leeway){grid.size_m, tick_m, tick_m, 0, false};
     }
     return leeway;
 }
@@ -179,6 +180,7 @@ struct uavs_leeway *uavs_neighbours_refresh(struct uavs_state *state, struct uav
         return rebuild(state, pools, tick_m, reach_m);
     }
     struct uavs_leeway *leeway = uavs_pool_records(&pools[UAVS_LEEWAY_POOL]);
+    leeway->is_still = tick_m == 0 && leeway->tick_m == 0;
     leeway->tick_m = tick_m;
     leeway->apart_m = (leeway->apart_m - tick_m) * (1 - UAVS_ROUNDING);
     leeway->drift_m += tick_m;

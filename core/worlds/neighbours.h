@@ -31,6 +31,7 @@ struct uavs_leeway {
     double drift_m;  /* no two points have moved more against each other since then */
     double tick_m;   /* or in this tick */
     double apart_m; /* no listed pair is nearer at any time in this tick; the caller may raise it */
+    int64_t is_still; /* nothing has moved in this tick or the last, so the two are alike */
 };
 
 enum {
@@ -47,9 +48,9 @@ enum {
     [UAVS_SWEEP_POOL] = {"bodies", "x0 y0 z0 x1 y1 z1", sizeof(struct uavs_move), 1 << 24, true}, \
     [UAVS_PAIR_POOL] = {"pairs of neighbours", "pair", sizeof(struct uavs_pair), 1 << 26, true},  \
     [UAVS_ANCHOR_POOL] = {"anchors", "x y z", sizeof(struct uavs_vec3), 1 << 24, true},           \
-    [UAVS_CELL_POOL] = {"cells", "link", sizeof(int64_t), 1 << 27, true},                         \
-    [UAVS_LEEWAY_POOL] = {"leeway", "listed drift tick apart", sizeof(struct uavs_leeway), 1,     \
-                          true}
+    [UAVS_CELL_POOL] = {"cells", "links", 2 * sizeof(uint32_t), 1 << 27, true},                   \
+    [UAVS_LEEWAY_POOL] = {"leeway", "listed drift tick apart still", sizeof(struct uavs_leeway),  \
+                          1, true}
 
 /* Covers the rounding of a distance, as a share of it. */
 #define UAVS_ROUNDING (16 * DBL_EPSILON)

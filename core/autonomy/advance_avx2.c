@@ -1,0 +1,2 @@
+#define UPDATE uavs_advance_avx2
+#include "autonomy/advance.h"

@@ -1,0 +1,2 @@
+#define UPDATE uavs_advance_baseline
+#include "autonomy/advance.h"
