@@ -1,4 +1,4 @@
-/* The controller's three kinds. Their updates are in kernel/cascade.h and kernel/rate.h. */
+/* The controller's three kinds. Their updates are in kernel/. */
 #include "vehicle/flight.h"
 #include "vehicle/vocabulary.h"
 
@@ -88,7 +88,7 @@ static void start_attitude(const struct uavs_self *self)
 
 static void update_attitude(const struct uavs_batch *batch)
 {
-    uavs_flight_of(batch->module)->kernel->attitude(batch);
+    uavs_flight_of(batch->module)->loop->attitude(batch);
 }
 
 const struct uavs_kind uavs_attitude_kind = {

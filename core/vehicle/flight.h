@@ -124,9 +124,10 @@ enum { UAVS_AXES = 4 }; /* lift, roll, pitch, yaw */
 /* The modules that update in each sub-step, in their order. */
 enum { LOOP_BODY, LOOP_NAVIGATION, LOOP_RATE, LOOP_PARTS };
 
-/* The updates of each sub-step, in one precision. */
+/* The updates of a rigid body and of the stages that steer it, in one precision. */
 struct uavs_inner_loop {
     void (*dynamics)(const struct uavs_batch *batch);
+    void (*attitude)(const struct uavs_batch *batch);
     void (*rate)(const struct uavs_batch *batch);
     /* Sub-steps of the dynamics and the navigation, with the rate stage between them. */
     void (*fused)(const struct uavs_batch parts[LOOP_PARTS], size_t nsubsteps);
@@ -138,7 +139,6 @@ struct uavs_kernel {
     void (*point_mass)(const struct uavs_batch *batch);
     void (*navigation)(const struct uavs_batch *batch);
     void (*position)(const struct uavs_batch *batch);
-    void (*attitude)(const struct uavs_batch *batch);
     const struct uavs_inner_loop *double_loop, *single_loop;
 };
 

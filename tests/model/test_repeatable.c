@@ -10,7 +10,7 @@
 static const struct pin {
     const char *precision;
     uint64_t fingerprint;
-} pins[] = {{"double", 0xec0c07e3f5021b64}, {"single", 0x26c99abd5b37fdeb}};
+} pins[] = {{"double", 0xec0c07e3f5021b64}, {"single", 0xf27425afac3fe2b7}};
 
 /* Gusts, three rotor counts, landings, a collision and a busy radio. */
 static const char *const parts[] = {

@@ -17,21 +17,18 @@ struct motion {
     mask grounded;
 };
 
-/* The numbers that the stages integrate. The wind holds over a step, so the airspeed changes as the
- * velocity does; and no force depends on the position. */
-struct unknowns {
-    vec swing[3], attitude[4], air[3];
-};
-
 struct body {
     struct motion motion;
     mask occupied;
     vec wind[3], gyro_gains[3], body_drag, fall;
 
-    struct unknowns start, probe; /* at the first stage, and at the next to come */
-    struct unknowns sum;          /* ends as three times the step's change */
-    vec lead[3];                  /* ends as six times its mean velocity, less the first */
-    vec half_up[3], airspeed, half_axial_speed; /* at the present stage */
+    /* What one part of a step leaves for the next. The wind holds over a step, so the stages
+     * integrate the airspeed in place of the velocity. */
+    vec start_swing[3], start_air[3];
+    vec half_up[STAGES][3];
+    vec air[3], airspeed, half_axial_speed; /* at the present stage */
+    vec attitude_sum[4], air_sum[3];        /* end as three times the step's change */
+    vec lead[3];                            /* ends as six times its mean velocity less its first */
 };
 
 INLINE void read_motion(struct motion *m, struct view v)
@@ -77,11 +74,6 @@ INLINE size_t instant_of(size_t stage)
     return (stage + 1) / 2;
 }
 
-INLINE const struct unknowns *unknowns_at(const struct body *body, size_t stage)
-{
-    return stage == 0 ? &body->start : &body->probe;
-}
-
 /* Takes one stage of the classical tableau for one number. */
 INLINE void add_stage(size_t stage, vec start, vec change, vec *sum, vec *probe)
 {
@@ -95,63 +87,76 @@ INLINE void add_stage(size_t stage, vec start, vec change, vec *sum, vec *probe)
 INLINE void begin_step(struct body *body, double dt_s)
 {
     EACH (i, 3) {
-        body->start.swing[i] = all(dt_s / 4) * body->motion.rate[i];
-        body->start.air[i] = body->motion.velocity[i] - body->wind[i];
-    }
-    EACH (i, 4) {
-        body->start.attitude[i] = body->motion.attitude[i];
+        body->start_swing[i] = all(dt_s / 4) * body->motion.rate[i];
+        body->start_air[i] = body->motion.velocity[i] - body->wind[i];
     }
 }
 
-/* A stage takes this, then `rotate`, then `accelerate`. */
-INLINE void meet_air(struct body *body, size_t stage)
+/* The quaternion's equations, and Euler's. No torque depends on the velocity, so these take all
+ * their stages first. */
+INLINE void rotate(struct body *body, const struct load loads[INSTANTS], double dt_s)
 {
-    const struct unknowns *at = unknowns_at(body, stage);
-    body->airspeed = root(dot(at->air, at->air));
-    half_up_axis(at->attitude, body->half_up);
-    body->half_axial_speed = dot(at->air, body->half_up);
-}
-
-/* The quaternion's equations, and Euler's. */
-INLINE void rotate(struct body *body, const struct load *load, size_t stage)
-{
-    const vec *q = unknowns_at(body, stage)->attitude, *s = unknowns_at(body, stage)->swing;
-    const vec turns[4] = {
-        -(q[QX] * s[0] + q[QY] * s[1] + q[QZ] * s[2]),
-        q[QW] * s[0] + q[QY] * s[2] - q[QZ] * s[1],
-        q[QW] * s[1] + q[QZ] * s[0] - q[QX] * s[2],
-        q[QW] * s[2] + q[QX] * s[1] - q[QY] * s[0],
-    };
-    const vec spins[3] = {
-        load->torque[0] + body->gyro_gains[0] * s[1] * s[2],
-        load->torque[1] + body->gyro_gains[1] * s[2] * s[0],
-        load->torque[2] + body->gyro_gains[2] * s[0] * s[1],
-    };
+    const vec *start = body->motion.attitude, *gyro = body->gyro_gains;
+    vec q[4] = {start[QW], start[QX], start[QY], start[QZ]}, q_sum[4];
+    vec s[3] = {body->start_swing[0], body->start_swing[1], body->start_swing[2]}, s_sum[3];
+    EACH (stage, STAGES) {
+        const vec *torque = loads[instant_of(stage)].torque;
+        half_up_axis(q, body->half_up[stage]);
+        const vec q_change[4] = {
+            -(q[QX] * s[0] + q[QY] * s[1] + q[QZ] * s[2]),
+            q[QW] * s[0] + q[QY] * s[2] - q[QZ] * s[1],
+            q[QW] * s[1] + q[QZ] * s[0] - q[QX] * s[2],
+            q[QW] * s[2] + q[QX] * s[1] - q[QY] * s[0],
+        };
+        const vec s_change[3] = {
+            torque[0] + gyro[0] * s[1] * s[2],
+            torque[1] + gyro[1] * s[2] * s[0],
+            torque[2] + gyro[2] * s[0] * s[1],
+        };
+        EACH (i, 3) {
+            add_stage(stage, body->start_swing[i], s_change[i], &s_sum[i], &s[i]);
+        }
+        EACH (i, 4) {
+            add_stage(stage, start[i], q_change[i], &q_sum[i], &q[i]);
+        }
+    }
     EACH (i, 4) {
-        add_stage(stage, body->start.attitude[i], turns[i], &body->sum.attitude[i],
-                  &body->probe.attitude[i]);
+        body->attitude_sum[i] = q_sum[i];
     }
     EACH (i, 3) {
-        add_stage(stage, body->start.swing[i], spins[i], &body->sum.swing[i],
-                  &body->probe.swing[i]);
+        body->motion.rate[i] += all(4 / (3 * dt_s)) * s_sum[i];
     }
 }
 
-INLINE void accelerate(struct body *body, const struct load *load, size_t stage)
+INLINE const vec *air_at(const struct body *body, size_t stage)
 {
-    const vec *air = unknowns_at(body, stage)->air;
+    return stage == 0 ? body->start_air : body->air;
+}
+
+/* Makes ready for a stage of the velocity. A root is slow, so it ends the part before. */
+INLINE void meet_air(struct body *body, size_t stage)
+{
+    const vec *air = air_at(body, stage);
+    body->airspeed = root(dot(air, air));
+    body->half_axial_speed = dot(air, body->half_up[stage]);
+}
+
+INLINE void accelerate(struct body *body, const struct load loads[INSTANTS], size_t stage)
+{
+    const struct load *load = &loads[instant_of(stage)];
+    const vec *air = air_at(body, stage), *half_up = body->half_up[stage];
     /* Drag acts against the whole airspeed, and the axial gain mends its part along the up axis. */
     vec drag = load->drag + body->body_drag * body->airspeed;
     vec axial = load->lift - load->axial_drag * body->half_axial_speed;
     EACH (i, 3) {
-        vec push = i == 2 ? axial * body->half_up[i] - body->fall : axial * body->half_up[i];
+        vec push = i == 2 ? axial * half_up[i] - body->fall : axial * half_up[i];
         vec change = push - drag * air[i];
         if (stage == 0) {
             body->lead[i] = change;
         } else if (stage == STAGES - 1) {
-            body->lead[i] += body->sum.air[i];
+            body->lead[i] += body->air_sum[i];
         }
-        add_stage(stage, body->start.air[i], change, &body->sum.air[i], &body->probe.air[i]);
+        add_stage(stage, body->start_air[i], change, &body->air_sum[i], &body->air[i]);
     }
 }
 
@@ -174,12 +179,11 @@ INLINE void conclude(struct body *body, struct wide up, double dt_s)
         EACH (p, PIECES) {
             m->position[i].pieces[p] = position.pieces[p];
         }
-        m->velocity[i] += all(1.0 / 3) * body->sum.air[i];
-        m->rate[i] += all(4 / (3 * dt_s)) * body->sum.swing[i];
+        m->velocity[i] += all(1.0 / 3) * body->air_sum[i];
     }
     vec q[4];
     EACH (i, 4) {
-        q[i] = m->attitude[i] + all(1.0 / 3) * body->sum.attitude[i];
+        q[i] = m->attitude[i] + all(1.0 / 3) * body->attitude_sum[i];
     }
     /* The quaternion's length is within rounding of 1, so one Newton step normalises it. */
     vec scale =

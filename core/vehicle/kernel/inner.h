@@ -1,10 +1,11 @@
-/* The kernel's inner loop, which runs in each sub-step: the rigid body and its rate stage. A file
- * defines INNER_LOOP, and includes this to build it for the instruction set that the file is
- * compiled for; with UAVS_SINGLE, over floats.
+/* The kernel's inner loop: the rigid body, and its attitude and rate stages. A file defines
+ * INNER_LOOP, and includes this to build it for the instruction set that the file is compiled for;
+ * with UAVS_SINGLE, over floats.
  *
  * A call copies a few vectors of vehicles out of the state, takes them through all its sub-steps,
  * and copies them back. The copies lose nothing, so one call gives the same bits as several. */
 #include "vehicle/kernel/ahead.h"
+#include "vehicle/kernel/attitude.h"
 #include "vehicle/kernel/ground.h"
 #include "vehicle/kernel/rate.h"
 
@@ -134,26 +135,34 @@ struct run {
     struct craft *first, *end;
 };
 
+enum { FETCHES = 4 }; /* in each move, about evenly spread in time */
+
 INLINE void move(size_t nrotors, const struct job *job, struct run run, double dt_s,
                  struct ahead *ahead)
 {
+    fetch_some(ahead);
     for (struct craft *craft = run.first; craft < run.end; craft++) {
         begin_step(&craft->body, dt_s);
         spin_rotors(&craft->rotors, nrotors);
         find_loads(&craft->rotors, job->airframe, nrotors);
     }
-    EACH (stage, STAGES) {
-        fetch_some(ahead);
-        for (struct craft *craft = run.first; craft < run.end; craft++) {
-            meet_air(&craft->body, stage);
-            rotate(&craft->body, &craft->rotors.loads[instant_of(stage)], stage);
-        }
-        for (struct craft *craft = run.first; craft < run.end; craft++) {
-            accelerate(&craft->body, &craft->rotors.loads[instant_of(stage)], stage);
-        }
-    }
+    fetch_some(ahead);
     for (struct craft *craft = run.first; craft < run.end; craft++) {
-        finish(job, craft, dt_s);
+        rotate(&craft->body, craft->rotors.loads, dt_s);
+        meet_air(&craft->body, 0);
+    }
+    EACH (stage, STAGES) {
+        if (stage % 2 == 0) {
+            fetch_some(ahead);
+        }
+        for (struct craft *craft = run.first; craft < run.end; craft++) {
+            accelerate(&craft->body, craft->rotors.loads, stage);
+            if (stage < STAGES - 1) {
+                meet_air(&craft->body, stage + 1);
+            } else {
+                finish(job, craft, dt_s);
+            }
+        }
     }
 }
 
@@ -177,7 +186,7 @@ INLINE void fly(size_t nrotors, const struct job *job)
             run.end += read_craft(nrotors, job, lane, run.end);
         }
         struct ahead ahead =
-            look_ahead(job->body, lane, (size_t)RUN * WIDTH, job->nsubsteps * STAGES);
+            look_ahead(job->body, lane, (size_t)RUN * WIDTH, job->nsubsteps * FETCHES);
         for (size_t i = 0; i < job->nsubsteps && run.end > crafts; i++) {
             if (i > 0) {
                 steer(nrotors, job, run);
@@ -238,8 +247,24 @@ static void update_rate(const struct uavs_batch *batch)
     WITH_ROTORS(control_all_rates, batch->module, batch)
 }
 
+static void update_attitude(const struct uavs_batch *batch)
+{
+    for (size_t first = 0; first < batch->count; first += RUN_LANES) {
+        struct aim aims[RUN];
+        size_t count = run_length(batch, first);
+        for (size_t i = 0; i < count; i++) {
+            refresh_facing(view_of(batch, first + i * WIDTH));
+            take_aim(view_of(batch, first + i * WIDTH), &aims[i]);
+        }
+        for (size_t i = 0; i < count; i++) {
+            control_attitude(view_of(batch, first + i * WIDTH), &aims[i]);
+        }
+    }
+}
+
 const struct uavs_inner_loop INNER_LOOP = {
     .dynamics = update_dynamics,
+    .attitude = update_attitude,
     .rate = update_rate,
     .fused = update_fused,
 };

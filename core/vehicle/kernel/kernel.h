@@ -1,8 +1,8 @@
 /* The flight kernel's one source. A file names what it defines, and includes this to build it for
  * the instruction set that the file is compiled for. */
-#include "vehicle/kernel/cascade.h"
 #include "vehicle/kernel/inner.h"
 #include "vehicle/kernel/point.h"
+#include "vehicle/kernel/position.h"
 
 static void update_point_mass(const struct uavs_batch *batch)
 {
@@ -29,22 +29,21 @@ static void update_navigation(const struct uavs_batch *batch)
 static void update_position(const struct uavs_batch *batch)
 {
     double dt_s = batch->dt_s;
-    EACH_VECTOR (lane, batch) {
-        control_position(view_of(batch, lane), dt_s);
-    }
-}
-
-static void update_attitude(const struct uavs_batch *batch)
-{
-    for (size_t first = 0; first < batch->count; first += RUN_LANES) {
-        struct aim aims[RUN];
-        size_t count = run_length(batch, first);
-        for (size_t i = 0; i < count; i++) {
-            refresh_facing(view_of(batch, first + i * WIDTH));
-            take_aim(view_of(batch, first + i * WIDTH), &aims[i]);
+    for (size_t lane = 0; lane < batch->count;) {
+        struct view views[RUN];
+        struct wish wishes[RUN];
+        size_t count = 0;
+        for (; count < RUN && lane < batch->count; lane += WIDTH) {
+            struct view v = view_of(batch, lane);
+            if (any_armed(v)) {
+                make_wish(v, dt_s, &wishes[count]);
+                views[count++] = v;
+            } else {
+                idle_position(v);
+            }
         }
         for (size_t i = 0; i < count; i++) {
-            control_attitude(view_of(batch, first + i * WIDTH), &aims[i]);
+            grant_wish(views[i], dt_s, &wishes[i]);
         }
     }
 }
@@ -54,7 +53,6 @@ const struct uavs_kernel KERNEL = {
     .point_mass = update_point_mass,
     .navigation = update_navigation,
     .position = update_position,
-    .attitude = update_attitude,
     .double_loop = &INNER_LOOP,
     .single_loop = &SINGLE_LOOP,
 };

@@ -61,6 +61,15 @@ INLINE struct wide pick_wide(mask condition, struct wide yes, struct wide no)
     return picked;
 }
 
+INLINE bool are_equal(struct wide a, struct wide b)
+{
+    mask differ = (mask)all(0);
+    EACH (p, PIECES) {
+        differ |= (mask)(a.pieces[p] != b.pieces[p]);
+    }
+    return !any(differ);
+}
+
 /* WIDTH instances of one module. */
 struct view {
     double *lanes[PIECES];
