@@ -49,11 +49,13 @@ static bool add_block(struct uavs_cursor *cursor, const char *name)
     if (!block->column) {
         return true;
     }
+    uint64_t nrows = cursor->table->nrows;
+    size_t rows = nrows < UAVS_BLOCK_ROWS ? (size_t)nrows : UAVS_BLOCK_ROWS;
     if (block->column->type == UAVS_STORED_TEXT) {
-        block->texts = uavs_arena_alloc(arena, UAVS_BLOCK_ROWS, sizeof *block->texts);
+        block->texts = uavs_arena_alloc(arena, rows, sizeof *block->texts);
         return block->texts;
     }
-    block->numbers = uavs_arena_alloc(arena, UAVS_BLOCK_ROWS, sizeof *block->numbers);
+    block->numbers = uavs_arena_alloc(arena, rows, sizeof *block->numbers);
     return block->numbers && split_choices(arena, block);
 }
 

@@ -5,10 +5,15 @@ static bool gather_latencies(struct uavs_state *state, const struct uavs_module 
 {
     const struct uavs_kind *kind = module->kind;
     const struct uavs_pool *pool = uavs_pool_of(state, module, (int)(kind->latency - kind->pools));
-    struct uavs_bin *bins = uavs_arena_alloc(arena, pool->count, sizeof *bins);
+    const int64_t *counts = uavs_pool_records(pool);
+    size_t nbins = 0;
+    for (size_t i = 0; i < pool->count; i++) {
+        nbins += counts[i] > 0;
+    }
+    struct uavs_bin *bins = uavs_arena_alloc(arena, nbins, sizeof *bins);
     if (bins) {
-        *latencies = (struct uavs_latencies){
-            bins, uavs_histogram_compact(uavs_pool_records(pool), pool->count, bins)};
+        *latencies =
+            (struct uavs_latencies){bins, uavs_histogram_compact(counts, pool->count, bins)};
     }
     return bins != NULL;
 }

@@ -199,6 +199,25 @@ static enum uavs_status add_result(struct use *use, const char *expression, stru
     return UAVS_OK;
 }
 
+/* Each replication comes here for what it draws, so a usual expression is copied to the stack. */
+static enum uavs_status add_result_of(struct use *use, const char *bytes, size_t length,
+                                      struct uavs_where where, struct uavs_text *out,
+                                      struct uavs_error *err)
+{
+    char usual[128];
+    char *expression = length < sizeof usual ? usual : malloc(length + 1);
+    if (!expression) {
+        return uavs_no_memory(err);
+    }
+    memcpy(expression, bytes, length);
+    expression[length] = '\0';
+    enum uavs_status status = add_result(use, expression, where, out, err);
+    if (expression != usual) {
+        free(expression);
+    }
+    return status;
+}
+
 /* "${d}m" with d = 250m would otherwise be read as 250 mm. */
 static enum uavs_status check_suffix(const char *result, const char *rest, struct uavs_where where,
                                      struct uavs_error *err)
@@ -236,12 +255,8 @@ enum uavs_status uavs_substitute(struct uavs_params *params, const char *text,
         while (close > first && close[-1] == ' ') {
             close--;
         }
-        char *expression = strndup(first, (size_t)(close - first));
         size_t before = out->length;
-        enum uavs_status status =
-            expression ? add_result(&use, expression, where, out, err) : uavs_no_memory(err);
-        free(expression);
-        UAVS_TRY(status);
+        UAVS_TRY(add_result_of(&use, first, (size_t)(close - first), where, out, err));
         UAVS_TRY(check_suffix(uavs_text_of(out) + before, text, where, err));
         if (out->length - start > LONGEST_VALUE) {
             return uavs_fail(err, UAVS_EINPUT, where, "a value grows past the limit of %d bytes",
