@@ -8,7 +8,8 @@ static const struct uavs_step *first_step(const struct uavs_graph *graph,
     return &graph->schedule[system->first_step];
 }
 
-/* Whether the idle lanes of a system's first step cost more than the copies would. */
+/* Whether the idle lanes of a system's first step cost more than the copies would. Beside a full
+ * block they do not, as the CPU overlaps the two. */
 static bool gains_by_riding(const struct uavs_graph *graph, const struct uavs_system *system)
 {
     const size_t fare = 3; /* an entity's copies, in rounds of one lane */
@@ -17,8 +18,8 @@ static bool gains_by_riding(const struct uavs_graph *graph, const struct uavs_sy
         return false;
     }
     size_t rounds = (step->nupdates + step->nmodules - 1) / step->nmodules;
-    size_t taken = system->count % UAVS_LANES;
-    return taken > 0 && (UAVS_LANES - taken) * rounds > fare * taken;
+    size_t taken = system->count;
+    return taken < UAVS_LANES && (UAVS_LANES - taken) * rounds > fare * taken;
 }
 
 static bool are_alike(const struct uavs_step *a, const struct uavs_step *b)

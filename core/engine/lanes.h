@@ -22,7 +22,7 @@
 bool uavs_prefers_avx2(void);
 
 /* The most in the batch of an update. */
-enum { UAVS_TILE_LANES = 8 * UAVS_LANES };
+enum { UAVS_TILE_LANES = 16 * UAVS_LANES };
 
 /* For a function of `struct uavs_lanes`, which a call would pass through memory. */
 #define UAVS_INLINE static inline __attribute__((always_inline))
@@ -136,8 +136,8 @@ static inline uavs_mask uavs_mask_of(unsigned bits)
     return (own_bits & (int32_t)bits) != 0;
 }
 
-#define UAVS_EACH_LANE(lane, mask)                    \
-    for (size_t left_ = uavs_bits_of(mask), lane = 0; \
+#define UAVS_EACH_LANE(lane, mask)                      \
+    for (size_t left_ = uavs_bits_of(mask), (lane) = 0; \
          left_ && ((lane) = (size_t)__builtin_ctzl(left_), true); left_ &= left_ - 1)
 
 static inline uavs_vector uavs_pick(uavs_mask mask, uavs_vector yes, uavs_vector no)

@@ -104,7 +104,7 @@ static void advance_convoy(struct uavs_state *state, const struct uavs_convoy *c
 }
 
 /* A system's entities do not affect each other, so a few blocks at a time go through all the steps
- * of a tick while they are in the first-level cache. */
+ * of a tick while they are in the nearer caches. */
 static void advance_system(struct uavs_state *state, const struct uavs_system *system,
                            int64_t start_ns)
 {

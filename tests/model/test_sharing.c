@@ -4,7 +4,7 @@
 #include "engine/entity.h"
 #include "tests/support/trial.h"
 
-/* Nineteen quadrotors can ride, which is more than board at once. `c` has a layout of its own. */
+/* Eighteen quadrotors can ride, which is more than board at once. `c` has a layout of its own. */
 static void open_swarms(struct trial *trial)
 {
     struct uavs_text xml = {0};
@@ -55,7 +55,7 @@ TEST(a_convoy_changes_no_bit)
     const struct uavs_graph *graph = together.state->graph;
     assert_int_equal(apart.state->graph->nconvoys, 0);
     assert_int_equal(graph->nconvoys, 2);
-    assert_int_equal(graph->convoys[0].nriders, 10);
+    assert_int_equal(graph->convoys[0].nriders, 9);
     assert_int_equal(graph->convoys[1].nriders, 2);
     assert_false(uavs_graph_system(graph, "f")->rides);
     trial_close(&together);
