@@ -1,4 +1,5 @@
 /* The controller's three kinds. Their updates are in kernel/. */
+#include "vehicle/common.h"
 #include "vehicle/flight.h"
 #include "vehicle/vocabulary.h"
 
@@ -38,6 +39,7 @@ static const struct uavs_field position_fields[] = {
 
 static void tune_position(const struct uavs_self *self)
 {
+    uavs_doubt_common(self);
     uavs_put(self, POS_TILT_TANGENT, uavs_tan(uavs_get(self, POS_MAX_TILT) * UAVS_DEGREE));
 }
 
@@ -56,6 +58,7 @@ const struct uavs_kind uavs_position_kind = {
     .name = "position-control",
     .help = "the cascade's first stage: P on position and PID on velocity, giving a thrust vector",
     UAVS_FIELDS(position_fields),
+    UAVS_POOLS(uavs_common_pools),
     .period_s = UAVS_OUTER_PERIOD_S,
     .prepare = uavs_flight_prepare,
     .tune = tune_position,
@@ -95,8 +98,10 @@ const struct uavs_kind uavs_attitude_kind = {
     .name = "attitude-control",
     .help = "the cascade's second stage: P on the quaternion error, giving body rates",
     UAVS_FIELDS(attitude_fields),
+    UAVS_POOLS(uavs_common_pools),
     .period_s = 0.01,
     .prepare = uavs_flight_prepare,
+    .tune = uavs_doubt_common,
     .start = start_attitude,
     .update = update_attitude,
 };
@@ -129,6 +134,7 @@ static const struct uavs_field rate_fields[] = {
 
 static void tune_rate(const struct uavs_self *self)
 {
+    uavs_doubt_common(self);
     struct uavs_vec3 inertia = uavs_get3(self, RATE_INERTIA);
     const double resistances[UAVS_AXES] = {uavs_get(self, RATE_MASS), inertia.x, inertia.y,
                                            inertia.z / uavs_get(self, RATE_TORQUE_RATIO)};
@@ -156,6 +162,7 @@ const struct uavs_kind uavs_rate_kind = {
     .name = "rate-control",
     .help = "the cascade's third stage: PID on body rates, mixed to rotor speeds",
     UAVS_FIELDS(rate_fields),
+    UAVS_POOLS(uavs_common_pools),
     .prepare = uavs_flight_prepare,
     .tune = tune_rate,
     .start = start_rate,

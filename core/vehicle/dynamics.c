@@ -1,6 +1,7 @@
 /* The 6-DoF airframe. Its step is in kernel/body.h. */
 #include "engine/state.h"
 #include "places/site.h"
+#include "vehicle/common.h"
 #include "vehicle/flight.h"
 #include "vehicle/vocabulary.h"
 
@@ -56,6 +57,7 @@ static const struct uavs_field fields[] = {
 
 static void tune(const struct uavs_self *self)
 {
+    uavs_doubt_common(self);
     double mass_kg = uavs_get(self, DYN_MASS);
     double thrust = uavs_get(self, DYN_THRUST_COEFFICIENT);
     double rotor_drag = uavs_get(self, DYN_ROTOR_DRAG);
@@ -109,6 +111,7 @@ const struct uavs_kind uavs_dynamics_kind = {
     .name = "dynamics",
     .help = "a rigid multirotor with motor lag, saturation, drag and ground contact",
     UAVS_FIELDS(fields),
+    UAVS_POOLS(uavs_common_pools),
     .prepare = uavs_airframe_prepare,
     .tune = tune,
     .start = start,

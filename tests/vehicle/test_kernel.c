@@ -1,6 +1,9 @@
-/* The flight kernel's short cuts change no bit: fused sub-steps, and skipping vehicles at rest. */
+/* The flight kernel's short cuts change no bit: fused sub-steps, skipping vehicles at rest, and
+ * figures in common. */
 #include "api/registry.h"
+#include "engine/entity.h"
 #include "tests/support/trial.h"
+#include "vehicle/common.h"
 #include "vehicle/flight.h"
 
 static const char *const precisions[] = {"double", "single"};
@@ -94,5 +97,44 @@ TEST(a_vehicle_rests_the_same_whether_its_neighbours_do)
     }
 }
 
+/* Flies a large swarm, changes a parameter of one member, and flies on. Another member may leave
+ * first, and the swarm then shares nothing. */
+static void fly_changed(struct trial *trial, const char *module, const char *name, bool gap)
+{
+    enum { CHANGED = 41, LEAVER = 1 };
+    trial_open(trial,
+               "<clock substep='5ms'/><swarm id='s' model='x500' count='%d'><start at='0 0 9'/>"
+               "<plan><goto at='20 9 6'/></plan></swarm>",
+               UAVS_FEWEST_IN_COMMON + 3);
+    trial_start(trial, 0);
+    trial_run_to(trial, 0.2);
+    struct uavs_self self = trial_self(trial, "s", LEAVER, module);
+    if (gap) {
+        uavs_despawn(&self);
+    }
+    trial_run_to(trial, 0.4);
+    uavs_patch(trial->state, self.module, trial_field(&self, name), CHANGED, (double[]){1.5});
+    trial_run_to(trial, 1);
+}
+
+TEST(a_member_keeps_its_own_figures_in_a_swarm_that_had_them_in_common)
+{
+    static const char *const changes[][2] = {
+        {"dynamics", "mass"}, {"rate", "mass"}, {"attitude", "max-rate"}, {"position", "max-tilt"}};
+    for (size_t i = 0; i < UAVS_COUNT(changes); i++) {
+        struct trial whole = {0}, gapped = {0};
+        fly_changed(&whole, changes[i][0], changes[i][1], false);
+        fly_changed(&gapped, changes[i][0], changes[i][1], true);
+        for (uint32_t member = 2; member < UAVS_FEWEST_IN_COMMON + 3; member++) {
+            struct uavs_self a = trial_self(&whole, "s", member, "dynamics");
+            struct uavs_self b = trial_self(&gapped, "s", member, "dynamics");
+            assert_same_fields(&a, &b);
+        }
+        trial_close(&whole);
+        trial_close(&gapped);
+    }
+}
+
 TEST_MAIN(CASE(a_rewired_loop_flies_as_it_does_unfused),
+          CASE(a_member_keeps_its_own_figures_in_a_swarm_that_had_them_in_common),
           CASE(a_vehicle_rests_the_same_whether_its_neighbours_do))

@@ -69,8 +69,8 @@ INLINE void control_attitude(struct view v, const struct aim *aim)
     };
     vec shorter_way = pick(q[QW] * t[QW] + dot(&q[QX], &t[QX]) < all(0), all(-2), all(2));
     EACH (i, 3) {
-        vec rate = shorter_way * get(v, ATT_GAINS, i == 2) * half_error[i];
-        put(v, ATT_TARGET_RATE, i, within(rate, get(v, ATT_MAX_RATE, 0)));
+        vec rate = shorter_way * figure(v, ATT_GAINS, i == 2) * half_error[i];
+        put(v, ATT_TARGET_RATE, i, within(rate, figure(v, ATT_MAX_RATE, 0)));
     }
     half_up_axis(q, half_up);
     put(v, ATT_LIFT, 0, at_least(all(2) * dot(aim->thrust, half_up), all(0)));

@@ -62,9 +62,9 @@ INLINE void prepare_body(struct body *body, struct view v, double dt_s)
 {
     EACH (i, 3) {
         body->wind[i] = get(v, DYN_WIND, i);
-        body->gyro_gains[i] = all(2) * get(v, DYN_GYRO_GAINS, i);
+        body->gyro_gains[i] = all(2) * figure(v, DYN_GYRO_GAINS, i);
     }
-    body->body_drag = all(dt_s / 2) * get(v, DYN_DRAG_GAINS, 2);
+    body->body_drag = all(dt_s / 2) * figure(v, DYN_DRAG_GAINS, 2);
     /* A vacant lane is all zeros, and stays so. */
     body->fall = zero_unless(body->occupied, all(dt_s / 2 * UAVS_GRAVITY_MPS2));
 }

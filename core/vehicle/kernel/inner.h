@@ -38,6 +38,7 @@ struct job {
     const struct uavs_batch *rate;        /* updates between sub-steps; NULL for only one */
     size_t nsubsteps;
     const struct uavs_flight *airframe, *controller;
+    const double *common_body, *common_rate;
     const struct uavs_terrain *terrain;
     double summit_m;
 };
@@ -89,7 +90,7 @@ INLINE void write_craft(size_t nrotors, const struct job *job, const struct craf
 /* False if the vehicles are at rest, and done with. */
 INLINE bool read_craft(size_t nrotors, const struct job *job, size_t lane, struct craft *craft)
 {
-    struct view v = craft->view = view_of(job->body, lane);
+    struct view v = craft->view = sharing(job->common_body, view_of(job->body, lane));
     craft->body.occupied = occupied_lanes(v);
     read_motion(&craft->body.motion, v);
     read_speeds(&craft->rotors, v, nrotors);
@@ -102,7 +103,8 @@ INLINE bool read_craft(size_t nrotors, const struct job *job, size_t lane, struc
     prepare_body(&craft->body, v, job->body->dt_s);
     prepare_rotors(&craft->rotors, v, job->airframe, nrotors, job->body->dt_s);
     if (job->rate) {
-        read_rate_loop(&craft->loop, sibling(v, job->rate->module), job->rate->dt_s);
+        read_rate_loop(&craft->loop, sharing(job->common_rate, sibling(v, job->rate->module)),
+                       job->rate->dt_s);
     }
     return true;
 }
@@ -199,10 +201,17 @@ INLINE void fly(size_t nrotors, const struct job *job)
     }
 }
 
+INLINE const double *common_rate_of(const struct uavs_batch *batch)
+{
+    return uavs_common_block(batch, RATE_SCALES, RATE_MAX_ROTOR_SPEED);
+}
+
 static void do_job(struct job *job)
 {
     job->airframe = uavs_flight_of(job->body->module);
     job->controller = job->rate ? uavs_flight_of(job->rate->module) : NULL;
+    job->common_body = uavs_common_block(job->body, DYN_LIFT_GAIN, DYN_IMPAIRED);
+    job->common_rate = job->rate ? common_rate_of(job->rate) : NULL;
     job->terrain = terrain_of(job->body);
     job->summit_m = summit_of(job->terrain);
     WITH_ROTORS(fly, job->body->module, job)
@@ -224,12 +233,13 @@ static void update_fused(const struct uavs_batch parts[LOOP_PARTS], size_t nsubs
 INLINE void control_all_rates(size_t nrotors, const struct uavs_batch *batch)
 {
     const struct uavs_flight *flight = uavs_flight_of(batch->module);
+    const double *common = common_rate_of(batch);
     double dt_s = batch->dt_s;
     for (size_t first = 0; first < batch->count; first += RUN_LANES) {
         struct rate_loop loops[RUN];
         size_t count = run_length(batch, first);
         for (size_t i = 0; i < count; i++) {
-            struct view v = view_of(batch, first + i * WIDTH);
+            struct view v = sharing(common, view_of(batch, first + i * WIDTH));
             const vec rate[3] = {get(v, RATE_RATE, 0), get(v, RATE_RATE, 1), get(v, RATE_RATE, 2)};
             read_rate_loop(&loops[i], v, dt_s);
             control_rate(&loops[i], rate, get(v, RATE_GROUNDED, 0) != all(0));
@@ -249,6 +259,7 @@ static void update_rate(const struct uavs_batch *batch)
 
 static void update_attitude(const struct uavs_batch *batch)
 {
+    const double *common = uavs_common_block(batch, ATT_GAINS, ATT_MAX_RATE);
     for (size_t first = 0; first < batch->count; first += RUN_LANES) {
         struct aim aims[RUN];
         size_t count = run_length(batch, first);
@@ -257,7 +268,7 @@ static void update_attitude(const struct uavs_batch *batch)
             take_aim(view_of(batch, first + i * WIDTH), &aims[i]);
         }
         for (size_t i = 0; i < count; i++) {
-            control_attitude(view_of(batch, first + i * WIDTH), &aims[i]);
+            control_attitude(sharing(common, view_of(batch, first + i * WIDTH)), &aims[i]);
         }
     }
 }

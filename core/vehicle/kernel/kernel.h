@@ -28,13 +28,14 @@ static void update_navigation(const struct uavs_batch *batch)
 
 static void update_position(const struct uavs_batch *batch)
 {
+    const double *common = uavs_common_block(batch, POS_TILT_TANGENT, POS_MAX_CORRECTION);
     double dt_s = batch->dt_s;
     for (size_t lane = 0; lane < batch->count;) {
         struct view views[RUN];
         struct wish wishes[RUN];
         size_t count = 0;
         for (; count < RUN && lane < batch->count; lane += WIDTH) {
-            struct view v = view_of(batch, lane);
+            struct view v = sharing(common, view_of(batch, lane));
             if (any_armed(v)) {
                 make_wish(v, dt_s, &wishes[count]);
                 views[count++] = v;

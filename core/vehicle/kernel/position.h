@@ -12,10 +12,10 @@ INLINE void limit_thrust(struct view v, const vec wanted[3], vec thrust[3])
     const double least_lift = 0.2;  /* of the weight, so that the rotors can still steer */
     const double climb_share = 0.9; /* of the spare thrust, so that some is left to lean */
     const double tiny_mps2 = 1e-9;
-    vec most = get(v, POS_MAX_LIFT, 0);
+    vec most = figure(v, POS_MAX_LIFT, 0);
     vec highest = all(UAVS_GRAVITY_MPS2) + all(climb_share) * (most - all(UAVS_GRAVITY_MPS2));
     thrust[2] = at_most(at_least(wanted[2], all(least_lift * UAVS_GRAVITY_MPS2)), highest);
-    vec room = at_most(thrust[2] * get(v, POS_TILT_TANGENT, 0),
+    vec room = at_most(thrust[2] * figure(v, POS_TILT_TANGENT, 0),
                        root(at_least(most * most - thrust[2] * thrust[2], all(0))));
     vec level = root(wanted[0] * wanted[0] + wanted[1] * wanted[1]);
     vec share = at_most(room / at_least(level, all(tiny_mps2)), all(1));
@@ -46,23 +46,23 @@ INLINE bool any_armed(struct view v)
 INLINE void make_wish(struct view v, double dt_s, struct wish *wish)
 {
     vec control = get(v, POS_CONTROL, 0);
-    vec gain = zero_unless(control == all(UAVS_CONTROL_POSITION), get(v, POS_POSITION_GAIN, 0));
-    vec damping = get(v, POS_VELOCITY_GAINS, GAIN_D) * all(1 / dt_s);
+    vec gain = zero_unless(control == all(UAVS_CONTROL_POSITION), figure(v, POS_POSITION_GAIN, 0));
+    vec damping = figure(v, POS_VELOCITY_GAINS, GAIN_D) * all(1 / dt_s);
     vec *error = wish->error, wanted[3];
     EACH (i, 3) {
         vec velocity = get(v, POS_VELOCITY, i);
         vec correction = gain * (get(v, POS_TARGET_POSITION, i) - get(v, POS_POSITION, i));
         error[i] = get(v, POS_TARGET_VELOCITY, i) +
-                   within(correction, get(v, POS_MAX_CORRECTION, 0)) - velocity;
+                   within(correction, figure(v, POS_MAX_CORRECTION, 0)) - velocity;
         wanted[i] = get(v, POS_TARGET_ACCELERATION, i) +
-                    get(v, POS_VELOCITY_GAINS, GAIN_P) * error[i] + get(v, POS_INTEGRAL, i) -
+                    figure(v, POS_VELOCITY_GAINS, GAIN_P) * error[i] + get(v, POS_INTEGRAL, i) -
                     damping * (velocity - get(v, POS_LAST_VELOCITY, i));
         put(v, POS_LAST_VELOCITY, i, velocity);
     }
     vec east = get(v, POS_TARGET_VELOCITY, 0);
     vec north = get(v, POS_TARGET_VELOCITY, 1);
-    vec drag =
-        get(v, POS_DRAG_GAINS, 0) + get(v, POS_DRAG_GAINS, 1) * root(east * east + north * north);
+    vec drag = figure(v, POS_DRAG_GAINS, 0) +
+               figure(v, POS_DRAG_GAINS, 1) * root(east * east + north * north);
     wish->thrust[0] = wanted[0] + drag * east;
     wish->thrust[1] = wanted[1] + drag * north;
     wish->thrust[2] = wanted[2] + all(UAVS_GRAVITY_MPS2);
@@ -77,8 +77,8 @@ INLINE void grant_wish(struct view v, double dt_s, const struct wish *wish)
     vec thrust[3];
     limit_thrust(v, wanted, thrust);
     EACH (i, 3) {
-        vec growth = get(v, POS_VELOCITY_GAINS, GAIN_I) * error[i] +
-                     zero_unless(get(v, POS_VELOCITY_GAINS, GAIN_I) > all(0),
+        vec growth = figure(v, POS_VELOCITY_GAINS, GAIN_I) * error[i] +
+                     zero_unless(figure(v, POS_VELOCITY_GAINS, GAIN_I) > all(0),
                                  all(uavs_min(unwinding, 1 / dt_s)) * (thrust[i] - wanted[i]));
         /* On the ground only the vertical integral runs, to lift a vehicle heavier than thought. */
         put(v, POS_INTEGRAL, i,

@@ -26,17 +26,17 @@ INLINE void read_rate_loop(struct rate_loop *loop, struct view v, double dt_s)
         loop->integral[i] = get(v, RATE_INTEGRAL, i);
         loop->last_rate[i] = get(v, RATE_LAST_RATE, i);
         loop->target[i] = get(v, RATE_TARGET_RATE, i);
-        loop->scales[i] = get(v, RATE_SCALES, i + 1);
+        loop->scales[i] = figure(v, RATE_SCALES, i + 1);
     }
     EACH (yaw, 2) {
         int gains = yaw ? RATE_YAW_GAINS : RATE_GAINS;
-        loop->gains[yaw][GAIN_P] = get(v, gains, GAIN_P);
-        loop->gains[yaw][GAIN_I] = all(dt_s) * get(v, gains, GAIN_I);
-        loop->gains[yaw][GAIN_D] = all(1 / dt_s) * get(v, gains, GAIN_D);
+        loop->gains[yaw][GAIN_P] = figure(v, gains, GAIN_P);
+        loop->gains[yaw][GAIN_I] = all(dt_s) * figure(v, gains, GAIN_I);
+        loop->gains[yaw][GAIN_D] = all(1 / dt_s) * figure(v, gains, GAIN_D);
     }
-    loop->demand[0] = get(v, RATE_SCALES, 0) * get(v, RATE_LIFT, 0);
+    loop->demand[0] = figure(v, RATE_SCALES, 0) * get(v, RATE_LIFT, 0);
     loop->most_yaw = all(yaw_share) * loop->demand[0];
-    loop->max_speed = get(v, RATE_MAX_ROTOR_SPEED, 0);
+    loop->max_speed = figure(v, RATE_MAX_ROTOR_SPEED, 0);
     loop->armed = is_armed(v);
 }
 

@@ -64,17 +64,17 @@ INLINE void write_speeds(const struct rotors *rotors, struct view v, size_t nrot
 INLINE void prepare_rotors(struct rotors *rotors, struct view v, const struct uavs_flight *flight,
                            size_t nrotors, double dt_s)
 {
-    rotors->gains.lift = all(dt_s) * get(v, DYN_LIFT_GAIN, 0);
-    rotors->gains.drag = all(dt_s / 2) * get(v, DYN_DRAG_GAINS, 0);
-    rotors->gains.axial_drag = all(2 * dt_s) * get(v, DYN_DRAG_GAINS, 1);
+    rotors->gains.lift = all(dt_s) * figure(v, DYN_LIFT_GAIN, 0);
+    rotors->gains.drag = all(dt_s / 2) * figure(v, DYN_DRAG_GAINS, 0);
+    rotors->gains.axial_drag = all(2 * dt_s) * figure(v, DYN_DRAG_GAINS, 1);
     EACH (i, 3) {
-        rotors->gains.torque[i] = all(dt_s * dt_s / 8) * get(v, DYN_TORQUE_GAINS, i);
+        rotors->gains.torque[i] = all(dt_s * dt_s / 8) * figure(v, DYN_TORQUE_GAINS, i);
     }
     EACH (i, 2) {
-        rotors->decays[i] = get(v, DYN_DECAYS, i);
+        rotors->decays[i] = figure(v, DYN_DECAYS, i);
     }
-    rotors->max_speed = get(v, DYN_MAX_ROTOR_SPEED, 0);
-    rotors->impaired = any(get(v, DYN_IMPAIRED, 0) != all(0));
+    rotors->max_speed = figure(v, DYN_MAX_ROTOR_SPEED, 0);
+    rotors->impaired = any(figure(v, DYN_IMPAIRED, 0) != all(0));
     for (size_t r = 0; rotors->impaired && r < nrotors; r++) {
         rotors->strength[r] = root(get(v, DYN_ROTOR_HEALTH, r));
     }

@@ -2,6 +2,7 @@
 #ifndef UAVS_VEHICLE_KERNEL_VIEW_H
 #define UAVS_VEHICLE_KERNEL_VIEW_H
 
+#include "vehicle/common.h"
 #include "vehicle/kernel/vector.h"
 
 enum { PIECES = BY_PRECISION(1, 2), PIECE_WIDTH = WIDTH / PIECES };
@@ -74,6 +75,7 @@ INLINE bool are_equal(struct wide a, struct wide b)
 struct view {
     double *lanes[PIECES];
     const uint32_t *offset;
+    const double *common; /* see vehicle/common.h; or NULL */
 };
 
 #define EACH_VECTOR(lane, batch) for (size_t lane = 0; (lane) < (batch)->count; (lane) += WIDTH)
@@ -105,6 +107,13 @@ INLINE struct view view_of(const struct uavs_batch *batch, size_t lane)
 INLINE struct view sibling(struct view view, const struct uavs_module *module)
 {
     view.offset = module->offset;
+    view.common = NULL;
+    return view;
+}
+
+INLINE struct view sharing(const double *common, struct view view)
+{
+    view.common = common;
     return view;
 }
 
@@ -132,6 +141,17 @@ INLINE void put_wide(struct view view, int field, size_t index, struct wide valu
 INLINE vec get(struct view view, int field, size_t index)
 {
     return narrow(get_wide(view, field, index));
+}
+
+/* As `get`, for a field that the instances may have in common. */
+INLINE vec figure(struct view view, int field, size_t index)
+{
+    struct wide value;
+    EACH (p, PIECES) {
+        const double *lanes = view.common ? view.common : view.lanes[p];
+        value.pieces[p] = *(const piece *)(lanes + view.offset[field] + index * UAVS_LANES);
+    }
+    return narrow(value);
 }
 
 INLINE void put(struct view view, int field, size_t index, vec value)
