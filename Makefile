@@ -14,7 +14,7 @@ WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-pr
 INCLUDES := -D_GNU_SOURCE -Icore -I. \
             $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES) 2>/dev/null))
 LIBS     := -Wl,--as-needed $(shell pkg-config --libs $(PACKAGES) 2>/dev/null) -lm -ldl
-AVX2     := $(if $(findstring x86_64,$(shell $(CC) -dumpmachine)),-mavx2)
+AVX2     := $(if $(findstring x86_64,$(shell $(CC) -dumpmachine)),-mavx2 -mfma)
 COMPILE   = $(CC) $(CPPFLAGS) $(INCLUDES) $(WARNINGS) $(CFLAGS) $(EXACT) $(SHARED) $(ARCH) -MMD -MP
 
 # An optional library is loaded on first use, by the name that the linker would have recorded.

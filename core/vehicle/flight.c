@@ -9,7 +9,7 @@ static enum uavs_status choose_kernel(const struct uavs_kernel **kernel, struct 
 {
     *kernel = &uavs_baseline_kernel;
 #ifdef __x86_64__
-    if (__builtin_cpu_supports("avx2")) {
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
         *kernel = &uavs_avx2_kernel;
     }
 #endif

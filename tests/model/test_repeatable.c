@@ -10,7 +10,7 @@
 static const struct pin {
     const char *precision;
     uint64_t fingerprint;
-} pins[] = {{"double", 0xec0c07e3f5021b64}, {"single", 0xf27425afac3fe2b7}};
+} pins[] = {{"double", 0xec0c07e3f5021b64}, {"single", 0x9fd611cc9b9c8d1f}};
 
 /* Gusts, three rotor counts, landings, a collision and a busy radio. */
 static const char *const parts[] = {

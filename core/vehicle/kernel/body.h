@@ -77,10 +77,9 @@ INLINE size_t instant_of(size_t stage)
 /* Takes one stage of the classical tableau for one number. */
 INLINE void add_stage(size_t stage, vec start, vec change, vec *sum, vec *probe)
 {
-    vec twice = all(2) * change;
-    *sum = stage == 0 ? change : *sum + (stage == STAGES - 1 ? change : twice);
+    *sum = stage == 0 ? change : stage == STAGES - 1 ? *sum + change : mad(all(2), change, *sum);
     if (stage < STAGES - 1) {
-        *probe = start + (stage == 2 ? twice : change);
+        *probe = stage == 2 ? mad(all(2), change, start) : start + change;
     }
 }
 
@@ -103,15 +102,15 @@ INLINE void rotate(struct body *body, const struct load loads[INSTANTS], double 
         const vec *torque = loads[instant_of(stage)].torque;
         half_up_axis(q, body->half_up[stage]);
         const vec q_change[4] = {
-            -(q[QX] * s[0] + q[QY] * s[1] + q[QZ] * s[2]),
-            q[QW] * s[0] + q[QY] * s[2] - q[QZ] * s[1],
-            q[QW] * s[1] + q[QZ] * s[0] - q[QX] * s[2],
-            q[QW] * s[2] + q[QX] * s[1] - q[QY] * s[0],
+            -dot(&q[QX], s),
+            mad(-q[QZ], s[1], mad(q[QY], s[2], q[QW] * s[0])),
+            mad(-q[QX], s[2], mad(q[QZ], s[0], q[QW] * s[1])),
+            mad(-q[QY], s[0], mad(q[QX], s[1], q[QW] * s[2])),
         };
         const vec s_change[3] = {
-            torque[0] + gyro[0] * s[1] * s[2],
-            torque[1] + gyro[1] * s[2] * s[0],
-            torque[2] + gyro[2] * s[0] * s[1],
+            mad(gyro[0] * s[1], s[2], torque[0]),
+            mad(gyro[1] * s[2], s[0], torque[1]),
+            mad(gyro[2] * s[0], s[1], torque[2]),
         };
         EACH (i, 3) {
             add_stage(stage, body->start_swing[i], s_change[i], &s_sum[i], &s[i]);
@@ -124,7 +123,7 @@ INLINE void rotate(struct body *body, const struct load loads[INSTANTS], double 
         body->attitude_sum[i] = q_sum[i];
     }
     EACH (i, 3) {
-        body->motion.rate[i] += all(4 / (3 * dt_s)) * s_sum[i];
+        body->motion.rate[i] = mad(all(4 / (3 * dt_s)), s_sum[i], body->motion.rate[i]);
     }
 }
 
@@ -146,11 +145,11 @@ INLINE void accelerate(struct body *body, const struct load loads[INSTANTS], siz
     const struct load *load = &loads[instant_of(stage)];
     const vec *air = air_at(body, stage), *half_up = body->half_up[stage];
     /* Drag acts against the whole airspeed, and the axial gain mends its part along the up axis. */
-    vec drag = load->drag + body->body_drag * body->airspeed;
-    vec axial = load->lift - load->axial_drag * body->half_axial_speed;
+    vec drag = mad(body->body_drag, body->airspeed, load->drag);
+    vec axial = mad(-load->axial_drag, body->half_axial_speed, load->lift);
     EACH (i, 3) {
-        vec push = i == 2 ? axial * half_up[i] - body->fall : axial * half_up[i];
-        vec change = push - drag * air[i];
+        vec push = i == 2 ? mad(axial, half_up[i], -body->fall) : axial * half_up[i];
+        vec change = mad(-drag, air[i], push);
         if (stage == 0) {
             body->lead[i] = change;
         } else if (stage == STAGES - 1) {
@@ -163,7 +162,7 @@ INLINE void accelerate(struct body *body, const struct load loads[INSTANTS], siz
 INLINE struct wide next_position(const struct body *body, size_t axis, double dt_s)
 {
     struct wide position = body->motion.position[axis];
-    struct wide mean = widen(body->motion.velocity[axis] + all(1.0 / 6) * body->lead[axis]);
+    struct wide mean = widen(mad(all(1.0 / 6), body->lead[axis], body->motion.velocity[axis]));
     EACH (p, PIECES) {
         position.pieces[p] += dt_s * mean.pieces[p];
     }
@@ -179,15 +178,15 @@ INLINE void conclude(struct body *body, struct wide up, double dt_s)
         EACH (p, PIECES) {
             m->position[i].pieces[p] = position.pieces[p];
         }
-        m->velocity[i] += all(1.0 / 3) * body->air_sum[i];
+        m->velocity[i] = mad(all(1.0 / 3), body->air_sum[i], m->velocity[i]);
     }
     vec q[4];
     EACH (i, 4) {
-        q[i] = m->attitude[i] + all(1.0 / 3) * body->attitude_sum[i];
+        q[i] = mad(all(1.0 / 3), body->attitude_sum[i], m->attitude[i]);
     }
     /* The quaternion's length is within rounding of 1, so one Newton step normalises it. */
-    vec scale =
-        all(1.5) - all(0.5) * ((q[QW] * q[QW] + q[QX] * q[QX]) + (q[QY] * q[QY] + q[QZ] * q[QZ]));
+    vec square = mad(q[QX], q[QX], q[QW] * q[QW]) + mad(q[QZ], q[QZ], q[QY] * q[QY]);
+    vec scale = mad(all(-0.5), square, all(1.5));
     EACH (i, 4) {
         m->attitude[i] = q[i] * scale;
     }

@@ -60,10 +60,10 @@ INLINE void control_rate(struct rate_loop *loop, const vec rate[3], mask grounde
         const vec *gains = loop->gains[i == 2];
         vec error = loop->target[i] - rate[i];
         /* The integral is worth at most 1 rad/s of error. */
-        loop->integral[i] =
-            zero_unless(flying, within(loop->integral[i] + gains[GAIN_I] * error, gains[GAIN_P]));
+        loop->integral[i] = zero_unless(
+            flying, within(mad(gains[GAIN_I], error, loop->integral[i]), gains[GAIN_P]));
         vec damping = gains[GAIN_D] * (rate[i] - loop->last_rate[i]);
-        demand[i + 1] = loop->scales[i] * ((gains[GAIN_P] * error - damping) + loop->integral[i]);
+        demand[i + 1] = loop->scales[i] * (mad(gains[GAIN_P], error, -damping) + loop->integral[i]);
         loop->last_rate[i] = rate[i];
     }
     demand[3] = within(demand[3], loop->most_yaw);
@@ -76,8 +76,8 @@ INLINE void mix(const struct rate_loop *loop, const struct uavs_flight *flight, 
     const vec max_speed = loop->max_speed;
     EACH (r, nrotors) {
         const real *row = BY_PRECISION(flight->mixer, flight->single_mixer)[r];
-        vec square = (all(row[0]) * demand[0] + all(row[1]) * demand[1]) +
-                     (all(row[2]) * demand[2] + all(row[3]) * demand[3]);
+        vec square = mad(all(row[1]), demand[1], all(row[0]) * demand[0]) +
+                     mad(all(row[3]), demand[3], all(row[2]) * demand[2]);
         vec speed = at_most(root(at_least(square, all(0))), max_speed);
         command[r] = zero_unless(loop->armed, speed);
     }

@@ -31,9 +31,8 @@ INLINE void find_load(struct rotors *rotors, size_t instant, const struct uavs_f
         speeds = r ? speeds + speed[r] : speed[r];
         squares = r ? squares + square : square;
         EACH (i, 3) {
-            vec torque =
-                all(BY_PRECISION(flight->effect, flight->single_effect)[i + 1][r]) * square;
-            torques[i] = r ? torques[i] + torque : torque;
+            vec effect = all(BY_PRECISION(flight->effect, flight->single_effect)[i + 1][r]);
+            torques[i] = r ? mad(effect, square, torques[i]) : effect * square;
         }
     }
     struct load *load = &rotors->loads[instant];
@@ -96,8 +95,8 @@ INLINE void spin_rotors(struct rotors *rotors, size_t nrotors)
     }
     EACH (r, nrotors) {
         vec gap = rotors->speed[r] - command[r];
-        vec end = command[r] + gap * rotors->decays[1];
-        rotors->middle_speed[r] = command[r] + gap * rotors->decays[0];
+        vec end = mad(gap, rotors->decays[1], command[r]);
+        rotors->middle_speed[r] = mad(gap, rotors->decays[0], command[r]);
         rotors->speed[r] = zero_unless(~(end < all(stopped_rad_s)), end);
     }
 }

@@ -23,7 +23,7 @@ typedef double real;
 #include <immintrin.h>
 #define X86(operation) BY_PRECISION(_mm256_##operation##_pd, _mm256_##operation##_ps)
 #elif defined(__SSE2__)
-#include <emmintrin.h>
+#include <immintrin.h>
 #define X86(operation) BY_PRECISION(_mm_##operation##_pd, _mm_##operation##_ps)
 #elif defined(__aarch64__)
 #include <arm_neon.h>
@@ -106,9 +106,47 @@ INLINE bool any(mask condition)
 #endif
 }
 
+#if defined(UAVS_SINGLE) && !defined(__FMA__) && !defined(NEON)
+/* The product is exact in double. The sum is rounded to odd: towards zero, with its last bit set if
+ * it is inexact. It then cannot land on a tie between two floats that the exact sum is not on. */
+static float fused_by_doubles(float a, float b, float c)
+{
+    double product = (double)a * b, sum = product + c;
+    double from_c = sum - product;
+    double side = sum * ((product - (sum - from_c)) + (c - from_c)); /* of the exact sum */
+    uint64_t bits;
+    memcpy(&bits, &sum, sizeof bits);
+    bits = (bits - (side < 0)) | (uint64_t)((side < 0) | (side > 0));
+    memcpy(&sum, &bits, sizeof sum);
+    return (float)sum;
+}
+
+static __attribute__((noinline)) vec fused_lanes(vec a, vec b, vec c)
+{
+    EACH (i, WIDTH) {
+        c[i] = fused_by_doubles(a[i], b[i], c[i]);
+    }
+    return c;
+}
+#endif
+
+/* a b + c. Every build rounds it once in single precision, and twice in double. */
+INLINE vec mad(vec a, vec b, vec c)
+{
+#if !defined(UAVS_SINGLE)
+    return a * b + c;
+#elif defined(NEON)
+    return vfmaq_f32(c, a, b);
+#elif defined(__FMA__)
+    return X86(fmadd)(a, b, c);
+#else
+    return fused_lanes(a, b, c);
+#endif
+}
+
 INLINE vec dot(const vec a[3], const vec b[3])
 {
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+    return mad(a[2], b[2], mad(a[1], b[1], a[0] * b[0]));
 }
 
 enum { QW, QX, QY, QZ };
@@ -116,9 +154,9 @@ enum { QW, QX, QY, QZ };
 /* Half of the body's up axis in the world, for a unit quaternion. */
 INLINE void half_up_axis(const vec q[4], vec half_up[3])
 {
-    half_up[0] = q[QX] * q[QZ] + q[QY] * q[QW];
-    half_up[1] = q[QY] * q[QZ] - q[QX] * q[QW];
-    half_up[2] = all(0.5) - (q[QX] * q[QX] + q[QY] * q[QY]);
+    half_up[0] = mad(q[QY], q[QW], q[QX] * q[QZ]);
+    half_up[1] = mad(-q[QX], q[QW], q[QY] * q[QZ]);
+    half_up[2] = all(0.5) - mad(q[QY], q[QY], q[QX] * q[QX]);
 }
 
 #endif
