@@ -13,7 +13,7 @@ EAST         ?= 0
 NORTH        ?= 0
 
 PLACE := --set east=$(EAST) --set north=$(NORTH) \
-         $(if $(BUILDINGS),--set 'real.file=$(BUILDINGS)' --set town.density=0)
+         $(if $(BUILDINGS),--set "real.file=$(BUILDINGS)" --set town.density=0)
 
 all: out/success.svg out/done.svg out/tracks.svg out/town.svg
 	@echo && uavs-stats success out/study.h5

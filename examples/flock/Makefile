@@ -13,7 +13,7 @@ all: out/collisions.svg out/safe.svg
 
 out/study.h5: flock.xml Makefile
 	@mkdir -p out
-	uavs-batch $< -n $(REPLICATIONS) $(if $(TERRAIN),--set terrain.file=$(abspath $(TERRAIN))) \
+	uavs-batch $< -n $(REPLICATIONS) $(if $(TERRAIN),--set "terrain.file=$(TERRAIN)") \
 	    --sweep orca=0,1 --sweep delay=0s:1.5s:0.25s -o $@ >/dev/null
 
 out/collisions.svg: out/study.h5

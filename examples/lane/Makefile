@@ -1,13 +1,11 @@
 # Trains a drone to fly down a lane of pillars, and counts its successes in games that it has not
-# seen. It needs stable-baselines3, h5py and pandas: pip install '../../scripts/python[sb3,results]'.
+# seen. It needs three packages: pip install 'stable-baselines3>=2.6' h5py pandas.
 
 include ../common.mk
 
 PYTHON ?= python3
 STEPS  ?= 650000
 GAMES  ?= 100
-
-export PYTHONPATH := $(CURDIR)/../../scripts/python$(if $(PYTHONPATH),:$(PYTHONPATH))
 
 # Training has the scenario's seed, so these games are new to the policy.
 PLAY = uavs-batch lane.xml --seed 2

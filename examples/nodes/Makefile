@@ -16,8 +16,7 @@ all: out/tracks.svg out/study.h5
 
 out/pilot: pilot.c
 	@mkdir -p out
-	$(CC) $(CFLAGS) $< $$(pkg-config --cflags --libs uavs) \
-	    -Wl,-rpath,$$(pkg-config --variable=prefix uavs)/lib -o $@
+	$(call WITH_UAVS,--cflags --libs) $< -o $@
 
 out/flight.h5: chase.xml aim.json breeze.py planner.py out/pilot
 	$(NODES) uavs-run $< --listen $(ADDRESS) --trace -o $@ >/dev/null && wait

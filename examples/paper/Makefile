@@ -1,5 +1,5 @@
-# The figures and the table of a paper, from the scenario in ../relay. The same commands give the
-# same bytes, so a figure changes only when the study does.
+# The figures and the table of a paper, from the relay example's scenario. The same commands give
+# the same bytes, so a figure changes only when the study does.
 #
 #   make           flies the study, and writes out/*.pdf, out/*.svg and out/latency.tex
 #   make paper     sets paper.tex, which includes them; it needs pdflatex

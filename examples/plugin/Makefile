@@ -2,9 +2,6 @@
 
 include ../common.mk
 
-# The header comes from this checkout's build, or else from the installed uavs.
-export PKG_CONFIG_PATH := $(or $(UAVS_BUILD),$(CURDIR)/../../build)/lib/pkgconfig:$(PKG_CONFIG_PATH)
-
 REPLICATIONS ?= 20
 PLOT          = uavs-stats plot sweep $< --xlabel 'Natural frequency (rad/s)' -o $@
 
@@ -14,7 +11,7 @@ all: out/stretch.svg out/effort.svg
 
 out/spring.so: spring.c
 	@mkdir -p out
-	$(CC) -O2 -shared -fPIC $$(pkg-config --cflags uavs) $< -lm -o $@
+	$(call WITH_UAVS,--cflags) -O2 -shared -fPIC $< -lm -o $@
 
 out/study.h5: hover.xml out/spring.so
 	uavs-batch $< --plugin out/spring.so -n $(REPLICATIONS) --sweep rate=0.5:2.5:0.25 -o $@ >/dev/null

@@ -5,7 +5,7 @@
 include ../common.mk
 
 REPLICATIONS ?= 30
-BATCH         = uavs-batch $< -n $(REPLICATIONS) $(if $(TERRAIN),--set terrain.file=$(abspath $(TERRAIN)))
+BATCH         = uavs-batch $< -n $(REPLICATIONS) $(if $(TERRAIN),--set "terrain.file=$(TERRAIN)")
 
 all: out/height.svg out/radio.svg
 	@echo && uavs-stats success out/height.h5

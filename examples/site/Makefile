@@ -5,7 +5,7 @@
 include ../common.mk
 
 REPLICATIONS ?= 60
-BATCH         = uavs-batch $< -n $(REPLICATIONS) $(if $(TERRAIN),--set terrain.file=$(abspath $(TERRAIN)))
+BATCH         = uavs-batch $< -n $(REPLICATIONS) $(if $(TERRAIN),--set "terrain.file=$(TERRAIN)")
 
 all: out/detected.svg out/stopped.svg out/radio.svg
 	@echo && uavs-stats success out/layout.h5

@@ -48,8 +48,8 @@ column() {
         sanitizers=(-fsanitize='address,undefined')
     fi
     block '#include <stdio' '}' >north.c
-    read -ra flags < <(PKG_CONFIG_PATH=$BUILD/lib/pkgconfig pkg-config --cflags --libs uavs)
-    cc -Wall -Wextra -Werror "${sanitizers[@]}" north.c "${flags[@]}" -Wl,-rpath,"$BUILD/lib" -o north
+    PKG_CONFIG_PATH=$BUILD/lib/pkgconfig \
+        with_uavs '--cflags --libs' cc -Wall -Wextra -Werror "${sanitizers[@]}" north.c -o north
     echo '{"format": "uavs-policy", "version": 1, "action": "continuous", "layers":
         [{"weights": [[0, 0, 0, 0], [0, 0, 0, 0]], "bias": [0, 1], "activation": "relu"}]}' >north.json
     uavs-run goal.xml --seed 7 --set agent.policy=north.json -o north.h5

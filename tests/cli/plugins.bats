@@ -6,8 +6,7 @@ load slurm
 
 # build NAME [FLAG]...: makes NAME.so from the source on standard input.
 build() {
-    # shellcheck disable=SC2046 # The flags are words.
-    cc -shared -fPIC -Wall -Werror $(pkg-config --cflags uavs) -x c - "${@:2}" -o "$1.so"
+    with_uavs --cflags cc -shared -fPIC -Wall -Werror -x c - "${@:2}" -o "$1.so"
 }
 
 # edited NAME SED: makes NAME.so from an edited probe.
@@ -18,7 +17,6 @@ edited() {
 setup_file() {
     cd "$BATS_FILE_TMPDIR" || return
     make -s -C "$ROOT" -o all -o man BUILD="${BUILD#"$ROOT"/}" PAGES= PREFIX="$PWD/prefix" install
-    export PKG_CONFIG_PATH=$PWD/prefix/lib/pkgconfig
     edited probe ''
     edited other 's/probe->level += /probe->level += 2 * /'
     cat >probe.xml <<'END'
@@ -65,16 +63,14 @@ column_of() {
         s/^    \{("spring"), /{.name = \1, .help = /
         s/ = (instances?);/ = static_cast<struct spring *>(\1);/
         s/(uavs, )(instance\);)/\1(struct spring *)\2/' "$ROOT/examples/plugin/spring.c" >spring.cpp
-    # shellcheck disable=SC2046 # The flags are words.
-    c++ -std=c++20 -shared -fPIC -Wall -Wpedantic -Werror $(pkg-config --cflags uavs) spring.cpp -o cxx.so
+    with_uavs --cflags c++ -std=c++20 -shared -fPIC -Wall -Wpedantic -Werror spring.cpp -o cxx.so
     build c -lm <"$ROOT/examples/plugin/spring.c"
     for language in c cxx; do
         uavs-run "$ROOT/examples/plugin/hover.xml" --strict --plugin $language.so -o $language.h5
     done
     [ "$(column_of c.h5 fingerprint)" = "$(column_of cxx.h5 fingerprint)" ]
     printf '#include <chrono>\nauto now = &std::chrono::steady_clock::now;\n' >>spring.cpp
-    # shellcheck disable=SC2046
-    c++ -std=c++20 -shared -fPIC $(pkg-config --cflags uavs) spring.cpp -o cxx.so
+    with_uavs --cflags c++ -std=c++20 -shared -fPIC spring.cpp -o cxx.so
     run -0 uavs-scenario describe spring --plugin cxx.so
     contains "$output" "warning: it uses std::chrono::steady_clock, which differs"
 }
@@ -140,8 +136,8 @@ column_of() {
 }
 
 @test "it may be linked with all of pkg-config's flags" {
-    # shellcheck disable=SC2046 # The flags are words.
-    build linked -Wl,--no-as-needed $(pkg-config --libs uavs) <"$ROOT/tests/cli/probe-plugin.c"
+    with_uavs '--cflags --libs' cc -shared -fPIC "$ROOT/tests/cli/probe-plugin.c" -o linked.so \
+        -Wl,--no-as-needed
     uavs-scenario validate probe.xml --plugin linked.so
 }
 
@@ -298,5 +294,6 @@ column_of() {
     cp -r "$ROOT/examples" .
     rm -rf examples/plugin/out
     UAVS_BUILD=$BATS_FILE_TMPDIR/prefix make -C examples/plugin REPLICATIONS=2
+    export PKG_CONFIG_PATH=$PWD/prefix/lib/pkgconfig
     column_of examples/plugin/out/study.h5 fleet.stretch_m | awk '{ exit !($1 > 4 * $9) }'
 }

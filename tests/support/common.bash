@@ -17,6 +17,13 @@ need_shared() {
     [[ -e $SHARED/$1 ]] || skip "no $1 in UAVS_SHARED"
 }
 
+# with_uavs OPTIONS COMPILER ARGUMENT...: adds the flags that pkg-config gives for OPTIONS. It puts
+# backslashes before the spaces in a path, which xargs understands.
+with_uavs() {
+    # shellcheck disable=SC2086 # The options are words.
+    xargs -a <(pkg-config $1 uavs) "${@:2}"
+}
+
 # contains TEXT PART
 contains() {
     [[ $1 == *"$2"* ]] || {
