@@ -1,0 +1,59 @@
+#!/usr/bin/env bats
+# Awkward paths, a comma-decimal locale, cron's environment and closed pipes.
+
+load ../support/common
+load flight
+load slurm
+
+AWKWARD="l'été \$HOME 100%"
+
+@test "every command writes the same bytes under cron, and in a German locale and an awkward folder" {
+    mkdir locales cron "$AWKWARD" "$AWKWARD.tmp"
+    localedef -i de_DE -f ISO-8859-1 locales/de_DE || skip "no sources of locales"
+    german=(env -u LC_ALL LOCPATH="$PWD/locales" LANG=C.UTF-8 LC_NUMERIC=de_DE TZ=Asia/Tokyo)
+    [ "$("${german[@]}" printf %.1f 2)" = 2,0 ]
+
+    tour=("$ROOT/tests/support/tour" "$ROOT/examples")
+    env -i -C cron PATH="$PATH" setsid --wait "${tour[@]}" </dev/null
+    "${german[@]}" TMPDIR="$PWD/$AWKWARD.tmp" env -C "$AWKWARD" "${tour[@]}"
+    diff -r cron "$AWKWARD"
+    grep -q 'print  *1.25 é 0.5' cron/printed
+    rmdir "$AWKWARD.tmp"
+}
+
+@test "Slurm's jobs find awkward paths from an empty environment" {
+    mock_slurm
+    mkdir "$AWKWARD"
+    cp link.xml "$AWKWARD/$AWKWARD.xml"
+    cp "$BUILD/bin/uavs-batch" "$AWKWARD"
+    cd "$AWKWARD"
+    uavs-batch "$AWKWARD.xml" -n 4 -o whole.h5
+    ./uavs-batch "$AWKWARD.xml" -n 4 --slurm --shards 2 -o "$AWKWARD.h5"
+    # shellcheck disable=SC2016 # The inner shell expands it.
+    env -i MOCK="$MOCK" bash -c '. "$1" && run_jobs' - "$BATS_TEST_DIRNAME/slurm.bash"
+    cmp whole.h5 "$AWKWARD.h5"
+}
+
+# into_closed_pipe COMMAND...: its reader has gone before it starts.
+into_closed_pipe() {
+    [[ -p pipe ]] || mkfifo pipe
+    # shellcheck disable=SC2094 # A FIFO opens for writing only while it has a reader.
+    env --default-signal=PIPE "$@" 7<>pipe >pipe 7<&-
+}
+
+@test "a closed pipe ends a command silently, after its file is stored and with nothing left over" {
+    while read -ra words; do
+        run -141 into_closed_pipe "${words[@]}" -q
+        [ "$output" = "" ]
+    done <<'COMMANDS'
+uavs-scenario schema
+uavs-run hop.xml --trace -o out/a.h5
+uavs-batch link.xml -n 4 -j2 -o out/b.h5
+uavs-batch link.xml -n 4 -j2 -o -
+uavs-stats trace out/a.h5
+uavs-stats verify out/b.h5
+uavs-telemetry convert out/a.h5
+uavs-keygen --help
+COMMANDS
+    only_outputs $'a.h5\nb.h5'
+}
