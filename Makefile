@@ -70,7 +70,7 @@ PUBLIC_H  := core/base/public.h $(filter-out core/base/%,$(call find,core,public
 EMBEDDED  := $(call find,scenarios/library,*.xml)
 WEB       := $(call find,analysis/report/web,*.*)
 BATS      := $(call find,tests,*.bats)
-SCRIPTS    = $(sort $(wildcard .ci/run) $(call find,examples tests,*.bash) \
+SCRIPTS    = $(sort $(wildcard .ci/run) $(call find,examples scripts tests,*.bash) \
                  $(call find,examples tests,*.sh) $(shell grep -rlIE --exclude='*.bats' \
                      --exclude-dir=out '^.!/.*\b(ba)?sh\b' examples scripts tests))
 
@@ -80,7 +80,7 @@ TESTS    := $(patsubst %.c,$(BUILD)/%,$(TEST_C))
 PAGES    := $(patsubst man/%.md,$(BUILD)/man/%,$(wildcard man/*.md))
 
 .PHONY: all libraries programs man demo test lint lint-python format bench baselines \
-        check-sanitizers install uninstall clean
+        check-sanitizers install uninstall dist deb clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -141,7 +141,7 @@ $(BUILD)/include/uavs.h: scripts/join-headers $(PUBLIC_H)
 	scripts/join-headers $(PUBLIC_H) >$@
 
 # Its paths follow from its own place, so it serves in the build folder and once installed.
-$(BUILD)/lib/pkgconfig/uavs.pc: scripts/uavs.pc.in core/base/version.h
+$(BUILD)/lib/pkgconfig/uavs.pc: scripts/package/uavs.pc.in core/base/version.h
 	@mkdir -p $(@D)
 	sed 's/@VERSION@/$(VERSION)/' $< >$@
 
@@ -154,16 +154,18 @@ $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(BUILD)/libsupport.a $(BUILD)/libuavs.
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -lcmocka -o $@
 
 # man/NAME.SECTION.md becomes the page NAME.SECTION.
-$(BUILD)/man/%: man/%.md
+$(BUILD)/man/%: man/%.md scripts/package/fit-tables.awk
 	@mkdir -p $(@D)
 	lowdown -s -Tman --out-no-smarty -M title=$(basename $*) -M source=uavs \
-	    -M section=$(subst .,,$(suffix $*)) $< >$@
+	    -M section=$(subst .,,$(suffix $*)) -o $@.raw $<
+	LC_ALL=C awk -f scripts/package/fit-tables.awk $@.raw >$@
+	@rm $@.raw
 
 demo: all
 	UAVS_BUILD="$(abspath $(BUILD))" $(MAKE) --no-print-directory -C examples/relay
 
 test: programs man
-	UAVS_BUILD="$(abspath $(BUILD))" UAVS_SHARED="$(abspath $(or $(UAVS_SHARED),../shared))" \
+	UAVS_BUILD="$(abspath $(BUILD))" UAVS_SHARED="$$(realpath -ms "$${UAVS_SHARED:-../shared}")" \
 	    prove -j2 --exec scripts/tap $(or $(ONLY),$(TESTS) $(BATS))
 
 check-%: all scripts/check-%
@@ -223,19 +225,16 @@ lint: lint-python $(patsubst %,$(BUILD)/tidy/%.ok,$(basename $(ALL_C) $(OUTSIDE_
 format:
 	clang-format -i $(FORMATTED)
 
-SDK_FILES      = include/uavs.h lib/$(SONAME) lib/pkgconfig/uavs.pc
-installed_page = $(DESTDIR)$(PREFIX)/share/man/man$(subst .,,$(suffix $(1)))/$(notdir $(1))
+# The environment hands it on whole, whatever characters it has.
+install uninstall: export FOLDER = $(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX))
 
 install: all man
-	install -D -t "$(DESTDIR)$(PREFIX)/bin" $(COMMANDS)
-	$(foreach file,$(SDK_FILES),install -D -m 644 $(BUILD)/$(file) "$(DESTDIR)$(PREFIX)/$(file)" &&) \
-	    ln -sf $(SONAME) "$(DESTDIR)$(PREFIX)/lib/libuavs.so"
-	$(foreach page,$(PAGES),install -D -m 644 $(page) "$(call installed_page,$(page))" &&) true
+install uninstall:
+	scripts/package/files $@ $(BUILD) "$$FOLDER"
 
-uninstall:
-	rm -f $(foreach command,$(notdir $(COMMANDS)),"$(DESTDIR)$(PREFIX)/bin/$(command)")
-	rm -f $(foreach file,$(SDK_FILES) lib/libuavs.so,"$(DESTDIR)$(PREFIX)/$(file)")
-	rm -f $(foreach page,$(PAGES),"$(call installed_page,$(page))")
+deb: all man
+deb dist:
+	@scripts/package/$@ $(BUILD)
 
 clean:
 	rm -rf $(BUILD)

@@ -273,7 +273,8 @@ int main(int argc, char **argv)
     const struct cli_option table[] = {
         {"set", 0, "NAME=VALUE", "set a parameter or ID.ATTRIBUTE; may be repeated",
          .list = &options.sets, .verbs = "validate expand inputs graph preview"},
-        {"design", 0, "DESIGN", "take this design or FILE.csv in place of the <study>'s",
+        {"design", 0, "DESIGN",
+         "take random, lhs, sobol or saltelli, or FILE.csv, in place of the <study>'s",
          .text = &options.design, .verbs = "validate inputs"},
         {"sweep", 0, "NAME=VALUES",
          "validate each of A,B,C or FROM:TO:STEP; several sweeps multiply", .list = &options.sweeps,

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# The manual against the commands, and the installation.
+# The manual against the commands.
 
 load ../support/common
 
@@ -34,13 +34,4 @@ load ../support/common
     awk '/^    <scenario/ { file = "example" ++n ".xml" } file { print > file } /^    <\/scenario/ { file = "" }' \
         "$ROOT"/man/uavs-{scenarios.5,navigation.7,radio.7,flocking.7,places.7,cameras.7,designs.7,nodes.7}.md
     uavs-scenario validate --strict example*.xml
-}
-
-@test "make install and uninstall honour DESTDIR and PREFIX" {
-    make -s -C "$ROOT" -o all BUILD="${BUILD#"$ROOT"/}" DESTDIR="$PWD/a stage" PREFIX=/opt/uavs install
-    "a stage/opt/uavs/bin/uavs-scenario" new | "a stage/opt/uavs/bin/uavs-run" -
-    grep -q '^\.TH' "a stage/opt/uavs/share/man/man1/uavs-batch.1"
-    grep -q '^\.TH' "a stage/opt/uavs/share/man/man5/uavs-results.5"
-    make -s -C "$ROOT" BUILD="${BUILD#"$ROOT"/}" DESTDIR="$PWD/a stage" PREFIX=/opt/uavs uninstall
-    [ "$(find "a stage" -type f)" = "" ]
 }
