@@ -39,7 +39,8 @@ static const struct uavs_link *echoed_link(const struct uavs_module *module, siz
 
 static bool stays_zero(const struct uavs_module *module, size_t f)
 {
-    return module->kind->fields[f].seldom && !module->links[f].module;
+    const struct uavs_field *field = &module->kind->fields[f];
+    return field->role == UAVS_INPUT && field->seldom && !module->links[f].module;
 }
 
 static size_t widest_zero(const struct uavs_system *system)

@@ -164,6 +164,23 @@ TEST(supplied_values_replace_an_inputs_source)
     trial_close(&trial);
 }
 
+/* Unconnected, these inputs would share one room of zeros with `arbiter.disabled`. */
+TEST(supplied_values_reach_only_their_own_inputs)
+{
+    struct trial trial = {0};
+    trial_open(&trial, WORLD "<feed id='f' from='a' to='s' "
+                             "fields='arbiter.override-control arbiter.override-position'/>"
+                             "<feed id='seen' from='s' to='a' "
+                             "fields='dynamics.position arbiter.lost body.immune'/>");
+    trial_start(&trial, 0);
+    assert_string_equal(UNLOAD(&trial, 1, 0, 1, 1, 8, 9, 12), "");
+    trial_run_to(&trial, 15);
+    assert_near(loaded(&trial, "arbiter.lost"), 0, 0);
+    assert_near(loaded(&trial, "body.immune"), 0, 0);
+    assert_near(loaded(&trial, "dynamics.position.1"), 9, 0.1);
+    trial_close(&trial);
+}
+
 TEST(values_reach_a_module_that_a_later_phase_builds)
 {
     struct trial trial = {0};
@@ -187,4 +204,5 @@ TEST_MAIN(CASE(a_senseless_feed_is_explained),
           CASE(senses_follow_commands_and_bad_rows_are_refused),
           CASE(supplied_motion_coasts_from_its_stamp_and_collides),
           CASE(supplied_values_replace_an_inputs_source),
+          CASE(supplied_values_reach_only_their_own_inputs),
           CASE(values_reach_a_module_that_a_later_phase_builds))
