@@ -79,7 +79,7 @@ static uint64_t hash_pools(const struct uavs_graph *graph)
 static bool same_model(const struct uavs_model *a, const struct uavs_model *b)
 {
     bool same = a->graph.nmodules == b->graph.nmodules && a->graph.tick_ns == b->graph.tick_ns &&
-                a->duration_ns == b->duration_ns;
+                a->duration_ns == b->duration_ns && a->single == b->single;
     for (size_t m = 0; same && m < a->graph.nmodules; m++) {
         same = same_structure(a->graph.modules[m], b->graph.modules[m]);
     }

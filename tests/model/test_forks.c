@@ -190,6 +190,8 @@ TEST(mistakes_in_branches_are_named)
         {"<branch id='b'><set name='plan.speed' value='3'/></branch>", "cannot change in flight"},
         {"<branch id='b'><set name='start.spacing' value='9'/></branch>",
          "cannot change in flight"},
+        {"<branch id='b'><set name='clock.precision' value='single'/></branch>",
+         "cannot change in flight"},
         {"<fault for='s.2' kind='motor'/>", "has no member \"2\"; use 0 to 1"},
         {"<fault for='s' kind='motor' rotor='4'/>", "has no rotor 4; use 0 to 3"},
         {ABORT "<decision minimize='s.time'/>", "did you mean \"s.time_s\"?"},
