@@ -6,7 +6,8 @@ bool uavs_prefers_avx2(void)
 {
 #ifdef __x86_64__
     const char *asked = getenv("UAVS_KERNEL");
-    return __builtin_cpu_supports("avx2") && !(asked && strcmp(asked, "baseline") == 0);
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+           !(asked && strcmp(asked, "baseline") == 0);
 #else
     return false;
 #endif
