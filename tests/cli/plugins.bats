@@ -16,7 +16,8 @@ edited() {
 
 setup_file() {
     cd "$BATS_FILE_TMPDIR" || return
-    make -s -C "$ROOT" -o all -o man BUILD="${BUILD#"$ROOT"/}" PAGES= PREFIX="$PWD/prefix" install
+    make -s -C "$ROOT" -o all BUILD="${BUILD#"$ROOT"/}" PREFIX="$PWD/prefix" install
+    export PKG_CONFIG_PATH=$PWD/prefix/lib/pkgconfig
     edited probe ''
     edited other 's/probe->level += /probe->level += 2 * /'
     cat >probe.xml <<'END'
@@ -294,6 +295,5 @@ column_of() {
     cp -r "$ROOT/examples" .
     rm -rf examples/plugin/out
     UAVS_BUILD=$BATS_FILE_TMPDIR/prefix make -C examples/plugin REPLICATIONS=2
-    export PKG_CONFIG_PATH=$PWD/prefix/lib/pkgconfig
     column_of examples/plugin/out/study.h5 fleet.stretch_m | awk '{ exit !($1 > 4 * $9) }'
 }
