@@ -63,7 +63,8 @@ ENTRY_C   := $(wildcard cli/uavs-*.c)
 CLI_C     := $(filter-out $(ENTRY_C),$(call find,cli,*.c))
 TEST_C    := $(call find,tests,test_*.c)
 SUPPORT_C := $(wildcard tests/support/*.c)
-ALL_C     := $(LIBRARY_C) $(ENTRY_C) $(CLI_C) $(TEST_C) $(SUPPORT_C)
+FUZZ_C    := $(filter-out $(TEST_C),$(call find,tests/fuzz,*.c))
+ALL_C     := $(LIBRARY_C) $(ENTRY_C) $(CLI_C) $(TEST_C) $(SUPPORT_C) $(FUZZ_C)
 # Plug-ins and nodes, which the examples and tests build against uavs.h as users would.
 OUTSIDE_C := $(filter-out $(ALL_C),$(call find,examples tests,*.c))
 PUBLIC_H  := core/base/public.h $(filter-out core/base/%,$(call find,core,public.h))
@@ -80,7 +81,7 @@ TESTS    := $(patsubst %.c,$(BUILD)/%,$(TEST_C))
 PAGES    := $(patsubst man/%.md,$(BUILD)/man/%,$(wildcard man/*.md))
 
 .PHONY: all libraries programs man demo test lint lint-python format bench baselines \
-        check-sanitizers install uninstall dist deb clean
+        check-sanitizers fuzz install uninstall dist deb clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -151,7 +152,12 @@ $(BUILD)/bin/%: $(BUILD)/obj/cli/%.o $(BUILD)/libcli.a $(BUILD)/libuavs.a
 
 $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(BUILD)/libsupport.a $(BUILD)/libuavs.a
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -lcmocka -o $@
+	$(CC) $(CFLAGS) $(LDFLAGS) $(filter %.o,$^) $(filter %.a,$^) $(LIBS) -lcmocka -o $@
+
+$(BUILD)/tests/fuzz/test_replay: $(call objects,$(filter-out %/libfuzzer.c,$(FUZZ_C)))
+
+$(BUILD)/fuzzer: $(call objects,$(FUZZ_C)) $(BUILD)/libuavs.a
+	$(CC) $(CFLAGS) $(LDFLAGS) -fsanitize=fuzzer $^ $(LIBS) -o $@
 
 # man/NAME.SECTION.md becomes the page NAME.SECTION.
 $(BUILD)/man/%: man/%.md scripts/package/fit-tables.awk
@@ -171,9 +177,15 @@ test: programs man
 check-%: all scripts/check-%
 	scripts/check-$* $(BUILD)
 
+SANITIZED := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+
 check-sanitizers:
-	$(MAKE) test BUILD=$(BUILD)/sanitized \
-	    CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
+	$(MAKE) test BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZED)'
+
+fuzz:
+	$(MAKE) $(BUILD)/fuzz/fuzzer BUILD=$(BUILD)/fuzz CC=clang \
+	    CFLAGS='$(SANITIZED) -fsanitize=fuzzer-no-link'
+	scripts/fuzz $(BUILD)/fuzz $(or $(SECONDS),600) $(ONLY)
 
 # Accepts the examples' delays as they now are.
 baselines: all

@@ -4,6 +4,7 @@
 
 #include "base/pages.h"
 #include "engine/scatter.h"
+#include "engine/soundness.h"
 
 struct patch {
     int64_t time_ns;
@@ -97,6 +98,21 @@ static void fill_fields(const struct uavs_self *self)
             put_numbers(self, (int)patches[i].field, patches[i].numbers);
         }
     }
+}
+
+bool uavs_patches_are_sound(const struct uavs_state *state)
+{
+    const struct uavs_graph *graph = state->graph;
+    const struct uavs_pool *pool = uavs_engine_pool(state, UAVS_PATCH_POOL);
+    const struct patch *patches = uavs_pool_records(pool);
+    for (size_t i = 0; i < pool->count; i++) {
+        size_t module = (size_t)patches[i].module, field = (size_t)patches[i].field;
+        if (module >= graph->nmodules || field >= graph->modules[module]->kind->nfields ||
+            !uavs_module_holds(graph->modules[module], field)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static void copy_shadows(double *lane, const struct uavs_shadow *shadows, size_t count)

@@ -16,7 +16,7 @@ struct value {
 struct parser {
     const char *expression;
     const char *next;
-    struct uavs_scope scope;
+    struct uavs_bindings scope;
     struct uavs_where where;
     struct uavs_error *err;
     int depth;
@@ -283,7 +283,7 @@ static enum uavs_status parse_sum(struct parser *parser, struct value *value)
     return finite_or_refuse(parser, *value);
 }
 
-enum uavs_status uavs_evaluate(const char *expression, struct uavs_scope scope,
+enum uavs_status uavs_evaluate(const char *expression, struct uavs_bindings scope,
                                struct uavs_where where, struct uavs_quantity *result,
                                struct uavs_error *err)
 {

@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "base/units.h"
 
-struct uavs_scope {
+struct uavs_bindings {
     void *context;
     /* Gives a name's value, or reports why there is none. */
     enum uavs_status (*look_up)(void *context, const char *name, struct uavs_where where,
@@ -14,7 +14,7 @@ struct uavs_scope {
 };
 
 /* The result is finite, and bare if it has no dimension. */
-enum uavs_status uavs_evaluate(const char *expression, struct uavs_scope scope,
+enum uavs_status uavs_evaluate(const char *expression, struct uavs_bindings scope,
                                struct uavs_where where, struct uavs_quantity *result,
                                struct uavs_error *err);
 

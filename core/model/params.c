@@ -193,7 +193,7 @@ static enum uavs_status add_result(struct use *use, const char *expression, stru
         return UAVS_OK;
     }
     struct uavs_quantity result;
-    UAVS_TRY(uavs_evaluate(expression, (struct uavs_scope){use, look_up}, where, &result, err));
+    UAVS_TRY(uavs_evaluate(expression, (struct uavs_bindings){use, look_up}, where, &result, err));
     uavs_text_add(out, uavs_digits(result.number).text);
     uavs_text_add(out, uavs_dimension_name(result.unit.dimension).text);
     return UAVS_OK;

@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/memory.h"
@@ -80,6 +81,10 @@ static bool read_record(struct uavs_playback *playback)
     }
     size_t length = sizeof header + header.length;
     if ((size_t)got < length) {
+        struct stat file; /* A damaged length must not claim memory. */
+        if (fstat(playback->fd, &file) == 0 && playback->offset + length > (uint64_t)file.st_size) {
+            return corrupt();
+        }
         if (!UAVS_RESERVE(playback->record, playback->record_capacity, length) ||
             (got = pread(playback->fd, playback->record, length, (off_t)playback->offset)) < 0) {
             return false;

@@ -1,9 +1,10 @@
-/* Fills a state from a snapshot. Its indices can be trusted because the model has the structure
+/* Fills a state from a snapshot. The kinds' indices are trusted because the model has the structure
  * that they were made for, and the checksum shows that they are the numbers that were written. */
 #include <stdlib.h>
 
 #include "base/version.h"
 #include "engine/entity.h"
+#include "engine/soundness.h"
 #include "store/snapshot_reader.h"
 
 enum { HEXADECIMAL = 16, MOST_SLOTS = 1 << 24 };
@@ -134,7 +135,8 @@ static enum uavs_status fill(const struct uavs_snapshot *snapshot, const struct 
                                     "the snapshot's numbers are not those that were written; copy "
                                     "it again, or take it again");
     }
-    return UAVS_OK;
+    const char *flaw = uavs_state_flaw(state);
+    return flaw ? uavs_snapshot_damaged(snapshot, flaw, err) : UAVS_OK;
 }
 
 enum uavs_status uavs_snapshot_restore(const struct uavs_snapshot *snapshot,

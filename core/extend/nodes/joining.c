@@ -190,8 +190,8 @@ static void welcome(struct uavs_hub *hub, int actor, struct uavs_luck luck)
             tell_feed(hub, actor, i);
         }
     }
-    for (const struct uavs_resource *file = node->files; file < node->files + node->nfiles;
-         file++) {
+    for (size_t i = 0; i < node->nfiles; i++) {
+        const struct uavs_resource *file = &node->files[i];
         const struct uavs_telegram part = {
             UAVS_T_PART, .strings = {uavs_string_of(file->name), {file->bytes, file->size}}};
         uavs_hub_tell(hub, actor, &part);
