@@ -369,8 +369,8 @@ enum uavs_status uavs_geotiff_read(struct uavs_raster *raster, const struct uavs
         uavs_dynamic_load(UAVS_GEOTIFF_LIBRARY, FUNCTIONS(UAVS_DYNAMIC_NAME), &file.lib);
     if (cause) {
         return uavs_source_fail(source, 0,
-                                "reading a GeoTIFF needs libgeotiff: %s; install it, or convert "
-                                "the file with gdal_translate -of AAIGrid",
+                                "reading a GeoTIFF needs libgeotiff: %s; install libgeotiff-dev, "
+                                "or convert the file with gdal_translate -of AAIGrid",
                                 cause);
     }
     TIFFOpenOptions *options = file.lib.TIFFOpenOptionsAlloc();

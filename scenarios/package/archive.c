@@ -82,7 +82,8 @@ static enum uavs_status load(struct library *lib, const char *path, struct uavs_
 {
     const char *cause = uavs_dynamic_load(UAVS_ARCHIVE_LIBRARY, FUNCTIONS(UAVS_DYNAMIC_NAME), lib);
     return cause ? uavs_fail(err, UAVS_EINPUT, UAVS_IN_FILE(path),
-                             "a package needs libarchive: %s; install it, or use tar", cause)
+                             "a package needs libarchive: %s; install libarchive-dev, or use tar",
+                             cause)
                  : UAVS_OK;
 }
 
