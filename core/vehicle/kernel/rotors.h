@@ -25,7 +25,7 @@ struct rotors {
 INLINE void find_load(struct rotors *rotors, size_t instant, const struct uavs_flight *flight,
                       size_t nrotors, const vec speed[])
 {
-    vec speeds, squares, torques[3];
+    vec speeds = {0}, squares = {0}, torques[3] = {0};
     EACH (r, nrotors) {
         vec square = speed[r] * speed[r];
         speeds = r ? speeds + speed[r] : speed[r];

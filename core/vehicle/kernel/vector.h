@@ -35,8 +35,23 @@ typedef __typeof__((vec){0} < (vec){0}) mask;
 
 enum { WIDTH = VECTOR_BYTES / sizeof(real) };
 
+/* Inlined and unrolled, with a check on each access, the kernel takes five times as long to
+ * compile. gcc and clang announce the sanitizer in different ways. */
+#ifdef __has_feature
+#if __has_feature(address_sanitizer)
+#define SANITIZED
+#endif
+#endif
+
+#if defined(SANITIZED) || defined(__SANITIZE_ADDRESS__)
+#define INLINE static inline
+#define UNROLLED
+#else
 #define INLINE static inline __attribute__((always_inline))
-#define EACH(i, count) _Pragma("GCC unroll 16") for (size_t i = 0; (i) < (count); (i)++)
+#define UNROLLED _Pragma("GCC unroll 16")
+#endif
+
+#define EACH(i, count) UNROLLED for (size_t i = 0; (i) < (count); (i)++)
 
 INLINE vec all(double number)
 {
