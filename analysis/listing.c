@@ -305,11 +305,20 @@ static enum uavs_status begin_traced(struct listing *listing, enum uavs_need nee
 }
 
 enum uavs_status uavs_tabulate_events(struct uavs_sample *sample, struct uavs_choice choice,
-                                      struct uavs_table *table, struct uavs_error *err)
+                                      struct uavs_names fields, struct uavs_table *table,
+                                      struct uavs_error *err)
 {
     struct listing listing = {sample, EVENTS, NULL, choice.run, choice.forks, .table = table};
     UAVS_TRY(begin_traced(&listing, UAVS_NEED_EVENTS, err));
     UAVS_TRY(add_names(&listing, "t_s vehicle kind detail", err));
+    for (size_t i = 0; i < fields.count; i++) {
+        if (strcmp(fields.items[i], "utc") != 0) {
+            return uavs_fail(err, UAVS_EINPUT, UAVS_NOWHERE,
+                             "events have no field \"%s\"; give --fields utc, or list the trace",
+                             fields.items[i]);
+        }
+        UAVS_TRY(uavs_fields_find(sample, "utc", &listing.columns, err));
+    }
     return list(&listing, err);
 }
 

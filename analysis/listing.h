@@ -17,7 +17,8 @@ struct uavs_choice {
 };
 
 enum uavs_status uavs_tabulate_events(struct uavs_sample *sample, struct uavs_choice choice,
-                                      struct uavs_table *table, struct uavs_error *err);
+                                      struct uavs_names fields, struct uavs_table *table,
+                                      struct uavs_error *err);
 
 /* `fields` are the words that --fields gives: groups of columns, or columns. */
 enum uavs_status uavs_tabulate_trace(struct uavs_sample *sample, struct uavs_choice choice,

@@ -1,5 +1,6 @@
 #include "analysis/network.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -48,6 +49,29 @@ enum uavs_status uavs_explain_losses(struct uavs_sample *sample, const char *flo
             uavs_text_printf(text, "%s%s %.0f %s", first ? flow : "", first ? " lost" : ",", sum,
                              causes[i].words);
         }
+    }
+    return UAVS_OK;
+}
+
+enum uavs_status uavs_explain_bitrate(struct uavs_sample *sample, const char *flow,
+                                      struct uavs_text *text, struct uavs_error *err)
+{
+    const double tolerance = 0.25, percent = 100;
+    const char *name = uavs_arena_printf(&sample->arena, "%s.bitrate_use", flow);
+    if (!name || !uavs_sample_find(sample, name)) {
+        return name ? UAVS_OK : uavs_no_memory(err);
+    }
+    struct uavs_metrics use = {.names = {&name, 1}};
+    UAVS_TRY(uavs_metrics_measure(sample, &use, err));
+    double worst = 1;
+    for (size_t group = 0; group < sample->ngroups; group++) {
+        double mean = uavs_metric_at(&use, group, 0)->mean.value;
+        worst = fabs(mean - 1) > fabs(worst - 1) ? mean : worst;
+    }
+    if (fabs(worst - 1) > tolerance) {
+        uavs_text_printf(text, "%s's encoder gave %.0f%% of its bitrate%s; the pictures need %s",
+                         flow, percent * worst, sample->ngroups > 1 ? " in one cell" : "",
+                         worst < 1 ? "no more" : "that much");
     }
     return UAVS_OK;
 }

@@ -13,4 +13,8 @@ bool uavs_is_radio_detail(const struct uavs_sample *sample, const char *name);
 enum uavs_status uavs_explain_losses(struct uavs_sample *sample, const char *flow,
                                      struct uavs_text *text, struct uavs_error *err);
 
+/* Says so if a flow's video missed its bitrate by far, in some group. */
+enum uavs_status uavs_explain_bitrate(struct uavs_sample *sample, const char *flow,
+                                      struct uavs_text *text, struct uavs_error *err);
+
 #endif

@@ -27,6 +27,26 @@ struct summary {
     struct uavs_latency *latencies;
 };
 
+/* People are spared a radio's counters, and the causes to which no vehicle was lost. */
+static enum uavs_status judge_detail(struct uavs_sample *sample, const char *name, bool *spared,
+                                     struct uavs_error *err)
+{
+    static const char causes[] =
+        ".lost_collision .lost_crash .lost_battery .lost_fault .lost_encounter";
+    const char *dot = strchr(name, '.');
+    if (!dot || uavs_words_find(causes, dot) < 0) {
+        *spared = uavs_is_radio_detail(sample, name);
+        return UAVS_OK;
+    }
+    struct uavs_metrics lost = {.names = {&name, 1}};
+    UAVS_TRY(uavs_metrics_measure(sample, &lost, err));
+    *spared = true;
+    for (size_t group = 0; group < sample->ngroups; group++) {
+        *spared &= uavs_metric_at(&lost, group, 0)->sum == 0;
+    }
+    return UAVS_OK;
+}
+
 static enum uavs_status measure(struct summary *summary, struct uavs_error *err)
 {
     struct uavs_sample *sample = summary->sample;
@@ -34,9 +54,11 @@ static enum uavs_status measure(struct summary *summary, struct uavs_error *err)
     struct uavs_names all = {0};
     UAVS_TRY(uavs_sample_names(sample, UAVS_STORED_METRIC, &all, err));
     for (size_t i = 0; i < all.count; i++) {
-        bool spared = uavs_format_is_for_people(summary->format) &&
-                      uavs_is_radio_detail(sample, all.items[i]);
-        if (spared || uavs_is_flow_metric(sample, all.items[i])) {
+        bool spared = uavs_is_flow_metric(sample, all.items[i]);
+        if (!spared && uavs_format_is_for_people(summary->format)) {
+            UAVS_TRY(judge_detail(sample, all.items[i], &spared, err));
+        }
+        if (spared) {
             continue;
         }
         if (!UAVS_APPEND(&sample->arena, names->items, names->count)) {
@@ -221,6 +243,8 @@ static enum uavs_status write_flows(const struct summary *summary, struct uavs_t
     for (size_t flow = 0; flow < sample->flows.count; flow++) {
         struct uavs_text line = {0};
         UAVS_TRY(uavs_explain_losses(sample, sample->flows.items[flow], &line, err));
+        UAVS_TRY(write_note(summary, &line, err));
+        UAVS_TRY(uavs_explain_bitrate(sample, sample->flows.items[flow], &line, err));
         UAVS_TRY(write_note(summary, &line, err));
         uavs_summary_flow_note(sample, summary->latencies, flow, &line);
         UAVS_TRY(write_note(summary, &line, err));

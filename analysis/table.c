@@ -6,6 +6,7 @@
 
 #include "analysis/escape.h"
 #include "analysis/page.h"
+#include "analysis/picker.h"
 #include "base/nearest.h"
 
 /* Of the fields that programs get for an interval. */
@@ -30,15 +31,46 @@ bool uavs_format_is_for_people(enum uavs_format format)
     return format != UAVS_FORMAT_CSV && format != UAVS_FORMAT_TSV && format != UAVS_FORMAT_JSON;
 }
 
-void uavs_table_column(struct uavs_table *table, struct uavs_heading heading)
+static void add_heading(struct uavs_table *table, struct uavs_heading **headings, size_t *count,
+                        struct uavs_heading heading)
 {
-    assert(table->nrows == 0 && table->column == 0);
     heading.name = uavs_arena_text(&table->arena, heading.name);
-    struct uavs_heading *place = UAVS_APPEND(&table->arena, table->headings, table->ncolumns);
+    struct uavs_heading *place = UAVS_APPEND(&table->arena, *headings, *count);
     if (place && heading.name) {
         *place = heading;
     } else {
         table->failed = true;
+    }
+}
+
+void uavs_table_column(struct uavs_table *table, struct uavs_heading heading)
+{
+    assert(table->nrows == 0 && table->column == 0);
+    if (table->nchosen == 0) {
+        add_heading(table, &table->headings, &table->ncolumns, heading);
+        return;
+    }
+    if (!table->picker) {
+        table->picker = uavs_arena_alloc(&table->arena, 1, sizeof *table->picker);
+    }
+    if (table->picker) {
+        add_heading(table, &table->picker->offered, &table->picker->noffered, heading);
+    } else {
+        table->failed = true;
+    }
+}
+
+/* The chosen columns become the table's, once all have been offered. */
+static void settle_columns(struct uavs_table *table)
+{
+    struct uavs_picker *picker = table->picker;
+    if (!picker || picker->picks || table->failed) {
+        return;
+    }
+    table->failed = !uavs_picker_choose(picker, table->chosen, table->nchosen, &table->arena);
+    for (size_t i = 0; i < picker->npicks; i++) {
+        add_heading(table, &table->headings, &table->ncolumns,
+                    picker->offered[picker->picks[i].place]);
     }
 }
 
@@ -135,7 +167,7 @@ static void stream_cell(struct uavs_table *table, struct uavs_table_cell cell)
     }
 }
 
-static void add_cell(struct uavs_table *table, struct uavs_table_cell cell)
+static void show_cell(struct uavs_table *table, struct uavs_table_cell cell)
 {
     if (table->failed) {
         return;
@@ -149,6 +181,20 @@ static void add_cell(struct uavs_table *table, struct uavs_table_cell cell)
     if (++table->column == table->ncolumns) {
         table->column = 0;
         table->nrows++;
+    }
+}
+
+static void add_cell(struct uavs_table *table, struct uavs_table_cell cell)
+{
+    struct uavs_picker *picker = table->picker;
+    if (!picker) {
+        show_cell(table, cell);
+        return;
+    }
+    settle_columns(table);
+    table->failed |= !uavs_picker_take(picker, cell);
+    for (size_t i = 0; picker->next == 0 && i < picker->npicks; i++) {
+        show_cell(table, picker->picks[i].cell);
     }
 }
 
@@ -179,6 +225,7 @@ static void finish_stream(struct uavs_table *table)
 
 enum uavs_status uavs_table_finish(struct uavs_table *table, struct uavs_error *err)
 {
+    settle_columns(table);
     if (!table->failed) {
         assert(table->ncolumns > 0 && table->column == 0);
         if (uavs_format_is_for_people(table->format)) {
@@ -187,14 +234,20 @@ enum uavs_status uavs_table_finish(struct uavs_table *table, struct uavs_error *
             finish_stream(table);
         }
     }
-    bool failed = table->failed || table->line.failed;
+    enum uavs_status status = UAVS_OK;
+    if (table->picker && table->picker->unknown) {
+        status = uavs_picker_refuse(table->picker, err);
+    } else if (table->failed || table->line.failed) {
+        status = uavs_no_memory(err);
+    }
     uavs_table_discard(table);
-    return failed ? uavs_no_memory(err) : UAVS_OK;
+    return status;
 }
 
 void uavs_table_discard(struct uavs_table *table)
 {
     uavs_page_free(table->page);
+    uavs_picker_free(table->picker);
     uavs_text_free(&table->line);
     uavs_arena_free(&table->arena);
     *table = (struct uavs_table){.out = table->out,

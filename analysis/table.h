@@ -64,6 +64,8 @@ struct uavs_table {
     enum uavs_format format;
     size_t width;     /* of the terminal; 0 asks `out`, and sets no limit if it is not one */
     size_t most_rows; /* unless 0, HTML shows only so many, and says how many there are */
+    const char *const *chosen; /* the only columns to show, in this order */
+    size_t nchosen;            /* 0 shows all */
 
     /* Private. */
     struct uavs_arena arena;
@@ -73,6 +75,7 @@ struct uavs_table {
     size_t nrows;  /* complete so far */
     struct uavs_text line;
     struct uavs_page *page;
+    struct uavs_picker *picker;
     bool failed;
 };
 

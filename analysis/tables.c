@@ -1,5 +1,6 @@
 #include "analysis/tables.h"
 
+#include "analysis/condition.h"
 #include "analysis/keys.h"
 #include "analysis/metrics.h"
 
@@ -44,8 +45,28 @@ static void add_metric(struct uavs_table *table, const struct uavs_stored_column
     uavs_table_number(table, metric->max);
 }
 
-enum uavs_status uavs_tabulate_metrics(struct uavs_sample *sample, struct uavs_table *table,
-                                       struct uavs_error *err)
+static enum uavs_status choose_metrics(struct uavs_sample *sample, struct uavs_names named,
+                                       struct uavs_names *names, struct uavs_error *err)
+{
+    if (named.count == 0) {
+        UAVS_TRY(uavs_varying_parameters(sample, names, err));
+        return uavs_sample_names(sample, UAVS_STORED_METRIC, names, err);
+    }
+    for (size_t i = 0; i < named.count; i++) {
+        const struct uavs_stored_column *column;
+        UAVS_TRY(uavs_column_named(sample, "--y", named.items[i], &column, err));
+        if (column->type == UAVS_STORED_TEXT || column->choices) {
+            return uavs_fail(err, UAVS_EINPUT, UAVS_NOWHERE,
+                             "--y names \"%s\", which is text and has no mean; name a metric",
+                             column->name);
+        }
+    }
+    *names = named;
+    return UAVS_OK;
+}
+
+enum uavs_status uavs_tabulate_metrics(struct uavs_sample *sample, struct uavs_names named,
+                                       struct uavs_table *table, struct uavs_error *err)
 {
     static const struct uavs_heading headings[] = {
         {"metric", .key = true},
@@ -58,8 +79,7 @@ enum uavs_status uavs_tabulate_metrics(struct uavs_sample *sample, struct uavs_t
         {"max", .show = UAVS_SHOW_ROUNDED, .mixed = true},
     };
     struct uavs_metrics metrics = {0};
-    UAVS_TRY(uavs_varying_parameters(sample, &metrics.names, err));
-    UAVS_TRY(uavs_sample_names(sample, UAVS_STORED_METRIC, &metrics.names, err));
+    UAVS_TRY(choose_metrics(sample, named, &metrics.names, err));
     UAVS_TRY(uavs_metrics_measure(sample, &metrics, err));
     uavs_keyed_columns(table, sample, headings, UAVS_COUNT(headings));
     for (size_t group = 0; group < sample->ngroups; group++) {

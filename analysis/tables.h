@@ -9,7 +9,9 @@ enum uavs_status uavs_tabulate_latency(struct uavs_sample *sample, struct uavs_t
                                        struct uavs_error *err);
 enum uavs_status uavs_tabulate_success(struct uavs_sample *sample, struct uavs_table *table,
                                        struct uavs_error *err);
-enum uavs_status uavs_tabulate_metrics(struct uavs_sample *sample, struct uavs_table *table,
-                                       struct uavs_error *err);
+
+/* Of the named columns of `runs` or, with none, of the varying parameters and all metrics. */
+enum uavs_status uavs_tabulate_metrics(struct uavs_sample *sample, struct uavs_names named,
+                                       struct uavs_table *table, struct uavs_error *err);
 
 #endif

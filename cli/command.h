@@ -56,6 +56,10 @@ struct cli {
 /* Reads the arguments. Exits after --help, --version or a usage error. */
 void cli_parse(struct cli *cli, int argc, char **argv);
 
+/* The first argument that is neither an option nor the value of one, or NULL. It is for choosing
+ * a table of options, so one that `cli` lacks counts as taking a value. */
+const char *cli_first_operand(const struct cli *cli, int argc, char **argv);
+
 /* Prints the error with a pointer to --help, and exits with CLI_TROUBLE. */
 _Noreturn void cli_usage_error(struct cli *cli, const char *format, ...) UAVS_PRINTF(2);
 

@@ -46,6 +46,10 @@ enum uavs_status cli_design_adopt(struct cli *cli, const struct cli_flight *flig
                          "a Latin hypercube of %" PRIu64 " points has no replication %" PRIu64
                          "; give -n as the batch had it",
                          design->size, provenance->first_replication);
+    } else if (flight->batch_size && !flight->replication && design->size == 0) {
+        uavs_warn(&cli->err, UAVS_NOWHERE,
+                  "-n changes nothing here, as one run is flown; for %s runs, use uavs-batch",
+                  flight->batch_size);
     }
     return UAVS_OK;
 }

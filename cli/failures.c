@@ -54,6 +54,26 @@ void cli_failures_name_files(const struct uavs_spec *spec, struct uavs_error *er
     }
 }
 
+static void add_option(struct uavs_text *command, const char *option, const char *value)
+{
+    if (value) {
+        uavs_text_printf(command, " %s ", option);
+        uavs_shell_word(command, value);
+    }
+}
+
+/* A result does not hold how its nodes joined. A lone run takes one address. */
+static void add_node_options(struct uavs_text *command, const struct cli_nodes *nodes)
+{
+    add_option(command, "--listen", nodes->addresses.count > 0 ? nodes->addresses.items[0] : NULL);
+    add_option(command, "--key", nodes->key);
+    for (size_t i = 0; i < nodes->allowed.count; i++) {
+        add_option(command, "--allow", nodes->allowed.items[i]);
+    }
+    add_option(command, "--join-timeout", nodes->join_timeout);
+    add_option(command, "--node-timeout", nodes->timeout);
+}
+
 static enum uavs_status report_one(const struct cli_failures *failures, uint64_t row,
                                    struct uavs_error *err)
 {
@@ -67,6 +87,7 @@ static enum uavs_status report_one(const struct cli_failures *failures, uint64_t
         uavs_rerun_from_command(&command, failures->flight->output, (uint64_t)run);
     } else {
         uavs_rerun_command(&command, failures->study, failures->scenario, (uint64_t)run);
+        add_node_options(&command, &failures->flight->nodes);
     }
     uavs_error_add(err, false, UAVS_NOWHERE, "run %.0f failed: %s; to repeat it: %s", run, message,
                    uavs_text_of(&command));

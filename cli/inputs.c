@@ -27,6 +27,12 @@ static void take_scenario(struct cli *cli, struct cli_inputs *inputs, const char
         cli_usage_error(cli, "%s is no scenario; to replay a flight log, write --twin %s", path,
                         path);
     }
+    if (suffix && strcmp(suffix, ".h5") == 0 && !uavs_seems_scenario(path)) {
+        cli_usage_error(cli,
+                        "%s is no scenario; results are for uavs-stats or `uavs-run --rerun`, "
+                        "and snapshots for `uavs-run --from`",
+                        path);
+    }
     if (inputs->scenario) {
         cli_usage_error(cli, "give one scenario, not also \"%s\"", path);
     }

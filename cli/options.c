@@ -155,6 +155,30 @@ static void take_verb(struct cli *cli)
     }
 }
 
+static bool takes_next(const struct cli *cli, const char *given)
+{
+    bool is_long = given[1] == '-';
+    for (size_t i = 0; i < cli->noptions; i++) {
+        if (is_long && strcmp(given + 2, cli->options[i].name) == 0) {
+            return cli->options[i].argument;
+        }
+    }
+    if (is_long) {
+        return !strchr(given, '=') && uavs_words_find("strict quiet help version", given + 2) < 0;
+    }
+    return strlen(given + 1 + strspn(given + 1, "qh")) == 1;
+}
+
+const char *cli_first_operand(const struct cli *cli, int argc, char **argv)
+{
+    for (int i = 1; i < argc; i += takes_next(cli, argv[i]) ? 2 : 1) {
+        if (argv[i][0] != '-' || argv[i][1] == '\0') {
+            return argv[i];
+        }
+    }
+    return NULL;
+}
+
 void cli_parse(struct cli *cli, int argc, char **argv)
 {
     gsl_set_error_handler_off();

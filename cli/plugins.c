@@ -7,6 +7,7 @@
 
 #include "api/registry.h"
 #include "base/file.h"
+#include "cli/signals.h"
 
 /* In a worker. Standard output may carry the result file, which a plug-in's printf would spoil. */
 static void divert_printing(void)
@@ -27,6 +28,9 @@ bool cli_plugins_open(struct uavs_plugins *plugins, struct cli *cli, struct cli_
     }
     if (files.count > 0) {
         pthread_atfork(NULL, NULL, divert_printing);
+        cli_signals_explain_crashes(
+            cli->name, "it crashed, most likely in a plug-in; to see where, build that with -g, "
+                       "and give the same command to `gdb --args`");
     }
     uavs_plugins_open(plugins, &uavs_stock_registry, files.items, files.count, &cli->err);
     return cli_report(cli);

@@ -1,4 +1,4 @@
-/* SIGHUP, SIGINT and SIGTERM, put off while there is something to clean up. */
+/* SIGHUP, SIGINT and SIGTERM, put off while there is something to clean up; and crashes. */
 #ifndef UAVS_CLI_SIGNALS_H
 #define UAVS_CLI_SIGNALS_H
 
@@ -16,5 +16,9 @@ void cli_signals_forget(void);
 /* Lets them end the process again. If one came meanwhile, it does so now, so that a shell or make
  * sees an interruption rather than a failure. */
 void cli_signals_release(void);
+
+/* Has a crash of this process print an error before it takes its course. A child of the process
+ * prints nothing. Only the first call counts. */
+void cli_signals_explain_crashes(const char *command, const char *message);
 
 #endif

@@ -42,8 +42,8 @@ static int merge(int argc, char **argv)
         {"format", 0, "FORMAT", "of the summary", .text = &flight.format},
     };
     struct cli cli = {"uavs-batch", merge_usage, "  uavs-batch merge part-*.h5 -o study.h5\n",
-                      .options = options, .noptions = UAVS_COUNT(options)};
-    cli_parse(&cli, argc - 1, argv + 1);
+                      "merge",      options,     .noptions = UAVS_COUNT(options)};
+    cli_parse(&cli, argc, argv);
     if (cli.operands.count == 0 || !flight.output) {
         cli_usage_error(&cli, "merge needs the shards' files, and -o OUT");
     }
@@ -52,9 +52,6 @@ static int merge(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
-    if (argc > 1 && strcmp(argv[1], "merge") == 0) {
-        return merge(argc, argv);
-    }
     if (argc > 1 && strcmp(argv[1], "slurm-job") == 0) {
         return cli_slurm_job(argc - 1, argv + 1);
     }
@@ -92,6 +89,10 @@ int main(int argc, char **argv)
     };
     struct cli cli = {"uavs-batch", usage, examples, .options = options,
                       .noptions = UAVS_COUNT(options)};
+    const char *first = cli_first_operand(&cli, argc, argv);
+    if (first && strcmp(first, "merge") == 0) {
+        return merge(argc, argv);
+    }
     cli_parse(&cli, argc, argv);
     return cli_fly(&cli, &flight);
 }

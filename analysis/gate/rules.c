@@ -176,6 +176,10 @@ static enum uavs_status add_margin(struct uavs_sample *sample, struct uavs_rules
         return refuse(err, "--margin", text, "%s",
                       "that is a limit; write METRIC=AMOUNT, or use `uavs-stats check`");
     }
+    if (strchr(text, '=') != strrchr(text, '=')) {
+        return refuse(err, "--margin", text, "%s",
+                      "it takes one metric; give each its own --margin");
+    }
     size_t length = strcspn(text, "=");
     struct uavs_gauge gauge;
     UAVS_TRY(find_gauge(sample, text, length, &gauge, err));

@@ -28,6 +28,12 @@ static enum uavs_status tabulate_timing(struct uavs_sample *sample, struct uavs_
     return uavs_tabulate_timing(sample, false, table, err);
 }
 
+static enum uavs_status tabulate_metrics(struct uavs_sample *sample, struct uavs_table *table,
+                                         struct uavs_error *err)
+{
+    return uavs_tabulate_metrics(sample, (struct uavs_names){0}, table, err);
+}
+
 struct topic {
     const char *id; /* the subcommand that prints all of it */
     const char *heading;
@@ -52,7 +58,7 @@ static const struct topic optional_topics[] = {
 
 static const struct topic metrics = {"metrics", "Metrics",
                                      "Each metric's mean, over the n runs that have a value.",
-                                     .tabulate = uavs_tabulate_metrics};
+                                     .tabulate = tabulate_metrics};
 
 static enum uavs_status write_topic(struct uavs_report_page *page, const struct topic *topic,
                                     struct uavs_error *err)

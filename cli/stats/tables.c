@@ -46,6 +46,7 @@ static const char examples[] =
     "  uavs-batch relay.xml -n 200 --sweep loss=0,0.05 -o - | uavs-stats success -\n"
     "  uavs-stats latency before=old.h5 after=new.h5 --format md\n"
     "  uavs-stats latency relay.h5 --by sender --quantiles 50%,99.9% --deadline 20ms\n"
+    "  uavs-stats latency sweep.h5 --columns loss,on_time,p95_ms -o table.tex\n"
     "  uavs-stats success relay.h5 --by breeze --where loss=0.02\n"
     "  uavs-stats metrics --pool monday.h5 tuesday.h5 -o metrics.csv\n"
     "  uavs-stats trace flight.h5 --fields attitude,battery --format csv\n"
@@ -62,12 +63,13 @@ struct request {
     struct cli_list by_lists;
     struct cli_list field_lists;
     struct cli_list metric_lists;
+    struct cli_list column_lists;
     bool detail, forks;
 
     uint64_t run;
     bool by_vehicle;
     enum uavs_format format;
-    struct uavs_names fields, metrics;
+    struct uavs_names fields, metrics, columns;
 };
 
 static bool is_verb(const struct cli *cli, const char *verb)
@@ -113,13 +115,13 @@ static enum uavs_status fill_table(struct cli *cli, struct request *request,
         return uavs_tabulate_success(sample, table, &cli->err);
     }
     if (is_verb(cli, "metrics")) {
-        return uavs_tabulate_metrics(sample, table, &cli->err);
+        return uavs_tabulate_metrics(sample, request->metrics, table, &cli->err);
     }
     if (is_verb(cli, "runs")) {
         return uavs_tabulate_runs(sample, request->run, table, &cli->err);
     }
     if (is_verb(cli, "events")) {
-        return uavs_tabulate_events(sample, choice, table, &cli->err);
+        return uavs_tabulate_events(sample, choice, request->fields, table, &cli->err);
     }
     return uavs_tabulate_trace(sample, choice, request->fields, table, &cli->err);
 }
@@ -133,7 +135,10 @@ static enum uavs_status print_table(struct cli *cli, void *context, FILE *out)
     if (is_verb(cli, "airframe")) {
         return uavs_airframes_write(&request->common.sample, request->run, out, &cli->err);
     }
-    struct uavs_table table = {.out = out, .format = request->format};
+    struct uavs_table table = {.out = out,
+                               .format = request->format,
+                               .chosen = request->columns.items,
+                               .nchosen = request->columns.count};
     enum uavs_status status = fill_table(cli, request, &table);
     if (status == UAVS_OK) {
         return uavs_table_finish(&table, &cli->err);
@@ -168,6 +173,22 @@ static enum uavs_status regroup(struct cli *cli, struct request *request)
     return parameters.count > 0 ? uavs_sample_regroup(sample, parameters, &cli->err) : UAVS_OK;
 }
 
+/* The distinct words that an option was given. */
+static struct uavs_names names_of(struct cli *cli, const char *option, struct cli_list lists)
+{
+    struct cli_list words = cli_words(cli, lists);
+    if (lists.count > 0 && words.count == 0) {
+        cli_usage_error(cli, "%s needs a value", option);
+    }
+    struct uavs_names names = {0};
+    for (size_t i = 0; i < words.count; i++) {
+        if (uavs_names_add(&cli->arena, &names, words.items[i]) == SIZE_MAX) {
+            cli_usage_error(cli, "out of memory");
+        }
+    }
+    return names;
+}
+
 static enum uavs_status serve(struct cli *cli, struct request *request)
 {
     const char *run = request->run_text;
@@ -175,11 +196,10 @@ static enum uavs_status serve(struct cli *cli, struct request *request)
         cli_usage_error(cli, "--run applies to %s only with --detail", cli->verb);
     }
     request->run = run ? cli_whole(cli, "--run", run, 0, INT64_MAX) : UAVS_EVERY_RUN;
-    struct cli_list fields = cli_words(cli, request->field_lists);
-    request->fields = (struct uavs_names){fields.items, fields.count};
-    struct cli_list metrics = cli_words(cli, request->metric_lists);
-    request->metrics = (struct uavs_names){metrics.items, metrics.count};
-    if (is_verb(cli, "sensitivity") && metrics.count == 0) {
+    request->fields = names_of(cli, "--fields", request->field_lists);
+    request->metrics = names_of(cli, "--y", request->metric_lists);
+    request->columns = names_of(cli, "--columns", request->column_lists);
+    if (is_verb(cli, "sensitivity") && request->metrics.count == 0) {
         cli_usage_error(cli, "sensitivity needs the metric to explain; give --y METRIC");
     }
     UAVS_TRY(uavs_format_parse(stats_format_name(&request->common), &request->format, &cli->err));
@@ -204,8 +224,11 @@ int stats_tables(int argc, char **argv)
          "give rows for these parameters, joining the other cells; a drawn one is cut into ranges, "
          "or at NAME=0:2:8. latency also takes sender or receiver, and timing vehicle",
          .list = &request.by_lists, .verbs = "summary latency success metrics timing"},
-        {"y", 0, "LIST", "the metrics, criteria or derived parameters to explain",
-         .list = &request.metric_lists, .verbs = "sensitivity"},
+        {"y", 0, "LIST", "the metrics, criteria or parameters to list, or to explain",
+         .list = &request.metric_lists, .verbs = "metrics sensitivity"},
+        {"columns", 0, "LIST", "show only these columns, in this order",
+         .list = &request.column_lists,
+         .verbs = "latency success metrics runs trace events twin branches timing sensitivity"},
         {STATS_POOL(common)},
         {STATS_ALLOW_INCOMPLETE(common)},
         {"run", 0, "N", "show only run N", .text = &request.run_text,
@@ -215,8 +238,9 @@ int stats_tables(int argc, char **argv)
         {"detail", .help = "list each prediction, or each run's own decisions",
          .flag = &request.detail, .verbs = "twin branches"},
         {"fields", 0, "LIST",
-         "add to the trace: attitude, battery, mode, earth, utc, quaternion, a column, or all",
-         .list = &request.field_lists, .verbs = "trace"},
+         "add to the trace: attitude, battery, mode, earth, utc, quaternion, a column, or all; to "
+         "the events: utc",
+         .list = &request.field_lists, .verbs = "trace events"},
     };
     struct cli cli = {STATS_CLI(usage, examples, options)};
     cli_parse(&cli, argc, argv);

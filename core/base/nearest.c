@@ -47,9 +47,17 @@ static bool adds_suffix(const char *wanted, const char *name)
     return suffix && (size_t)(suffix - name) == length && strncmp(name, wanted, length) == 0;
 }
 
+/* Whether `name` is that of an owner and `wanted`, as "fleet.reserve" is of "reserve". */
+static bool adds_owner(const char *wanted, const char *name)
+{
+    const char *dot = strchr(name, '.');
+    return dot && (strcmp(dot + 1, wanted) == 0 || adds_suffix(wanted, dot + 1));
+}
+
 void uavs_nearest_offer(struct uavs_nearest *nearest, const char *name)
 {
-    size_t distance = adds_suffix(nearest->wanted, name) ? 0 : edit_distance(nearest->wanted, name);
+    bool completes = adds_suffix(nearest->wanted, name) || adds_owner(nearest->wanted, name);
+    size_t distance = completes ? 0 : edit_distance(nearest->wanted, name);
     if (nearest->offered == 0 || distance < nearest->distance) {
         nearest->distance = distance;
         snprintf(nearest->best, sizeof nearest->best, "%s", name);

@@ -191,7 +191,7 @@ enum uavs_status uavs_value_read(struct uavs_params *params, const struct uavs_n
     if (parse(field, value, &complaint)) {
         return UAVS_OK;
     }
-    const char *origin = attribute->overridden ? ", as set on the command line," : "";
+    const char *origin = attribute->overridden ? ", as you set it," : "";
     if (field->type != UAVS_ID && strstr(attribute->text, "${")) {
         return uavs_fail(err, UAVS_EINPUT, node->where,
                          "<%s> %s=\"%.80s\"%s gives \"%.80s\", which %s", node->name, field->name,

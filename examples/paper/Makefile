@@ -31,7 +31,7 @@ out/quantiles.svg: out/study.h5
 	uavs-stats plot sweep $< --y status --xlabel 'Link rate (kbit/s)' --width 140mm --height 80mm -o $@
 
 out/latency.tex: out/study.h5
-	uavs-stats latency $< --quantiles 95% -o $@
+	uavs-stats latency $< --columns link,flow,on_time,mean_ms,p95_ms -o $@
 
 paper: all
 	pdflatex -interaction=batchmode -output-directory=out paper.tex

@@ -221,6 +221,10 @@ column_of() {
     run -3 uavs-batch probe.xml --plugin probe.so -n 1 --sweep p.mischief=crash,none
     contains "$output" "1 of 2 runs failed"
     contains "$output" "--plugin probe.so"
+    [[ $output != *"most likely"* ]]
+    ulimit -c 0
+    run ! uavs-run probe.xml --plugin probe.so --set p.mischief=crash
+    contains "$output" "uavs-run: error: it crashed, most likely in a plug-in"
 }
 
 @test "each mistake in a table is named" {

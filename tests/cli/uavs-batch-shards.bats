@@ -123,3 +123,10 @@ with h5py.File("1.h5", "r+") as f:
     run -2 uavs-batch link.xml --shard 0/2 --until heard=1pt -o out/a.h5
     contains "$output" "a shard has only some"
 }
+
+@test "options may stand before merge, and a value that is called merge is no subcommand" {
+    uavs-scenario new radio -o radio.xml
+    uavs-batch -o merge radio.xml -n 2 --set clock.duration=1s --shard 0/1
+    uavs-batch -q --format csv -o whole.h5 --resume merge merge >summary
+    uavs-stats summary whole.h5 --format csv | cmp - summary
+}

@@ -111,3 +111,53 @@ XML
     [[ $(column_of lost latency -q fan.h5 --by receiver) == "30 0" ]]
     [[ $(column_of max_ms latency -q fan.h5 --by receiver) == " 1.001" ]]
 }
+
+@test "--columns gives the named columns of the whole table, in their order" {
+    sweep=$RESULTS/sweep.h5
+    uavs-stats latency "$sweep" --columns p95_ms,flow --columns loss,flow --format tsv >chosen
+    [ "$(head -1 chosen | tr '\t' ' ')" = "p95_ms p95_ms_lo p95_ms_hi flow loss" ]
+    for name in p95_ms p95_ms_hi flow loss; do
+        [ "$(values_of $name <chosen | paste -sd' ')" = "$(column_of $name latency "$sweep")" ]
+    done
+    run -0 uavs-stats latency "$sweep" --columns flow,on_time --format latex
+    [ "${lines[0]}" = '\begin{tabular}{lr}' ]
+    [ "$(uavs-stats runs "$sweep" --columns fingerprint --format json | grep -c fingerprint)" = 120 ]
+    run -2 uavs-stats latency "$sweep" --columns flow,p95 --format csv
+    [ "$output" = 'uavs-stats: error: the table has no column "p95"; did you mean "p95_ms"?' ]
+}
+
+@test "metrics --y lists only the named metrics" {
+    [ "$(column_of metric metrics "$RESULTS/link.h5" --y data.lost,good)" = "data.lost good" ]
+    [ "$(column_of mean metrics "$RESULTS/link.h5" --y good)" = \
+        "$(column_of rate success "$RESULTS/link.h5")" ]
+    run -2 uavs-stats metrics "$RESULTS/link.h5" --y on_time
+    contains "$output" 'did you mean "data.on_time"?'
+    run -2 uavs-stats metrics "$RESULTS/link.h5" --y fingerprint
+    contains "$output" "is text and has no mean"
+}
+
+@test "the events of a dated log can show UTC" {
+    printf '%s\n' time,lat,lon,alt,mode 2024-05-01T10:00:00Z,47,8,400,hold \
+        2024-05-01T10:00:01Z,47,8,400,hold 2024-05-01T10:00:02Z,47,8,400,auto >log.csv
+    uavs-run -q --twin log.csv -o replay.h5
+    run -0 uavs-stats events replay.h5 --fields utc --columns detail,utc --format csv
+    contains "$output" auto,2024-05-01T10:00:02.000000Z
+    run -2 uavs-stats events replay.h5 --fields battery
+    run -2 uavs-stats events "$RESULTS/hop.h5" --fields utc
+    contains "$output" "it has no UTC"
+}
+
+@test "a summary names only the causes to which vehicles were lost" {
+    sed 's|</scenario>|<fault for="pair.0" kind="vehicle" at="9s"/>&|' "$RESULTS/hop.xml" >fall.xml
+    [ "$(uavs-run fall.xml | grep -o 'pair.lost_[a-z]*')" = pair.lost_fault ]
+    [ "$(uavs-run fall.xml --format csv | grep -c pair.lost_)" = 5 ]
+}
+
+@test "a newcomer's slips get their remedies" {
+    run -0 uavs-run "$RESULTS/link.xml" -n 50
+    contains "$output" "for 50 runs, use uavs-batch"
+    run -2 uavs-batch "$RESULTS/link.h5"
+    contains "$output" "results are for uavs-stats"
+    run -2 uavs-stats compare "$RESULTS/link.h5" "$RESULTS/link.h5" --margin good=2pt,data.lost=2%
+    contains "$output" "give each its own --margin"
+}

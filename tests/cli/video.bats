@@ -44,6 +44,14 @@ refused() {
     [ ! -s said ]
 }
 
+@test "the summary tells of a bitrate that the encoder cannot keep to" {
+    run -0 uavs-run v.xml --set video.bitrate=20Mbps
+    contains "$output" "% of its bitrate; the pictures need no more"
+    between "$(metric bitrate_use v.xml --set video.bitrate=20Mbps)" 0 0.1
+    run -0 uavs-run v.xml --set video.bitrate=60kbps
+    [[ $output != *"of its bitrate"* ]]
+}
+
 # backdate FILE: makes it say that OpenH264 1.8.0 coded it.
 backdate() {
     /usr/bin/python3 - "$1" <<'END'

@@ -18,7 +18,7 @@ static const struct uavs_pool_type pools[] = {
 };
 
 enum { FRAMES, DECODED_FPS, INTACT_FPS, SHARES, LATE = SHARES + UAVS_FRAME_FATES, MEAN, P50, P95 };
-enum { MAX = P95 + 1, PSNR, SHOWN_PSNR, BITRATE, METRICS };
+enum { MAX = P95 + 1, PSNR, SHOWN_PSNR, BITRATE, BITRATE_USE, METRICS };
 
 #define SHARE .share = true, .worse = UAVS_IF_MORE
 #define LATENCY .unit = "ms", .worse = UAVS_IF_MORE
@@ -45,6 +45,7 @@ static const struct uavs_metric metrics[METRICS] = {
     [SHOWN_PSNR] = {"shown_psnr_db", "dB", "the same, without the frozen", .worse = UAVS_IF_LESS},
     [BITRATE] = {"bitrate_bps", "bit/s",
                  .help = "what an encoder gave, without the packets' headers"},
+    [BITRATE_USE] = {"bitrate_use", .help = "that, over the bitrate that it was asked for"},
 };
 
 enum { ROW_FRAME, ROW_TAKEN, ROW_FATE, ROW_PSNR, ROW_FIELDS };
@@ -186,6 +187,7 @@ static void measure(const struct uavs_batch *batch, double *values)
     values[PSNR] = psnr_db(shown_error + uavs_get(video, VIDEO_FROZEN_ERROR), frames);
     values[SHOWN_PSNR] = psnr_db(shown_error, shown);
     values[BITRATE] = ratio(8 * uavs_get(video, VIDEO_BYTES), watched_s);
+    values[BITRATE_USE] = ratio(values[BITRATE], uavs_get(video, VIDEO_BITRATE));
     measure_latency(video, values);
 }
 

@@ -28,6 +28,7 @@ load nodes
     scenario
     node pilot "run.replication == 0 or 1 / 0"
     run -3 uavs-batch lab.xml -n 4 --listen ipc://s
+    contains "$output" " --listen ipc://s"
     contains "$output" "node pilot failed: ZeroDivisionError"
     contains "$output" "lost in an earlier run"
 }
