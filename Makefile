@@ -159,11 +159,12 @@ $(BUILD)/tests/fuzz/test_replay: $(call objects,$(filter-out %/libfuzzer.c,$(FUZ
 $(BUILD)/fuzzer: $(call objects,$(FUZZ_C)) $(BUILD)/libuavs.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -fsanitize=fuzzer $^ $(LIBS) -o $@
 
-# man/NAME.SECTION.md becomes the page NAME.SECTION.
+# man/NAME.SECTION.md becomes the page NAME.SECTION, without its pictures and the targets of its links.
 $(BUILD)/man/%: man/%.md scripts/package/fit-tables.awk
 	@mkdir -p $(@D)
+	sed -E '/^!\[/d; s/\[([^]]+)\]\([a-z0-9.-]+\.md\)/\1/g' $< | \
 	lowdown -s -Tman --out-no-smarty -M title=$(basename $*) -M source=uavs \
-	    -M section=$(subst .,,$(suffix $*)) -o $@.raw $<
+	    -M section=$(subst .,,$(suffix $*)) -o $@.raw
 	LC_ALL=C awk -f scripts/package/fit-tables.awk $@.raw >$@
 	@rm $@.raw
 

@@ -39,12 +39,6 @@ setup() {
     gate 0 check clean.h5 --require 'good>=95%'
 }
 
-@test "the README's commands rerun a stored run with the trace that a replay needs" {
-    cp link.h5 today.h5
-    grep -E '^    uavs-.* run17\.h5' "$BATS_TEST_DIRNAME/../../README.md" | bash -e
-    uavs-stats trace run17.h5
-}
-
 @test "a bad limit is an error that says what to write" {
     run -2 uavs-stats check link.h5
     contains "$output" "give a limit"

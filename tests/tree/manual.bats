@@ -35,3 +35,18 @@ load ../support/common
         "$ROOT"/man/uavs-{scenarios.5,navigation.7,radio.7,flocking.7,places.7,cameras.7,designs.7,nodes.7}.md
     uavs-scenario validate --strict example*.xml
 }
+
+@test "the overview leads to every page and example, and every reference leads somewhere" {
+    overview=$(<"$ROOT/man/uavs.7.md")
+    cd "$ROOT/man"
+    for page in uavs-*.md; do
+        contains "$overview" "]($page)"
+    done
+    for makefile in ../examples/*/Makefile; do
+        contains "$overview" "\`$(basename "${makefile%/*}")\`"
+    done
+    grep -ohE '\*\*uavs[a-z-]*\*\*\([0-9]\)' ./*.md | sed -E 's/\*//g; s/\((.)\)/.\1.md/' | sort -u | xargs ls
+    grep -ohP '\]\(\K[^)#:]+(?=[)#])' ./*.md | xargs ls
+    cd "$ROOT"
+    grep -ohP '\]\(\K[^)#:]+(?=[)#])' README.md CONTRIBUTING.md | xargs ls
+}
