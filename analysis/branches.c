@@ -44,7 +44,7 @@ static struct uavs_estimate mean_of(const struct uavs_metrics *metrics, size_t g
 static struct uavs_odds odds_of(const struct uavs_sample *sample,
                                 const struct uavs_metrics *metrics, size_t index)
 {
-    const struct uavs_group *group = &sample->groups[index];
+    const struct uavs_run_group *group = &sample->groups[index];
     const struct uavs_results *results = results_of(sample, index);
     struct uavs_odds odds = {
         .group = group->history,

@@ -81,7 +81,7 @@ static bool gather(struct uavs_delay_list list, size_t stretch, struct uavs_aren
                    struct uavs_flow_run *delays)
 {
     const double longest_ms = 1e12;
-    struct uavs_pool pool = {0};
+    struct uavs_latency_pool pool = {0};
     bool added = true;
     for (size_t i = stretch_start(list, stretch); i < stretch_start(list, stretch + 1); i++) {
         double ms = fmin(list.ms[i], longest_ms);
@@ -92,28 +92,29 @@ static bool gather(struct uavs_delay_list list, size_t stretch, struct uavs_aren
                                     .mean_ms = ms,
                                     .max_ms = ms,
                                     .latencies = {&bin, 1}};
-        added &= uavs_pool_add(&pool, &one);
+        added &= uavs_latency_pool_add(&pool, &one);
     }
-    return uavs_pool_as_run(&pool, arena, delays) && added;
+    return uavs_latency_pool_as_run(&pool, arena, delays) && added;
 }
 
 /* The list must be in the order of its measuring. */
 static bool pool_list(struct uavs_sample *sample, struct uavs_delay_list list,
-                      struct uavs_quantiles quantiles, struct uavs_pool *pool)
+                      struct uavs_quantiles quantiles, struct uavs_latency_pool *pool)
 {
     struct uavs_arena arena = {0};
     size_t count = count_stretches(list);
     struct uavs_flow_run *stretches = uavs_arena_alloc(&arena, count, sizeof *stretches);
     bool pooled = stretches;
     for (size_t i = 0; pooled && i < count; i++) {
-        pooled = gather(list, i, &arena, &stretches[i]) && uavs_pool_add(pool, &stretches[i]);
+        pooled =
+            gather(list, i, &arena, &stretches[i]) && uavs_latency_pool_add(pool, &stretches[i]);
     }
-    pooled = uavs_pool_seal(pool, quantiles, &sample->arena) && pooled;
+    pooled = uavs_latency_pool_seal(pool, quantiles, &sample->arena) && pooled;
     for (size_t i = 0; pooled && i < count; i++) {
-        uavs_pool_revisit(pool, &stretches[i]);
+        uavs_latency_pool_revisit(pool, &stretches[i]);
     }
     if (pooled) {
-        pool->total = uavs_pool_conclude(pool, sample->confidence);
+        pool->total = uavs_latency_pool_conclude(pool, sample->confidence);
         pool->total.present = count > 0;
     }
     uavs_arena_free(&arena);
@@ -121,7 +122,7 @@ static bool pool_list(struct uavs_sample *sample, struct uavs_delay_list list,
 }
 
 enum uavs_status uavs_delays_pool(struct uavs_sample *sample, const char *stage,
-                                  struct uavs_quantiles quantiles, struct uavs_pool **pools,
+                                  struct uavs_quantiles quantiles, struct uavs_latency_pool **pools,
                                   struct uavs_error *err)
 {
     bool shows_forks = sample->ngroups > sample->nhistories;
@@ -153,7 +154,7 @@ static void add_figures(struct uavs_table *table, struct uavs_sample *sample,
                         struct uavs_delay_list list)
 {
     static const double shares[] = {0.5, 0.99};
-    struct uavs_pool pool = {0};
+    struct uavs_latency_pool pool = {0};
     if (!pool_list(sample, list, (struct uavs_quantiles){shares, UAVS_COUNT(shares)}, &pool)) {
         table->failed = true;
         return;

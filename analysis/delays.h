@@ -36,7 +36,7 @@ struct uavs_delay_figures uavs_delays_sum_up(struct uavs_delay_list list);
 
 /* As uavs_traffic_pool, for the delays of a stage. */
 enum uavs_status uavs_delays_pool(struct uavs_sample *sample, const char *stage,
-                                  struct uavs_quantiles quantiles, struct uavs_pool **pools,
+                                  struct uavs_quantiles quantiles, struct uavs_latency_pool **pools,
                                   struct uavs_error *err);
 
 /* As those of tables.h. */

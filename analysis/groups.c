@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "analysis/sample.h"
-#include "base/units.h"
 
 static bool is_key(const struct uavs_sample *sample, const char *name)
 {
@@ -128,10 +127,10 @@ static bool place(struct uavs_sample *sample, struct uavs_source *source, struct
         }
     }
     *index = sample->ngroups;
-    struct uavs_group *group = UAVS_APPEND(&sample->arena, sample->groups, sample->ngroups);
+    struct uavs_run_group *group = UAVS_APPEND(&sample->arena, sample->groups, sample->ngroups);
     if (group) {
-        *group = (struct uavs_group){source,   settings,  key.forked, source->groups[key.cell],
-                                     key.fork, key.branch};
+        *group = (struct uavs_run_group){source,   settings,  key.forked, source->groups[key.cell],
+                                         key.fork, key.branch};
     }
     return group;
 }

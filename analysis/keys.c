@@ -41,7 +41,7 @@ void uavs_keyed_columns(struct uavs_table *table, const struct uavs_sample *samp
 }
 
 void uavs_keyed_row(struct uavs_table *table, const struct uavs_sample *sample,
-                    const struct uavs_group *group)
+                    const struct uavs_run_group *group)
 {
     if (uavs_sample_shows_source(sample)) {
         uavs_table_text(table, group->source->label);
@@ -60,7 +60,7 @@ void uavs_keyed_row(struct uavs_table *table, const struct uavs_sample *sample,
 
 const char *uavs_group_label(struct uavs_sample *sample, size_t group, const char *name)
 {
-    const struct uavs_group *keys = &sample->groups[group];
+    const struct uavs_run_group *keys = &sample->groups[group];
     struct uavs_text label = {0};
     uavs_text_add(&label, uavs_sample_shows_source(sample) ? keys->source->label : "");
     for (size_t key = 0; key < sample->nparameters; key++) {

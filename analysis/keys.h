@@ -11,7 +11,7 @@ void uavs_keyed_columns(struct uavs_table *table, const struct uavs_sample *samp
 
 /* Begins a row with the keys of a group. */
 void uavs_keyed_row(struct uavs_table *table, const struct uavs_sample *sample,
-                    const struct uavs_group *group);
+                    const struct uavs_run_group *group);
 
 /* What a legend calls `name`, which may be NULL, in a group of histories. It lives in the sample's
  * arena, and is NULL when memory runs out. */

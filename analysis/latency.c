@@ -6,7 +6,7 @@
 #include "worlds/video/vocabulary.h"
 
 struct pooling {
-    struct uavs_pool *pools;
+    struct uavs_latency_pool *pools;
     size_t nparts;
 };
 
@@ -14,20 +14,20 @@ static bool add(void *context, const struct uavs_sampled_run *run, size_t part,
                 const struct uavs_flow_run *messages)
 {
     const struct pooling *pooling = context;
-    return uavs_pool_add(&pooling->pools[run->group * pooling->nparts + part], messages);
+    return uavs_latency_pool_add(&pooling->pools[run->group * pooling->nparts + part], messages);
 }
 
 static bool revisit(void *context, const struct uavs_sampled_run *run, size_t part,
                     const struct uavs_flow_run *messages)
 {
     const struct pooling *pooling = context;
-    uavs_pool_revisit(&pooling->pools[run->group * pooling->nparts + part], messages);
+    uavs_latency_pool_revisit(&pooling->pools[run->group * pooling->nparts + part], messages);
     return true;
 }
 
 enum uavs_status uavs_traffic_pool(struct uavs_sample *sample, const struct uavs_traffic *traffic,
-                                   struct uavs_quantiles quantiles, struct uavs_pool **pools,
-                                   struct uavs_error *err)
+                                   struct uavs_quantiles quantiles,
+                                   struct uavs_latency_pool **pools, struct uavs_error *err)
 {
     struct pooling pooling = {.nparts = uavs_traffic_parts(traffic)};
     size_t count = sample->ngroups * pooling.nparts;
@@ -38,7 +38,7 @@ enum uavs_status uavs_traffic_pool(struct uavs_sample *sample, const struct uavs
     }
     enum uavs_status status = uavs_messages_visit(sample, traffic, add, &pooling, err);
     for (size_t i = 0; i < count; i++) {
-        if (!uavs_pool_seal(&pooling.pools[i], quantiles, &sample->arena)) {
+        if (!uavs_latency_pool_seal(&pooling.pools[i], quantiles, &sample->arena)) {
             status = uavs_no_memory(err);
         }
     }
@@ -46,7 +46,7 @@ enum uavs_status uavs_traffic_pool(struct uavs_sample *sample, const struct uavs
     UAVS_TRY(uavs_messages_visit(sample, traffic, revisit, &pooling, err));
     for (size_t i = 0; i < count; i++) {
         struct uavs_latency *total = &pooling.pools[i].total;
-        *total = uavs_pool_conclude(&pooling.pools[i], sample->confidence);
+        *total = uavs_latency_pool_conclude(&pooling.pools[i], sample->confidence);
         total->present = traffic->side ? total->runs > 0 : uavs_group_has(sample, i, column);
     }
     return UAVS_OK;
@@ -62,7 +62,7 @@ enum uavs_status uavs_latency_measure(struct uavs_sample *sample, struct uavs_la
     }
     for (size_t flow = 0; flow < nflows; flow++) {
         struct uavs_traffic traffic = {.flow = sample->flows.items[flow]};
-        struct uavs_pool *pools;
+        struct uavs_latency_pool *pools;
         UAVS_TRY(uavs_traffic_pool(sample, &traffic, uavs_sample_quantiles(sample), &pools, err));
         for (size_t group = 0; group < sample->ngroups; group++) {
             (*latencies)[group * nflows + flow] = pools[group].total;

@@ -12,8 +12,8 @@ enum uavs_status uavs_latency_measure(struct uavs_sample *sample, struct uavs_la
 /* Gives concluded pools by group, and then by part, that live in the sample's arena. The result of
  * each is its `total`. */
 enum uavs_status uavs_traffic_pool(struct uavs_sample *sample, const struct uavs_traffic *traffic,
-                                   struct uavs_quantiles quantiles, struct uavs_pool **pools,
-                                   struct uavs_error *err);
+                                   struct uavs_quantiles quantiles,
+                                   struct uavs_latency_pool **pools, struct uavs_error *err);
 
 /* Says how many messages a quantile needs, if some were delivered and they are too few for it.
  * Else it adds nothing to `text`. */

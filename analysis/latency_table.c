@@ -9,7 +9,7 @@
 /* A flow's pools, by group and then by part. */
 struct pooled {
     struct uavs_traffic traffic;
-    struct uavs_pool *pools;
+    struct uavs_latency_pool *pools;
 };
 
 static void add_columns(struct uavs_table *table, const struct uavs_sample *sample,
@@ -37,7 +37,7 @@ static void add_columns(struct uavs_table *table, const struct uavs_sample *samp
     uavs_keyed_columns(table, sample, headings, count);
 }
 
-static void add_figures(struct uavs_table *table, const struct uavs_pool *pool)
+static void add_figures(struct uavs_table *table, const struct uavs_latency_pool *pool)
 {
     const struct uavs_latency *latency = &pool->total;
     uavs_table_number(table, latency->runs);
@@ -59,7 +59,7 @@ static void add_rows(struct uavs_table *table, const struct uavs_sample *sample,
 {
     size_t nparts = uavs_traffic_parts(&flow->traffic);
     for (size_t part = 0; part < nparts; part++) {
-        const struct uavs_pool *pool = &flow->pools[group * nparts + part];
+        const struct uavs_latency_pool *pool = &flow->pools[group * nparts + part];
         if (pool->total.present) {
             uavs_keyed_row(table, sample, &sample->groups[group]);
             uavs_table_text(table, flow->traffic.flow);

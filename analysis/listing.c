@@ -5,7 +5,6 @@
 
 #include "analysis/fields.h"
 #include "analysis/keys.h"
-#include "base/units.h"
 
 enum part { RUNS, TRACE, EVENTS, RECORD };
 
@@ -164,7 +163,7 @@ static void list_rows(const struct listing *listing, const struct uavs_source *s
         if (listing->derives) {
             uavs_derive(cursor, inputs, row.results, row.derived);
         }
-        struct uavs_group group = view.groups[place];
+        struct uavs_run_group group = view.groups[place];
         group.source = source;
         uavs_keyed_row(listing->table, &view, &group);
         add_cells(listing, &row);

@@ -8,7 +8,7 @@
 struct gathering {
     struct uavs_sampled_run first;
     size_t part;
-    struct uavs_pool pool;
+    struct uavs_latency_pool pool;
     struct gathering *next;
 };
 
@@ -28,10 +28,10 @@ static bool end_replication(struct walk *walk)
         struct gathering *gathering = walk->open;
         struct uavs_arena arena = {0};
         struct uavs_flow_run messages;
-        visited = visited && uavs_pool_as_run(&gathering->pool, &arena, &messages) &&
+        visited = visited && uavs_latency_pool_as_run(&gathering->pool, &arena, &messages) &&
                   walk->visit(walk->context, &gathering->first, gathering->part, &messages);
         uavs_arena_free(&arena);
-        uavs_pool_free(&gathering->pool);
+        uavs_latency_pool_free(&gathering->pool);
     }
     return visited;
 }
@@ -70,7 +70,7 @@ static bool take(struct walk *walk, const struct uavs_sampled_run *run, size_t p
         *gathering = (struct gathering){*run, part, .next = walk->open};
         walk->open = gathering;
     }
-    return uavs_pool_add(&gathering->pool, &messages);
+    return uavs_latency_pool_add(&gathering->pool, &messages);
 }
 
 static enum uavs_status visit_run(void *context, const struct uavs_sampled_run *run,

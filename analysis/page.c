@@ -20,7 +20,7 @@ struct shown {
 
 /* Widths only grow from page to page. */
 struct column {
-    struct uavs_survey survey;
+    struct uavs_precision survey;
     struct shown name;
     size_t head;
     size_t tail;
@@ -291,8 +291,8 @@ bool uavs_page_add(struct uavs_table *table, struct uavs_table_cell cell)
             return false;
         }
     }
-    uavs_survey_add(&page->columns[table->column].survey, &table->headings[table->column],
-                    cell.number);
+    uavs_precision_add(&page->columns[table->column].survey, &table->headings[table->column],
+                       cell.number);
     page->cells[page->ncells++] = cell;
     return true;
 }

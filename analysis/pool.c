@@ -6,7 +6,7 @@
 #include "analysis/ranks.h"
 
 /* Makes the counts cover the bins from `first` up to `end`. They grow an octave at a time. */
-static bool cover(struct uavs_pool *pool, uint32_t first, uint32_t end)
+static bool cover(struct uavs_latency_pool *pool, uint32_t first, uint32_t end)
 {
     enum { OCTAVE = 1 << UAVS_OCTAVE_BITS };
     uint32_t old_end = pool->first_bin + pool->nbins;
@@ -63,7 +63,7 @@ void uavs_flow_run_judge(struct uavs_flow_run *run, double deadline_ms)
     }
 }
 
-bool uavs_pool_add(struct uavs_pool *pool, const struct uavs_flow_run *run)
+bool uavs_latency_pool_add(struct uavs_latency_pool *pool, const struct uavs_flow_run *run)
 {
     struct uavs_latency *total = &pool->total;
     total->min_ms = total->runs > 0 ? fmin(total->min_ms, run->min_ms) : run->min_ms;
@@ -112,7 +112,7 @@ static struct uavs_cut cut_at(struct uavs_latencies latencies, double share)
 }
 
 /* Moves the counts that are not 0 to total.latencies. */
-static bool compact(struct uavs_pool *pool, struct uavs_arena *arena)
+static bool compact(struct uavs_latency_pool *pool, struct uavs_arena *arena)
 {
     size_t nbins = 0;
     for (uint32_t i = 0; i < pool->nbins; i++) {
@@ -132,7 +132,8 @@ static bool compact(struct uavs_pool *pool, struct uavs_arena *arena)
     return bins;
 }
 
-bool uavs_pool_as_run(struct uavs_pool *pool, struct uavs_arena *arena, struct uavs_flow_run *run)
+bool uavs_latency_pool_as_run(struct uavs_latency_pool *pool, struct uavs_arena *arena,
+                              struct uavs_flow_run *run)
 {
     bool compacted = compact(pool, arena);
     const struct uavs_latency *total = &pool->total;
@@ -154,8 +155,8 @@ bool uavs_pool_as_run(struct uavs_pool *pool, struct uavs_arena *arena, struct u
     return compacted;
 }
 
-bool uavs_pool_seal(struct uavs_pool *pool, struct uavs_quantiles quantiles,
-                    struct uavs_arena *arena)
+bool uavs_latency_pool_seal(struct uavs_latency_pool *pool, struct uavs_quantiles quantiles,
+                            struct uavs_arena *arena)
 {
     pool->quantiles = quantiles;
     pool->cuts = uavs_arena_alloc(arena, quantiles.count, sizeof *pool->cuts);
@@ -185,7 +186,7 @@ double uavs_count_below(struct uavs_latencies latencies, const struct uavs_cut *
     return (double)count + (shares_bin ? (double)latencies.bins[i].count * cut->part : 0);
 }
 
-void uavs_pool_revisit(struct uavs_pool *pool, const struct uavs_flow_run *run)
+void uavs_latency_pool_revisit(struct uavs_latency_pool *pool, const struct uavs_flow_run *run)
 {
     uavs_ratio_add_residual(&pool->on_time, run->on_time, run->due);
     uavs_ratio_add_residual(&pool->mean_ms, run->mean_ms * run->delivered, run->delivered);
@@ -196,7 +197,7 @@ void uavs_pool_revisit(struct uavs_pool *pool, const struct uavs_flow_run *run)
 }
 
 /* Each end goes out to the edge of its bin. One beyond the data is not known. */
-static struct uavs_estimate estimate_quantile(const struct uavs_pool *pool, size_t q,
+static struct uavs_estimate estimate_quantile(const struct uavs_latency_pool *pool, size_t q,
                                               double confidence)
 {
     const struct uavs_latency *total = &pool->total;
@@ -217,7 +218,8 @@ static struct uavs_estimate estimate_quantile(const struct uavs_pool *pool, size
 }
 
 /* Messages whose lateness is not known widen the interval by all that they could do. */
-static struct uavs_estimate estimate_on_time(const struct uavs_pool *pool, double confidence)
+static struct uavs_estimate estimate_on_time(const struct uavs_latency_pool *pool,
+                                             double confidence)
 {
     struct uavs_estimate share = uavs_share_estimate(&pool->on_time, confidence);
     if (pool->perhaps_on_time > 0 && !isnan(share.lo)) {
@@ -228,7 +230,7 @@ static struct uavs_estimate estimate_on_time(const struct uavs_pool *pool, doubl
     return share;
 }
 
-struct uavs_latency uavs_pool_conclude(struct uavs_pool *pool, double confidence)
+struct uavs_latency uavs_latency_pool_conclude(struct uavs_latency_pool *pool, double confidence)
 {
     struct uavs_latency latency = pool->total;
     if (latency.latencies.nbins == 0) {
@@ -248,8 +250,8 @@ struct uavs_latency uavs_pool_conclude(struct uavs_pool *pool, double confidence
     return latency;
 }
 
-void uavs_pool_free(struct uavs_pool *pool)
+void uavs_latency_pool_free(struct uavs_latency_pool *pool)
 {
     free(pool->counts);
-    *pool = (struct uavs_pool){0};
+    *pool = (struct uavs_latency_pool){0};
 }

@@ -1,17 +1,16 @@
 /* The messages of one flow, pooled over runs. Messages of a run depend on each other, so intervals
  * come from the spread between runs. That takes two passes:
  *
- *     uavs_pool_add for each run; uavs_pool_seal; uavs_pool_revisit for each run; and then
- *     uavs_pool_conclude.
+ *     uavs_latency_pool_add for each run; uavs_latency_pool_seal; uavs_latency_pool_revisit for
+ * each run; and then uavs_latency_pool_conclude.
  */
 #ifndef UAVS_ANALYSIS_POOL_H
 #define UAVS_ANALYSIS_POOL_H
 
 #include "analysis/estimate.h"
 #include "analysis/quantiles.h"
+#include "base/maths.h"
 #include "model/outcome.h"
-
-#define UAVS_NS_PER_MS 1e6
 
 /* What one run knows of the flow, or several that are not independent of each other. */
 struct uavs_flow_run {
@@ -46,7 +45,7 @@ struct uavs_cut {
 };
 
 /* Start from {0}. */
-struct uavs_pool {
+struct uavs_latency_pool {
     struct uavs_latency total;
     struct uavs_ratio on_time, mean_ms;
     double surely_on_time, perhaps_on_time;
@@ -58,17 +57,18 @@ struct uavs_pool {
 };
 
 /* These give false when memory runs out. What they make goes in `arena`. */
-bool uavs_pool_add(struct uavs_pool *pool, const struct uavs_flow_run *run);
-bool uavs_pool_seal(struct uavs_pool *pool, struct uavs_quantiles quantiles,
-                    struct uavs_arena *arena);
+bool uavs_latency_pool_add(struct uavs_latency_pool *pool, const struct uavs_flow_run *run);
+bool uavs_latency_pool_seal(struct uavs_latency_pool *pool, struct uavs_quantiles quantiles,
+                            struct uavs_arena *arena);
 /* In place of sealing: all that was added, as one run. */
-bool uavs_pool_as_run(struct uavs_pool *pool, struct uavs_arena *arena, struct uavs_flow_run *run);
+bool uavs_latency_pool_as_run(struct uavs_latency_pool *pool, struct uavs_arena *arena,
+                              struct uavs_flow_run *run);
 
-void uavs_pool_revisit(struct uavs_pool *pool, const struct uavs_flow_run *run);
-struct uavs_latency uavs_pool_conclude(struct uavs_pool *pool, double confidence);
+void uavs_latency_pool_revisit(struct uavs_latency_pool *pool, const struct uavs_flow_run *run);
+struct uavs_latency uavs_latency_pool_conclude(struct uavs_latency_pool *pool, double confidence);
 
 /* Empties a pool. One that was sealed holds nothing to free. */
-void uavs_pool_free(struct uavs_pool *pool);
+void uavs_latency_pool_free(struct uavs_latency_pool *pool);
 
 double uavs_count_below(struct uavs_latencies latencies, const struct uavs_cut *cut);
 double uavs_quantile_ms(struct uavs_latencies latencies, double share, double min_ms,

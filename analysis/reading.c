@@ -13,8 +13,8 @@ static struct uavs_quantiles quantiles_of(const struct uavs_gauge *gauge)
     return (struct uavs_quantiles){&gauge->quantile, gauge->kind == UAVS_GAUGE_QUANTILE};
 }
 
-static struct uavs_reading read_pool(const struct uavs_gauge *gauge, const struct uavs_pool *pool,
-                                     double confidence)
+static struct uavs_reading read_pool(const struct uavs_gauge *gauge,
+                                     const struct uavs_latency_pool *pool, double confidence)
 {
     const struct uavs_latency *total = &pool->total;
     struct uavs_reading reading = {total->present, total->mean_ms, pool->mean_ms.runs,
@@ -38,7 +38,7 @@ static struct uavs_reading read_pool(const struct uavs_gauge *gauge, const struc
 }
 
 static enum uavs_status pool_gauge(struct uavs_sample *sample, const struct uavs_gauge *gauge,
-                                   struct uavs_pool **pools, struct uavs_error *err)
+                                   struct uavs_latency_pool **pools, struct uavs_error *err)
 {
     if (gauge->stage) {
         return uavs_delays_pool(sample, gauge->stage, quantiles_of(gauge), pools, err);
@@ -54,7 +54,7 @@ enum uavs_status uavs_gauge_read(struct uavs_sample *sample, const struct uavs_g
         return uavs_no_memory(err);
     }
     if (gauge->flow || gauge->stage) {
-        struct uavs_pool *pools;
+        struct uavs_latency_pool *pools;
         UAVS_TRY(pool_gauge(sample, gauge, &pools, err));
         for (size_t group = 0; group < sample->ngroups; group++) {
             (*readings)[group] = read_pool(gauge, &pools[group], sample->confidence);
@@ -76,7 +76,7 @@ enum uavs_status uavs_gauge_read_parts(struct uavs_sample *sample, const struct 
                                        struct uavs_reading **readings, struct uavs_error *err)
 {
     size_t count = sample->ngroups * uavs_traffic_parts(traffic);
-    struct uavs_pool *pools;
+    struct uavs_latency_pool *pools;
     if (!(*readings = uavs_arena_alloc(&sample->arena, count, sizeof **readings))) {
         return uavs_no_memory(err);
     }
@@ -101,7 +101,7 @@ struct walk {
     struct uavs_error *err;
     enum uavs_status status;
     /* By group: the first for pooled messages, and the others for a column. */
-    struct uavs_pool *pools;
+    struct uavs_latency_pool *pools;
     struct uavs_reading *readings;
     struct partial *partials;
 };
@@ -130,7 +130,7 @@ static bool visit_messages(void *context, const struct uavs_sampled_run *run, si
     (void)part;
     struct walk *walk = context;
     const struct uavs_gauge *gauge = walk->gauge;
-    const struct uavs_pool *pool = &walk->pools[run->group];
+    const struct uavs_latency_pool *pool = &walk->pools[run->group];
     if (gauge->kind == UAVS_GAUGE_ON_TIME) {
         pass_on(walk, run, messages->on_time / messages->due,
                 messages->on_time - pool->total.on_time.value * messages->due);

@@ -145,7 +145,7 @@ static bool place(struct regrouping *regrouping, size_t present, size_t class)
 {
     struct uavs_sample *sample = regrouping->sample;
     struct uavs_sorting *sorting = &regrouping->sorting;
-    struct uavs_group group = sample->groups[present];
+    struct uavs_run_group group = sample->groups[present];
     group.settings = uavs_arena_alloc(&sample->arena, regrouping->nkeys, sizeof *group.settings);
     if (!group.settings) {
         return false;
@@ -159,7 +159,7 @@ static bool place(struct regrouping *regrouping, size_t present, size_t class)
     }
     size_t *index = &regrouping->group_of[present * sorting->nclasses + class];
     for (*index = 0; *index < sorting->ngroups; ++*index) {
-        const struct uavs_group *other = &sorting->groups[*index];
+        const struct uavs_run_group *other = &sorting->groups[*index];
         if ((sample->pooled || other->source == group.source) &&
             uavs_same_settings(other->settings, group.settings, regrouping->nkeys)) {
             sample->joins_cells = true;

@@ -47,8 +47,8 @@ static int decimals_needed(struct uavs_estimate number)
     return decimals;
 }
 
-void uavs_survey_add(struct uavs_survey *survey, const struct uavs_heading *heading,
-                     struct uavs_estimate number)
+void uavs_precision_add(struct uavs_precision *survey, const struct uavs_heading *heading,
+                        struct uavs_estimate number)
 {
     if (!isfinite(number.value) || heading->show == UAVS_SHOW_FIXED) {
         return;
@@ -95,8 +95,8 @@ static struct uavs_digits with_decimals(double number, int decimals, double (*di
     return digits;
 }
 
-struct uavs_rounded uavs_round(const struct uavs_survey *survey, const struct uavs_heading *heading,
-                               struct uavs_estimate number)
+struct uavs_rounded uavs_round(const struct uavs_precision *survey,
+                               const struct uavs_heading *heading, struct uavs_estimate number)
 {
     struct uavs_rounded rounded = {0};
     if (isnan(number.value)) {

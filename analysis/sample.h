@@ -25,7 +25,7 @@ struct uavs_setting {
     bool is_range; /* of a drawn parameter's values; `number` is its middle */
 };
 
-struct uavs_group {
+struct uavs_run_group {
     const struct uavs_source *source; /* the first, when pooled */
     struct uavs_setting *settings;    /* by key */
     bool forked;
@@ -54,7 +54,7 @@ struct uavs_sample {
     struct uavs_arena arena;
     const struct uavs_swept **keys; /* each parameter that some file sweeps; fork_s and branch */
     size_t nkeys;
-    struct uavs_group *groups;
+    struct uavs_run_group *groups;
     size_t ngroups;
     struct uavs_names flows;
     struct uavs_names criteria;

@@ -69,7 +69,7 @@ static bool keep_groups(struct uavs_sample *sample, const struct sorter *sorter)
     sample->groups = sorting->groups;
     sample->ngroups = sample->nhistories = 0;
     for (size_t i = 0; stand_ins && i < sorting->ngroups; i++) {
-        struct uavs_group group = sorting->groups[i];
+        struct uavs_run_group group = sorting->groups[i];
         bool kept = sorter->renumbered[i];
         sorter->renumbered[i] = kept ? sample->ngroups : UAVS_NO_GROUP;
         if (kept) {

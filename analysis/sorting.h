@@ -19,7 +19,8 @@ struct uavs_sorting {
     size_t (*classify)(const void *context, const struct uavs_datum *data); /* or UAVS_NO_GROUP */
     const void *context;
 
-    struct uavs_group *groups; /* the new ones, histories first; `history` is a place among them */
+    struct uavs_run_group
+        *groups; /* the new ones, histories first; `history` is a place among them */
     size_t ngroups;
     const size_t *group_of; /* by present group, and then by class; NULL where each stays itself */
 };

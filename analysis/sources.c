@@ -6,11 +6,6 @@
 
 #include "base/file.h"
 
-static bool is_standard(const char *path)
-{
-    return strcmp(path, "-") == 0;
-}
-
 /* Gives the path, and the label or NULL if memory ran out. */
 static const char *split(struct uavs_sample *sample, const char *operand, const char **label)
 {
@@ -20,7 +15,7 @@ static const char *split(struct uavs_sample *sample, const char *operand, const 
         sample->labelled = true;
         return equals + 1;
     }
-    *label = is_standard(operand) ? "stdin" : operand;
+    *label = uavs_is_standard(operand) ? "stdin" : operand;
     return operand;
 }
 
@@ -52,11 +47,11 @@ enum uavs_status uavs_sources_open(struct uavs_sample *sample, struct uavs_names
         if (!files || !sample->sources || !label) {
             return uavs_no_memory(err);
         }
-        if (is_standard(path) && read_standard) {
+        if (uavs_is_standard(path) && read_standard) {
             return uavs_fail(err, UAVS_EINPUT, UAVS_NOWHERE,
                              "standard input holds only one file; give \"-\" once");
         }
-        read_standard |= is_standard(path);
+        read_standard |= uavs_is_standard(path);
         UAVS_TRY(check_source(sample, label, path, output, err));
         UAVS_TRY(uavs_results_open(&files[s], path, err));
         sample->sources[sample->nsources++] = (struct uavs_source){label, .results = &files[s]};

@@ -4,8 +4,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "api/forecast.h"
-#include "api/rounds.h"
+#include "api/batch/forecast.h"
+#include "api/batch/rounds.h"
 #include "base/file.h"
 
 static void read_shard(struct cli *cli, const char *text, struct uavs_scope *scope)
@@ -85,7 +85,7 @@ static void add_amount(struct uavs_text *text, double amount, const struct scale
     uavs_text_printf(text, "%.10g %s", round(scaled / step) * step, scales->unit);
 }
 
-static void describe_cost(struct uavs_text *text, const struct uavs_forecast *forecast,
+static void describe_cost(struct uavs_text *text, const struct uavs_dry_run *forecast,
                           uint64_t runs, size_t workers)
 {
     static const struct scale times[] = {
@@ -116,7 +116,7 @@ enum cli_exit cli_batch_dry_run(struct cli *cli, const struct cli_flight *flight
     }
     const struct uavs_provenance *provenance = &study->provenance;
     struct uavs_table table = {.out = stdout, .format = format};
-    struct uavs_forecast forecast;
+    struct uavs_dry_run forecast;
     uavs_study_complete(study);
     uint64_t runs = uavs_cells_table(provenance, &table);
     if (uavs_table_finish(&table, &cli->err) != UAVS_OK || fflush(stdout) != 0 ||

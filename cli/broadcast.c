@@ -1,6 +1,5 @@
 #include "cli/broadcast.h"
 
-#include "base/units.h"
 #include "extend/autopilot/broadcast.h"
 
 static void remark(void *cli, const char *text)

@@ -3,9 +3,9 @@
 #include <sys/resource.h>
 
 #include "analysis/summary.h"
-#include "api/album.h"
-#include "api/rounds.h"
-#include "api/shards.h"
+#include "api/batch/rounds.h"
+#include "api/batch/shards.h"
+#include "api/images/album.h"
 #include "base/file.h"
 #include "cli/batch.h"
 #include "cli/broadcast.h"

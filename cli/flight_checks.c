@@ -4,6 +4,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/file.h"
+
 void cli_flight_check_combinations(struct cli *cli, const struct cli_flight *flight)
 {
     const struct {
@@ -75,7 +77,7 @@ void cli_flight_check_nodes(struct cli *cli, const struct cli_flight *flight,
 static bool is_standard_output(const char *path)
 {
     struct stat named, standard;
-    return strcmp(path, "-") == 0 ||
+    return uavs_is_standard(path) ||
            (strcmp(path, "/dev/null") != 0 && stat(path, &named) == 0 &&
             fstat(STDOUT_FILENO, &standard) == 0 && named.st_dev == standard.st_dev &&
             named.st_ino == standard.st_ino);

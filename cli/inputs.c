@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "cli/live.h"
 #include "cli/orders.h"
 #include "scenarios/load.h"
@@ -13,11 +14,6 @@
 
 static const char bare_scenario[] =
     "<scenario version=\"1\" name=\"replay\"><twin id=\"fleet\"/></scenario>\n";
-
-static bool is_standard(const char *path)
-{
-    return path && strcmp(path, "-") == 0;
-}
 
 static void take_scenario(struct cli *cli, struct cli_inputs *inputs, const char *path)
 {
@@ -69,14 +65,14 @@ static struct cli_list sort_operands(struct cli *cli, struct cli_list twins,
 static void check_streams(struct cli *cli, const struct cli_flight *flight,
                           const struct cli_inputs *inputs)
 {
-    size_t readers = (size_t)is_standard(inputs->scenario) + is_standard(flight->from);
+    size_t readers = (size_t)uavs_is_standard(inputs->scenario) + uavs_is_standard(flight->from);
     for (size_t i = 0; i < inputs->nlogs; i++) {
-        readers += is_standard(inputs->logs[i].path);
+        readers += uavs_is_standard(inputs->logs[i].path);
     }
     if (readers > 1) {
         cli_usage_error(cli, "only one input can be standard input; give the others as files");
     }
-    if (is_standard(inputs->scenario) && isatty(STDIN_FILENO)) {
+    if (uavs_is_standard(inputs->scenario) && isatty(STDIN_FILENO)) {
         cli_usage_error(cli, "give a scenario file; `uavs-scenario new` prints one to start from");
     }
 }
@@ -99,7 +95,7 @@ static bool stat_folder(struct cli *cli, const char *path, struct stat *about)
 static bool collide(struct cli *cli, const char *first, const char *second)
 {
     struct stat a, b;
-    if (is_standard(first) || access(first, F_OK) == 0) {
+    if (uavs_is_standard(first) || access(first, F_OK) == 0) {
         return uavs_would_replace(first, second);
     }
     return strcmp(uavs_base_name(first), uavs_base_name(second)) == 0 &&

@@ -52,7 +52,7 @@ static void check_live_options(struct cli *cli, const struct cli_flight *flight,
                              "out NAME=, --map and --offset");
     }
     const char *record = flight->live.record;
-    if (record && (strcmp(record, "-") == 0 || access(record, F_OK) == 0 ||
+    if (record && (uavs_is_standard(record) || access(record, F_OK) == 0 ||
                    (flight->output && strcmp(record, flight->output) == 0))) {
         cli_usage_error(cli, "--record needs a new file of its own, which \"%s\" is not", record);
     }
@@ -95,7 +95,7 @@ void cli_live_close(struct cli_live *live)
 /* Beside the results, so that a rerun finds it. */
 static const char *name_recording(struct cli *cli, const char *output)
 {
-    bool has_place = output && strcmp(output, "-") != 0 && strncmp(output, "/dev/", 5) != 0;
+    bool has_place = output && !uavs_is_standard(output) && strncmp(output, "/dev/", 5) != 0;
     const char *stem = has_place ? output : "live";
     const char *dot = strrchr(uavs_base_name(stem), '.');
     int length = (int)(dot ? (size_t)(dot - stem) : strlen(stem));
@@ -219,11 +219,6 @@ static void read_input(void *context, const struct uavs_live_view *view)
     }
 }
 
-static void add_hooks(struct cli_live *live, struct uavs_live_hooks hooks)
-{
-    live->run.hooks[live->run.nhooks++] = hooks;
-}
-
 void cli_live_plug_in(struct cli_live *live, struct cli_inputs *inputs)
 {
     if (!inputs->recording.feed) {
@@ -232,19 +227,19 @@ void cli_live_plug_in(struct cli_live *live, struct cli_inputs *inputs)
     inputs->recording.feed->live = &live->run;
     if (live->address && !live->cli->quiet && cli_panel_open()) {
         live->monitor = (struct cli_monitor){take_line, .context = live};
-        add_hooks(live, cli_monitor_hooks(&live->monitor));
+        uavs_live_add_hooks(&live->run, cli_monitor_hooks(&live->monitor));
     }
     if (live->address && !cli_panel_has_keys()) {
         live->reads_input = true;
-        add_hooks(live, (struct uavs_live_hooks){live, .tick = read_input});
+        uavs_live_add_hooks(&live->run, (struct uavs_live_hooks){live, .tick = read_input});
     }
     if (live->address && uavs_wire_is_stream(live->run.wire) &&
         !uavs_wire_listens(live->run.wire)) {
         live->connection = uavs_wire_counts(live->run.wire).connections;
-        add_hooks(live, (struct uavs_live_hooks){live, .tick = watch_connection});
+        uavs_live_add_hooks(&live->run, (struct uavs_live_hooks){live, .tick = watch_connection});
     }
     if (live->flight->live.send) {
-        add_hooks(live, uavs_probing_hooks(&live->prober));
+        uavs_live_add_hooks(&live->run, uavs_probing_hooks(&live->prober));
     }
     cli_orders_plug_in(live->cli, live->flight, &live->run);
 }

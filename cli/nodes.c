@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/nearest.h"
-#include "base/units.h"
 #include "extend/nodes/endpoint.h"
 #include "extend/nodes/session.h"
 

@@ -17,11 +17,6 @@ struct orders {
     struct uavs_inquiry inquiry;
 };
 
-static bool is_standard(const char *path)
-{
-    return path && strcmp(path, "-") == 0;
-}
-
 static bool is_same(const char *one, const char *other)
 {
     return other && (strcmp(one, other) == 0 || uavs_would_replace(other, one));
@@ -37,8 +32,9 @@ static const char *objection(const struct cli_flight *flight, const struct cli_i
     if (flight->fork_at) {
         return "lists what a run decides as it goes; leave out --fork-at";
     }
-    bool collides = is_same(path, flight->output) || is_same(path, flight->live.record) ||
-                    (!is_standard(path) && (is_same(path, log) || is_same(path, inputs->scenario)));
+    bool collides =
+        is_same(path, flight->output) || is_same(path, flight->live.record) ||
+        (!uavs_is_standard(path) && (is_same(path, log) || is_same(path, inputs->scenario)));
     return collides ? "would overwrite another file of this run; give it its own" : NULL;
 }
 
@@ -53,7 +49,7 @@ enum uavs_status cli_orders_check(struct cli *cli, const struct cli_flight *flig
     if (flaw) {
         return uavs_fail(&cli->err, UAVS_EINPUT, UAVS_NOWHERE, "--decisions %s", flaw);
     }
-    if (flight->decisions && !is_standard(flight->decisions)) {
+    if (flight->decisions && !uavs_is_standard(flight->decisions)) {
         UAVS_TRY(uavs_output_check(flight->decisions, &cli->err));
     }
     return decides && (inputs->live || flight->decisions)
@@ -66,9 +62,9 @@ static enum uavs_status open_lines(void *context, const struct uavs_live_view *v
 {
     struct orders *orders = context;
     UAVS_TRY(uavs_orders_check_places(view->model, err));
-    orders->lines = !orders->path               ? NULL
-                    : is_standard(orders->path) ? stdout
-                                                : fopen(orders->path, "we");
+    orders->lines = !orders->path                    ? NULL
+                    : uavs_is_standard(orders->path) ? stdout
+                                                     : fopen(orders->path, "we");
     return orders->lines || !orders->path ? UAVS_OK
                                           : uavs_fail(err, UAVS_EIO, UAVS_IN_FILE(orders->path),
                                                       "cannot write: %s", strerror(errno));
@@ -110,14 +106,14 @@ void cli_orders_plug_in(struct cli *cli, const struct cli_flight *flight, struct
     if (!orders) {
         cli_usage_error(cli, "out of memory");
     }
-    bool prints = !flight->live.send && !is_standard(flight->output);
+    bool prints = !flight->live.send && !uavs_is_standard(flight->output);
     orders->cli = cli;
     orders->path = flight->decisions ? flight->decisions : prints ? "-" : NULL;
     if (flight->live.send) {
-        run->hooks[run->nhooks++] = uavs_dispatching_hooks(&orders->dispatcher);
-        run->hooks[run->nhooks++] = uavs_inquiring_hooks(&orders->inquiry);
-        run->hooks[run->nhooks++] = uavs_illusion_hooks();
+        uavs_live_add_hooks(run, uavs_dispatching_hooks(&orders->dispatcher));
+        uavs_live_add_hooks(run, uavs_inquiring_hooks(&orders->inquiry));
+        uavs_live_add_hooks(run, uavs_illusion_hooks());
     }
-    run->hooks[run->nhooks++] =
-        (struct uavs_live_hooks){orders, open_lines, print_line, .end = close_lines};
+    uavs_live_add_hooks(
+        run, (struct uavs_live_hooks){orders, open_lines, print_line, .end = close_lines});
 }

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "api/verify.h"
+#include "api/rerun/verify.h"
 
 void cli_rerun_check_options(struct cli *cli, const struct cli_flight *flight)
 {

@@ -2,7 +2,7 @@
 #ifndef UAVS_CLI_RERUN_H
 #define UAVS_CLI_RERUN_H
 
-#include "api/rerun.h"
+#include "api/rerun/rerun.h"
 #include "cli/flight.h"
 
 /* Start from {0}. */

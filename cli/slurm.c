@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "api/submission.h"
+#include "api/batch/submission.h"
 #include "cli/batch.h"
 #include "cli/progress.h"
 #include "cli/signals.h"
@@ -54,7 +54,8 @@ static enum cli_exit dry_run(struct cli *cli, const struct cli_flight *flight,
 static void tell_what_goes_on(struct cli *cli, const struct cli_flight *flight,
                               const struct uavs_submission *submission)
 {
-    struct uavs_command scancel = uavs_slurm_cancellation(&submission->ticket.jobs, &cli->arena);
+    struct uavs_command_line scancel =
+        uavs_slurm_cancellation(&submission->ticket.jobs, &cli->arena);
     struct uavs_text text = {0};
     uavs_text_add(&text, "To wait for the results:\n  ");
     cli_batch_resume_command(&text, cli, flight, flight->wait ? "" : " --wait");

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/jobs.h"
+#include "api/batch/jobs.h"
 #include "cli/plugins.h"
 #include "cli/signals.h"
 #include "cli/slurm.h"

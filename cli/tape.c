@@ -88,7 +88,7 @@ static enum uavs_status check_recording(struct cli *cli, const struct uavs_wire_
     if (cli->operands.count > 1) {
         cli_usage_error(cli, "record takes one address; name the file with -o");
     }
-    if (strcmp(output, "-") == 0 && isatty(STDOUT_FILENO)) {
+    if (uavs_is_standard(output) && isatty(STDOUT_FILENO)) {
         cli_usage_error(cli, "a tlog is not for a terminal; give -o FILE, or redirect it");
     }
     if (options->key_path && uavs_would_replace(options->key_path, output)) {

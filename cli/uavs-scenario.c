@@ -250,7 +250,7 @@ static enum cli_exit pack(struct cli *cli, const struct options *options)
     struct uavs_packing packing = {
         request_for(cli, options, source(cli, options, "a scenario file")), options->extras.items,
         options->extras.count, output};
-    if (strcmp(output, "-") == 0 && isatty(STDOUT_FILENO)) {
+    if (uavs_is_standard(output) && isatty(STDOUT_FILENO)) {
         cli_usage_error(cli, "a package is not for a terminal; give -o PACKAGE");
     }
     if (suffix && strcmp(suffix, ".zip") == 0) {

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "analysis/listing.h"
-#include "api/telemetry.h"
+#include "api/logs/telemetry.h"
 #include "base/file.h"
 #include "base/nearest.h"
 #include "base/units.h"
@@ -129,7 +129,7 @@ static bool is_hdf5(const char *path)
     static const char signature[] = "\211HDF";
     char start[sizeof signature] = "";
     struct stat file;
-    bool standard = strcmp(path, "-") == 0;
+    bool standard = uavs_is_standard(path);
     if (!standard && (stat(path, &file) != 0 || !S_ISREG(file.st_mode))) {
         return false;
     }
@@ -149,7 +149,7 @@ static enum uavs_status check_inputs(struct cli *cli, struct request *request)
             return uavs_fail(&cli->err, UAVS_EINPUT, UAVS_IN_FILE(request->output),
                              "the output would replace this input; give -o another name");
         }
-        if (strcmp(log->path, "-") == 0) {
+        if (uavs_is_standard(log->path)) {
             UAVS_TRY(spool_input(cli));
         }
         request->from_results = is_hdf5(log->path);
@@ -260,7 +260,7 @@ static enum uavs_status serve(struct cli *cli, struct request *request)
         return cli_play(cli, &request->tape);
     }
     UAVS_TRY(read_request(cli, request));
-    bool to_file = request->output && strcmp(request->output, "-") != 0;
+    bool to_file = request->output && !uavs_is_standard(request->output);
     if (!to_file && request->conversion.format == UAVS_TO_TLOG && isatty(STDOUT_FILENO)) {
         cli_usage_error(cli, "a tlog is not for a terminal; give -o FILE, or redirect it");
     }

@@ -10,7 +10,7 @@ enum { MEBIBYTE = 1024 * 1024 };
 
 const char *uavs_shown_path(const char *path)
 {
-    return strcmp(path, "-") == 0 ? "(standard input)" : path;
+    return uavs_is_standard(path) ? "(standard input)" : path;
 }
 
 /* The path `written`, as seen from the file `from`. It never comes out as `reserved`. */
@@ -30,7 +30,7 @@ void uavs_document_identify(const struct uavs_spec *spec, struct uavs_document *
         struct uavs_error unsaid = {0};
         uavs_package_find(spec->package, file->path, UAVS_NOWHERE, &file->member, &unsaid);
         uavs_error_free(&unsaid);
-    } else if (!file->is_recalled && strcmp(file->path, "-") != 0) {
+    } else if (!file->is_recalled && !uavs_is_standard(file->path)) {
         (void)stat(file->path, &file->identity);
     }
 }

@@ -38,7 +38,7 @@ struct measures {
 static void measure_leg(struct measures *measures, const struct uavs_route_step *step,
                         struct uavs_vec3 leg_m)
 {
-    enum uavs_pace upright = leg_m.z > 0 ? UAVS_PACE_CLIMB : UAVS_PACE_DESCENT;
+    enum uavs_route_pace upright = leg_m.z > 0 ? UAVS_PACE_CLIMB : UAVS_PACE_DESCENT;
     double level_mps = step->speed_mps[UAVS_PACE_LEVEL];
     double upright_mps = step->speed_mps[upright];
     double level_s = uavs_level_length(leg_m) / (level_mps > 0 ? level_mps : measures->speed_mps);
@@ -57,7 +57,7 @@ static struct measures measure(const struct uavs_route *route)
     struct uavs_vec3 at_m = {0};
     for (size_t i = 0; i < route->nsteps; i++) {
         const struct uavs_route_step *step = &route->steps[i];
-        if (step->action == UAVS_DO_HOLD) {
+        if (step->action == UAVS_ROUTE_HOLD) {
             measures.endless |= isnan(step->hold_s);
             measures.time_s += isnan(step->hold_s) ? ENDLESS_HOLD_S : step->hold_s;
             continue;
@@ -65,10 +65,10 @@ static struct measures measure(const struct uavs_route *route)
         struct uavs_vec3 to_m =
             isnan(step->to.lat_deg) ? at_m : uavs_to_local(mission->home, step->to);
         to_m.z = isnan(step->to.alt_m) ? at_m.z : step->to.alt_m;
-        measures.returns = step->action == UAVS_DO_RETURN;
+        measures.returns = step->action == UAVS_ROUTE_RETURN;
         if (measures.returns) {
             to_m = (struct uavs_vec3){0};
-        } else if (step->action == UAVS_DO_LAND) {
+        } else if (step->action == UAVS_ROUTE_LAND) {
             to_m.z = 0;
         }
         measure_leg(&measures, step, uavs_sub(to_m, at_m));
@@ -206,8 +206,8 @@ static void write_fences(struct uavs_text *out, struct uavs_mission *mission,
                          const struct uavs_text *plan, struct uavs_error *err)
 {
     struct uavs_error found = {0};
-    const struct uavs_source source = {mission->file, plan->bytes, plan->length, &mission->arena,
-                                       &found};
+    const struct uavs_map_source source = {mission->file, plan->bytes, plan->length,
+                                           &mission->arena, &found};
     if (uavs_fences_write(&source, mission->home, out) == UAVS_OK) {
         uavs_text_add(out, "\n");
     } else if (found.count > 0) {

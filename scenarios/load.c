@@ -136,7 +136,7 @@ bool uavs_seems_scenario(const char *path)
     static const char byte_order_mark_or_space[] = "\xef\xbb\xbf \t\r\n";
     const char *suffix = strrchr(path, '.');
     struct stat about;
-    if (strcmp(path, "-") == 0 || (suffix && strcasecmp(suffix, ".xml") == 0) ||
+    if (uavs_is_standard(path) || (suffix && strcasecmp(suffix, ".xml") == 0) ||
         (stat(path, &about) == 0 && S_ISFIFO(about.st_mode)) || uavs_seems_package(path)) {
         return true;
     }

@@ -4,7 +4,7 @@
 
 #define WAYPOINT .placed = true, .listed = true
 
-static const struct uavs_command commands[] = {
+static const struct uavs_mission_command commands[] = {
     {"NAV_WAYPOINT", UAVS_NAV_WAYPOINT, WAYPOINT, .exact = true},
     {"NAV_LOITER_UNLIM", UAVS_NAV_LOITER_UNLIM, WAYPOINT, .exact = true},
     {"NAV_LOITER_TIME", UAVS_NAV_LOITER_TIME, WAYPOINT, .exact = true},
@@ -79,9 +79,9 @@ static const struct uavs_command commands[] = {
     {"DO_WINCH", .number = 42600},
 };
 
-const struct uavs_command *uavs_command_of(int number)
+const struct uavs_mission_command *uavs_command_of(int number)
 {
-    static const struct uavs_command unknown = {0};
+    static const struct uavs_mission_command unknown = {0};
     for (size_t i = 0; i < UAVS_COUNT(commands); i++) {
         if (commands[i].number == number) {
             return &commands[i];

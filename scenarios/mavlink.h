@@ -16,7 +16,7 @@ enum {
     UAVS_FRAME_TERRAIN_INT = 11,
 };
 
-struct uavs_command {
+struct uavs_mission_command {
     const char *name;
     int number;
     bool placed;       /* its coordinates are somewhere to fly to */
@@ -26,6 +26,6 @@ struct uavs_command {
 };
 
 /* A command that we do not know has no name. */
-const struct uavs_command *uavs_command_of(int number);
+const struct uavs_mission_command *uavs_command_of(int number);
 
 #endif

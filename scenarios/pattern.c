@@ -26,14 +26,9 @@ static struct uavs_vec3 unit_of(struct uavs_vec3 a)
     return length > 0 ? uavs_scale(a, 1 / length) : a;
 }
 
-static struct uavs_vec3 along_from(struct uavs_vec3 start, struct uavs_vec3 unit, double distance_m)
-{
-    return uavs_add(start, uavs_scale(unit, distance_m));
-}
-
 /* Adds the stretch between the outermost crossings of a line with the area, if there is one. */
-static bool add_crossing(struct uavs_arena *arena, struct uavs_path area, struct uavs_vec3 through,
-                         struct uavs_vec3 along, struct lines *lines)
+static bool add_crossing(struct uavs_arena *arena, struct uavs_polyline area,
+                         struct uavs_vec3 through, struct uavs_vec3 along, struct lines *lines)
 {
     double first_m = INFINITY;
     double last_m = -INFINITY;
@@ -45,7 +40,7 @@ static bool add_crossing(struct uavs_arena *arena, struct uavs_path area, struct
         double side_b = cross(along, b);
         if ((side_a < 0) != (side_b < 0)) {
             double at_m =
-                uavs_dot(along, along_from(a, uavs_sub(b, a), side_a / (side_a - side_b)));
+                uavs_dot(along, uavs_add_scaled(a, uavs_sub(b, a), side_a / (side_a - side_b)));
             backwards = at_m < first_m || (backwards && at_m <= last_m);
             first_m = uavs_min(first_m, at_m);
             last_m = uavs_max(last_m, at_m);
@@ -57,13 +52,13 @@ static bool add_crossing(struct uavs_arena *arena, struct uavs_path area, struct
     lines->backwards = lines->count == 0 ? backwards : lines->backwards;
     struct line *line = UAVS_APPEND(arena, lines->list, lines->count);
     if (line) {
-        *line =
-            (struct line){along_from(through, along, first_m), along_from(through, along, last_m)};
+        *line = (struct line){uavs_add_scaled(through, along, first_m),
+                              uavs_add_scaled(through, along, last_m)};
     }
     return line != NULL;
 }
 
-static bool lay_lines(struct uavs_arena *arena, struct uavs_path area, double angle_deg,
+static bool lay_lines(struct uavs_arena *arena, struct uavs_polyline area, double angle_deg,
                       double spacing_m, struct lines *lines)
 {
     struct uavs_vec3 low = area.points[0];
@@ -81,7 +76,8 @@ static bool lay_lines(struct uavs_arena *arena, struct uavs_path area, double an
 
     *lines = (struct lines){0};
     for (size_t i = 0; (double)i * spacing_m < width_m; i++) {
-        struct uavs_vec3 through = along_from(centre, across, (double)i * spacing_m - width_m / 2);
+        struct uavs_vec3 through =
+            uavs_add_scaled(centre, across, (double)i * spacing_m - width_m / 2);
         if (!add_crossing(arena, area, through, along, lines)) {
             return false;
         }
@@ -94,21 +90,22 @@ static bool lay_lines(struct uavs_arena *arena, struct uavs_path area, double an
 }
 
 /* The line that is flown `nth`, in the direction of flight. */
-static struct line flown_line(struct lines lines, struct uavs_grid grid, size_t nth)
+static struct line flown_line(struct lines lines, struct uavs_survey_grid grid, size_t nth)
 {
     struct line line = lines.list[grid.from_last_line ? lines.count - 1 - nth : nth];
     bool first_is_reversed = grid.from_far_end != lines.backwards;
     return first_is_reversed == (nth % 2 == 0) ? (struct line){line.to, line.from} : line;
 }
 
-static bool mow(struct uavs_arena *arena, struct lines lines, struct uavs_grid grid,
-                struct uavs_path *path)
+static bool mow(struct uavs_arena *arena, struct lines lines, struct uavs_survey_grid grid,
+                struct uavs_polyline *path)
 {
     for (size_t i = 0; i < lines.count; i++) {
         struct line line = flown_line(lines, grid, i);
         struct uavs_vec3 along = unit_of(uavs_sub(line.to, line.from));
-        struct uavs_vec3 points[] = {along_from(line.from, along, -grid.turnaround_m), line.from,
-                                     line.to, along_from(line.to, along, grid.turnaround_m)};
+        struct uavs_vec3 points[] = {uavs_add_scaled(line.from, along, -grid.turnaround_m),
+                                     line.from, line.to,
+                                     uavs_add_scaled(line.to, along, grid.turnaround_m)};
         size_t skipped = grid.turnaround_m > 0 ? 0 : 1;
         for (size_t j = skipped; j < UAVS_COUNT(points) - skipped; j++) {
             struct uavs_vec3 *point = UAVS_APPEND(arena, path->points, path->count);
@@ -121,11 +118,11 @@ static bool mow(struct uavs_arena *arena, struct lines lines, struct uavs_grid g
     return true;
 }
 
-static struct uavs_grid entered_nearest(struct lines lines, struct uavs_grid grid,
-                                        struct uavs_vec3 from)
+static struct uavs_survey_grid entered_nearest(struct lines lines, struct uavs_survey_grid grid,
+                                               struct uavs_vec3 from)
 {
     enum { CORNERS = 4 };
-    struct uavs_grid best = grid;
+    struct uavs_survey_grid best = grid;
     double best_m = INFINITY;
     for (int corner = 0; corner < CORNERS; corner++) {
         grid.from_last_line = corner / 2;
@@ -139,12 +136,12 @@ static struct uavs_grid entered_nearest(struct lines lines, struct uavs_grid gri
     return best;
 }
 
-bool uavs_pattern_survey(struct uavs_arena *arena, struct uavs_path area, struct uavs_grid grid,
-                         struct uavs_path *path)
+bool uavs_pattern_survey(struct uavs_arena *arena, struct uavs_polyline area,
+                         struct uavs_survey_grid grid, struct uavs_polyline *path)
 {
     double angle_deg = grid.angle_deg;
     angle_deg += angle_deg > 90 ? -180 : angle_deg < -90 ? 180 : 0;
-    *path = (struct uavs_path){0};
+    *path = (struct uavs_polyline){0};
     struct lines lines;
     if (!lay_lines(arena, area, angle_deg, grid.spacing_m, &lines) ||
         !mow(arena, lines, grid, path)) {
@@ -160,12 +157,12 @@ bool uavs_pattern_survey(struct uavs_arena *arena, struct uavs_path area, struct
            mow(arena, lines, entered_nearest(lines, grid, path->points[path->count - 1]), path);
 }
 
-bool uavs_pattern_around(struct uavs_arena *arena, struct uavs_path area, double distance_m,
-                         struct uavs_path *path)
+bool uavs_pattern_around(struct uavs_arena *arena, struct uavs_polyline area, double distance_m,
+                         struct uavs_polyline *path)
 {
     static const double sharpest = 1e-3; /* of 1 + cosine; keeps a spike's corner finite */
-    *path =
-        (struct uavs_path){uavs_arena_alloc(arena, area.count, sizeof *path->points), area.count};
+    *path = (struct uavs_polyline){uavs_arena_alloc(arena, area.count, sizeof *path->points),
+                                   area.count};
     if (!path->points) {
         return false;
     }
@@ -180,8 +177,8 @@ bool uavs_pattern_around(struct uavs_arena *arena, struct uavs_path area, double
             unit_of(uavs_sub(corner, area.points[(i + area.count - 1) % area.count]));
         struct uavs_vec3 out = unit_of(uavs_sub(area.points[(i + 1) % area.count], corner));
         struct uavs_vec3 mitre = {in.y + out.y, -in.x - out.x, 0};
-        path->points[i] =
-            along_from(corner, mitre, rightwards_m / uavs_max(1 + uavs_dot(in, out), sharpest));
+        path->points[i] = uavs_add_scaled(corner, mitre,
+                                          rightwards_m / uavs_max(1 + uavs_dot(in, out), sharpest));
     }
     return true;
 }

@@ -8,12 +8,12 @@
 #include "base/maths.h"
 #include "base/memory.h"
 
-struct uavs_path {
+struct uavs_polyline {
     struct uavs_vec3 *points;
     size_t count;
 };
 
-struct uavs_grid {
+struct uavs_survey_grid {
     double angle_deg; /* of the lines, clockwise from north */
     double spacing_m;
     double turnaround_m; /* flown beyond each end of a line */
@@ -24,11 +24,11 @@ struct uavs_grid {
 /* These need three corners or more, and give false when memory runs out. */
 
 /* Mows an area. */
-bool uavs_pattern_survey(struct uavs_arena *arena, struct uavs_path area, struct uavs_grid grid,
-                         struct uavs_path *path);
+bool uavs_pattern_survey(struct uavs_arena *arena, struct uavs_polyline area,
+                         struct uavs_survey_grid grid, struct uavs_polyline *path);
 
 /* The outline whose sides are `distance_m` outside those of the area. */
-bool uavs_pattern_around(struct uavs_arena *arena, struct uavs_path area, double distance_m,
-                         struct uavs_path *path);
+bool uavs_pattern_around(struct uavs_arena *arena, struct uavs_polyline area, double distance_m,
+                         struct uavs_polyline *path);
 
 #endif

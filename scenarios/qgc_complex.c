@@ -18,7 +18,7 @@ enum { TOP_LEFT, TOP_RIGHT, BOTTOM_LEFT, BOTTOM_RIGHT };
 /* An outline, in metres from its first corner. */
 struct site {
     struct uavs_geodetic origin;
-    struct uavs_path area;
+    struct uavs_polyline area;
     int frame;
 };
 
@@ -57,7 +57,7 @@ static enum uavs_status read_outline(const struct uavs_qgc *qgc, const json_t *j
     if (!corners) {
         return uavs_no_memory(qgc->err);
     }
-    site->area = (struct uavs_path){corners, count};
+    site->area = (struct uavs_polyline){corners, count};
     for (size_t i = 0; i < count; i++) {
         struct uavs_geodetic corner = {0};
         bool is_point = uavs_qgc_point(json_array_get(polygon, i), &corner);
@@ -79,7 +79,7 @@ static enum uavs_status read_old_survey(struct uavs_qgc *qgc, const json_t *json
     struct site site = {.frame = frame_by(settings, "relativeAltitude")};
     const json_t *entry = json_object_get(settings, "entryLocation");
     double corner = entry ? json_number_value(entry) : TOP_RIGHT;
-    struct uavs_grid grid = {
+    struct uavs_survey_grid grid = {
         .from_last_line = corner == TOP_RIGHT || corner == BOTTOM_RIGHT,
         .from_far_end = corner == BOTTOM_LEFT || corner == BOTTOM_RIGHT,
         .crossed = json_is_true(json_object_get(json, "refly90Degrees")),
@@ -91,7 +91,7 @@ static enum uavs_status read_old_survey(struct uavs_qgc *qgc, const json_t *json
     UAVS_TRY(uavs_qgc_number(qgc, settings, "spacing", LEAST_SPACING_M, WIDEST_M, &grid.spacing_m));
     UAVS_TRY(uavs_qgc_number(qgc, settings, "turnAroundDistance", 0, WIDEST_M, &grid.turnaround_m));
 
-    struct uavs_path path;
+    struct uavs_polyline path;
     if (!uavs_pattern_survey(&qgc->mission->arena, site.area, grid, &path)) {
         return uavs_no_memory(qgc->err);
     }
@@ -140,7 +140,7 @@ static enum uavs_status read_structure_scan(struct uavs_qgc *qgc, const json_t *
     UAVS_TRY(read_layers(qgc, json, &layers));
     UAVS_TRY(uavs_qgc_number(qgc, json_object_get(json, "CameraCalc"), "DistanceToSurface", 0,
                              WIDEST_M, &distance_m));
-    struct uavs_path lap;
+    struct uavs_polyline lap;
     if (!uavs_pattern_around(&qgc->mission->arena, site.area, distance_m, &lap)) {
         return uavs_no_memory(qgc->err);
     }

@@ -6,7 +6,7 @@
 #include "scenarios/qgc.h"
 
 struct reader {
-    const struct uavs_source *source;
+    const struct uavs_map_source *source;
     struct uavs_geodetic origin;
     struct uavs_fences *fences;
 };
@@ -100,7 +100,7 @@ static enum uavs_status read_fences(struct reader *reader, const json_t *plan)
                                   "out the <geofence>");
 }
 
-static enum uavs_status parse(const struct uavs_source *source, json_t **plan)
+static enum uavs_status parse(const struct uavs_map_source *source, json_t **plan)
 {
     const char *text;
     json_error_t fault;
@@ -129,8 +129,8 @@ static enum uavs_status attach(struct uavs_mapper *mapper, struct uavs_node *nod
 enum uavs_status uavs_fences_attach(struct uavs_mapper *mapper, struct uavs_node *node,
                                     const char *path, const struct uavs_resource *resource)
 {
-    const struct uavs_source source = {path, resource->bytes, resource->size, &mapper->spec->arena,
-                                       mapper->err};
+    const struct uavs_map_source source = {path, resource->bytes, resource->size,
+                                           &mapper->spec->arena, mapper->err};
     struct reader reader = {&source,
                             .fences = uavs_arena_alloc(source.arena, 1, sizeof *reader.fences)};
     json_t *plan;
@@ -155,8 +155,8 @@ static void write_zone(struct uavs_text *out, const struct uavs_zone *zone, size
     uavs_text_add(out, "\"/>\n");
 }
 
-enum uavs_status uavs_fences_write(const struct uavs_source *source, struct uavs_geodetic origin,
-                                   struct uavs_text *out)
+enum uavs_status uavs_fences_write(const struct uavs_map_source *source,
+                                   struct uavs_geodetic origin, struct uavs_text *out)
 {
     struct uavs_fences fences = {0};
     json_t *plan;

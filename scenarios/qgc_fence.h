@@ -11,7 +11,7 @@ enum uavs_status uavs_fences_attach(struct uavs_mapper *mapper, struct uavs_node
                                     const char *path, const struct uavs_resource *resource);
 
 /* Writes a <geofence> for each fence of a plan. */
-enum uavs_status uavs_fences_write(const struct uavs_source *source, struct uavs_geodetic origin,
-                                   struct uavs_text *out);
+enum uavs_status uavs_fences_write(const struct uavs_map_source *source,
+                                   struct uavs_geodetic origin, struct uavs_text *out);
 
 #endif

@@ -112,7 +112,7 @@ static void warn_of_commands(const struct uavs_mission *mission, struct uavs_err
     bool warned[USHRT_MAX + 1] = {0};
     for (size_t i = 0; i < mission->nitems && err->count < UAVS_MAX_MESSAGES / 2; i++) {
         int number = mission->items[i].command;
-        const struct uavs_command *command = uavs_command_of(number);
+        const struct uavs_mission_command *command = uavs_command_of(number);
         if (command->exact || warned[number]) {
             continue;
         }

@@ -63,7 +63,7 @@ static enum uavs_status too_long(const struct pilot *pilot)
                      pilot->item->number, MOST_STEPS);
 }
 
-static enum uavs_status add_step(struct pilot *pilot, enum uavs_action action,
+static enum uavs_status add_step(struct pilot *pilot, enum uavs_route_action action,
                                  struct uavs_geodetic to, double hold_s)
 {
     struct uavs_route *route = pilot->route;
@@ -76,14 +76,14 @@ static enum uavs_status add_step(struct pilot *pilot, enum uavs_action action,
     }
     *step = (struct uavs_route_step){pilot->item, action, to, .hold_s = hold_s};
     for (int pace = 0; pace < UAVS_PACES; pace++) {
-        step->speed_mps[pace] = action == UAVS_DO_HOLD ? NAN : pilot->flight.speed_mps[pace];
+        step->speed_mps[pace] = action == UAVS_ROUTE_HOLD ? NAN : pilot->flight.speed_mps[pace];
     }
     return UAVS_OK;
 }
 
 static enum uavs_status hold(struct pilot *pilot, double time_s)
 {
-    return time_s > 0 ? add_step(pilot, UAVS_DO_HOLD, unchanged, time_s) : UAVS_OK;
+    return time_s > 0 ? add_step(pilot, UAVS_ROUTE_HOLD, unchanged, time_s) : UAVS_OK;
 }
 
 static enum uavs_status take_off(struct pilot *pilot, double height_m)
@@ -95,7 +95,7 @@ static enum uavs_status take_off(struct pilot *pilot, double height_m)
                   pilot->item->number, height_m);
     }
     pilot->flight.airborne = true;
-    return add_step(pilot, UAVS_DO_TAKEOFF, (struct uavs_geodetic){NAN, NAN, height_m}, NAN);
+    return add_step(pilot, UAVS_ROUTE_TAKEOFF, (struct uavs_geodetic){NAN, NAN, height_m}, NAN);
 }
 
 static enum uavs_status fly_to(struct pilot *pilot, struct uavs_geodetic point, double height_m)
@@ -111,7 +111,7 @@ static enum uavs_status fly_to(struct pilot *pilot, struct uavs_geodetic point, 
     } else if (takes_off || isnan(height_m)) {
         return UAVS_OK;
     }
-    return add_step(pilot, UAVS_DO_GOTO, to, NAN);
+    return add_step(pilot, UAVS_ROUTE_GOTO, to, NAN);
 }
 
 /* ArduCopter climbs where it stands. PX4 does too, and then flies to the item's place. */
@@ -129,7 +129,7 @@ static enum uavs_status run_landing(struct pilot *pilot)
         UAVS_TRY(fly_to(pilot, pilot->item->point, NAN));
     }
     pilot->flight.airborne = false;
-    return add_step(pilot, UAVS_DO_LAND, unchanged, NAN);
+    return add_step(pilot, UAVS_ROUTE_LAND, unchanged, NAN);
 }
 
 /* Joins the circle at its nearest point. A positive radius is clockwise. */
@@ -163,9 +163,9 @@ static void change_speed(struct pilot *pilot)
 {
     double type = pilot->item->param[0];
     double speed_mps = pilot->item->param[1];
-    enum uavs_pace pace = type == CLIMB_SPEED     ? UAVS_PACE_CLIMB
-                          : type == DESCENT_SPEED ? UAVS_PACE_DESCENT
-                                                  : UAVS_PACE_LEVEL;
+    enum uavs_route_pace pace = type == CLIMB_SPEED     ? UAVS_PACE_CLIMB
+                                : type == DESCENT_SPEED ? UAVS_PACE_DESCENT
+                                                        : UAVS_PACE_LEVEL;
     if (speed_mps >= UAVS_SLOWEST_MPS) {
         pilot->flight.speed_mps[pace] = speed_mps;
     } else if (speed_mps == DEFAULT_SPEED) {
@@ -206,7 +206,7 @@ static enum uavs_status close_loop(struct pilot *pilot, size_t start)
     struct uavs_route *route = pilot->route;
     finish(pilot);
     if (start == route->nsteps) {
-        return add_step(pilot, UAVS_DO_HOLD, unchanged, NAN);
+        return add_step(pilot, UAVS_ROUTE_HOLD, unchanged, NAN);
     }
     while (start > 0 && same_step(&route->steps[start - 1], &route->steps[route->nsteps - 1])) {
         start--;
@@ -293,7 +293,7 @@ static enum uavs_status run_item(struct pilot *pilot, struct progress *progress)
     case UAVS_NAV_LOITER_UNLIM:
         finish(pilot);
         UAVS_TRY(fly_to(pilot, item->point, height_m));
-        return add_step(pilot, UAVS_DO_HOLD, unchanged, NAN);
+        return add_step(pilot, UAVS_ROUTE_HOLD, unchanged, NAN);
     case UAVS_NAV_LOITER_TURNS:
         return run_turns(pilot, height_m);
     case UAVS_NAV_TAKEOFF:
@@ -304,7 +304,7 @@ static enum uavs_status run_item(struct pilot *pilot, struct progress *progress)
         return run_landing(pilot);
     case UAVS_NAV_RETURN_TO_LAUNCH:
         finish(pilot);
-        return add_step(pilot, UAVS_DO_RETURN, unchanged, NAN);
+        return add_step(pilot, UAVS_ROUTE_RETURN, unchanged, NAN);
     case UAVS_NAV_DELAY:
         return hold(pilot, item->param[0]);
     case UAVS_DO_CHANGE_SPEED:

@@ -4,13 +4,19 @@
 
 #include "scenarios/mission.h"
 
-enum uavs_action { UAVS_DO_TAKEOFF, UAVS_DO_GOTO, UAVS_DO_HOLD, UAVS_DO_LAND, UAVS_DO_RETURN };
-enum uavs_pace { UAVS_PACE_LEVEL, UAVS_PACE_CLIMB, UAVS_PACE_DESCENT, UAVS_PACES };
+enum uavs_route_action {
+    UAVS_ROUTE_TAKEOFF,
+    UAVS_ROUTE_GOTO,
+    UAVS_ROUTE_HOLD,
+    UAVS_ROUTE_LAND,
+    UAVS_ROUTE_RETURN
+};
+enum uavs_route_pace { UAVS_PACE_LEVEL, UAVS_PACE_CLIMB, UAVS_PACE_DESCENT, UAVS_PACES };
 
 /* Whatever the step leaves as it is, is NaN. */
 struct uavs_route_step {
     const struct uavs_mission_item *item;
-    enum uavs_action action;
+    enum uavs_route_action action;
     struct uavs_geodetic to; /* its altitude is the height above home */
     double hold_s;           /* NaN for ever */
     double speed_mps[UAVS_PACES];

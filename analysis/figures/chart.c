@@ -43,7 +43,7 @@ static double breadth_m(struct uavs_box box)
 
 /* The whole terrain is shown unless that would make a speck of the rest, or nothing else has a
  * size. */
-static struct uavs_box choose_view(const struct uavs_chart *chart)
+static struct uavs_box choose_view(const struct uavs_site_chart *chart)
 {
     const double speck = 0.2, sizeless_m = 50;
     struct uavs_box box = with_trail(with_trail(chart->sensed, chart->barriers), chart->tasks);
@@ -94,7 +94,7 @@ static bool draw_trail(struct uavs_figure *figure, const char *label, struct uav
     return true;
 }
 
-static void draw_zones(struct sheet *sheet, const struct uavs_chart *chart, bool keeps_out)
+static void draw_zones(struct sheet *sheet, const struct uavs_site_chart *chart, bool keeps_out)
 {
     const struct uavs_pen pen = {keeps_out ? NO_FLY_INK : FENCE_INK, .dash = keeps_out ? 1 : 2,
                                  .thickness = 1.2};
@@ -117,7 +117,7 @@ static void draw_zones(struct sheet *sheet, const struct uavs_chart *chart, bool
     }
 }
 
-static void draw_groups(struct sheet *sheet, const struct uavs_chart *chart)
+static void draw_groups(struct sheet *sheet, const struct uavs_site_chart *chart)
 {
     enum { DOTS = 3 };
     bool has_goals = false;
@@ -141,17 +141,17 @@ static void draw_groups(struct sheet *sheet, const struct uavs_chart *chart)
     }
 }
 
-static void draw_panel(struct sheet *sheet, const struct uavs_chart *chart, struct uavs_box view,
-                       struct uavs_text *note)
+static void draw_panel(struct sheet *sheet, const struct uavs_site_chart *chart,
+                       struct uavs_box view, struct uavs_text *note)
 {
     const struct uavs_pen barrier = {0, .dash = 4, .thickness = 1.2};
     const struct uavs_pen mishap = {NO_FLY_INK, .point = UAVS_CROSS, .thickness = 1.8};
     const struct uavs_pen task = {0, .point = TRIANGLE, .thickness = 1};
     struct uavs_figure *figure = sheet->figure;
     if (!figure->as_text) {
-        uavs_chart_ground(chart, view, figure, note);
+        uavs_site_chart_ground(chart, view, figure, note);
     }
-    uavs_chart_roofs(chart, view, figure);
+    uavs_site_chart_roofs(chart, view, figure);
     if (chart->site && chart->site->solids.nfaces > 0) {
         name(sheet, "solid", uavs_swatch(UAVS_SOLID_INK));
     }
@@ -182,7 +182,7 @@ static void draw_panel(struct sheet *sheet, const struct uavs_chart *chart, stru
     }
 }
 
-void uavs_chart_compose(const struct uavs_chart *chart, struct uavs_figure *figure)
+void uavs_site_chart_compose(const struct uavs_site_chart *chart, struct uavs_figure *figure)
 {
     struct sheet sheet = {figure, calloc(chart->ngroups + OTHER_ENTRIES, sizeof *sheet.entries),
                           chart->ngroups};

@@ -17,7 +17,7 @@ struct uavs_chart_group {
     struct uavs_trail starts, goals, tracks;
 };
 
-struct uavs_chart {
+struct uavs_site_chart {
     const char *title;
     const struct uavs_site *site;
     struct uavs_zone *zones;
@@ -33,14 +33,14 @@ struct uavs_chart {
 };
 
 /* Lays out a figure that has only its width and `as_text`. */
-void uavs_chart_compose(const struct uavs_chart *chart, struct uavs_figure *figure);
+void uavs_site_chart_compose(const struct uavs_site_chart *chart, struct uavs_figure *figure);
 
 /* For that: these add curves to the panel. The first shades the ground, the coverage and, if they
  * are too many to outline, the solids, and appends to the note what its colours mean. */
 enum { UAVS_SOLID_INK = 0x6b6b6b, UAVS_COVERED_INK = 0x56b4e9 };
-void uavs_chart_ground(const struct uavs_chart *chart, struct uavs_box view,
-                       struct uavs_figure *figure, struct uavs_text *note);
-void uavs_chart_roofs(const struct uavs_chart *chart, struct uavs_box view,
-                      struct uavs_figure *figure);
+void uavs_site_chart_ground(const struct uavs_site_chart *chart, struct uavs_box view,
+                            struct uavs_figure *figure, struct uavs_text *note);
+void uavs_site_chart_roofs(const struct uavs_site_chart *chart, struct uavs_box view,
+                           struct uavs_figure *figure);
 
 #endif

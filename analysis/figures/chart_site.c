@@ -48,7 +48,7 @@ static size_t count_roofs(const struct uavs_site *site, struct uavs_box view)
 }
 
 struct painter {
-    const struct uavs_chart *chart;
+    const struct uavs_site_chart *chart;
     struct uavs_box view;
     double tile_m;
     int rows;
@@ -93,7 +93,7 @@ static void choose_bands(struct painter *painter, struct uavs_text *note)
 static uint32_t colour_at(const struct painter *painter, struct uavs_vec3 at_m)
 {
     const double tint = 0.4;
-    const struct uavs_chart *chart = painter->chart;
+    const struct uavs_site_chart *chart = painter->chart;
     if (painter->shades_solids && uavs_site_top_m(chart->site, at_m) > at_m.z) {
         return UAVS_SOLID_INK;
     }
@@ -124,8 +124,8 @@ static size_t paint_row(const struct painter *painter, int row, struct uavs_figu
     return count;
 }
 
-void uavs_chart_ground(const struct uavs_chart *chart, struct uavs_box view,
-                       struct uavs_figure *figure, struct uavs_text *note)
+void uavs_site_chart_ground(const struct uavs_site_chart *chart, struct uavs_box view,
+                            struct uavs_figure *figure, struct uavs_text *note)
 {
     struct painter painter = {chart, view, (view.high_m.x - view.low_m.x) / TILES_ACROSS,
                               .shades_solids = count_roofs(chart->site, view) > MOST_ROOFS};
@@ -144,8 +144,8 @@ void uavs_chart_ground(const struct uavs_chart *chart, struct uavs_box view,
     }
 }
 
-void uavs_chart_roofs(const struct uavs_chart *chart, struct uavs_box view,
-                      struct uavs_figure *figure)
+void uavs_site_chart_roofs(const struct uavs_site_chart *chart, struct uavs_box view,
+                           struct uavs_figure *figure)
 {
     size_t count = count_roofs(chart->site, view);
     if (count == 0 || count > MOST_ROOFS) {

@@ -2,7 +2,6 @@
 
 #include "analysis/figures/plan_view.h"
 #include "analysis/listing.h"
-#include "base/units.h"
 
 enum { MOST_HISTORY_FIXES = 20000, MOST_FUTURE_FIXES = 600 }; /* of one run */
 

@@ -37,7 +37,7 @@ static const char *base_name(const char *path)
         return "figure.txt";
     }
     const char *slash = strrchr(path, '/');
-    return strcmp(path, "-") == 0 ? "figure.svg" : slash ? slash + 1 : path;
+    return uavs_is_standard(path) ? "figure.svg" : slash ? slash + 1 : path;
 }
 
 static const struct terminal *terminal_for(const char *path)

@@ -35,7 +35,7 @@ static enum uavs_status find_subjects(struct uavs_spread *spread, struct uavs_er
     struct uavs_arena *arena = &chart->sample->arena;
     size_t nflows = chart->members.count;
     struct uavs_traffic *traffics = uavs_arena_alloc(arena, nflows, sizeof *traffics);
-    spread->pools = uavs_arena_alloc(arena, nflows, sizeof(struct uavs_pool *));
+    spread->pools = uavs_arena_alloc(arena, nflows, sizeof(struct uavs_latency_pool *));
     UAVS_TRY(traffics && spread->pools ? pool_flows(spread, traffics, err) : uavs_no_memory(err));
     size_t silent = 0;
     for (size_t i = 0; i < chart->sample->ngroups * nflows; i++) {

@@ -10,7 +10,7 @@
 /* Everything lives in the sample's arena. */
 struct uavs_spread {
     struct uavs_chart chart;
-    struct uavs_pool **pools; /* by flow, and then by a subject's place */
+    struct uavs_latency_pool **pools; /* by flow, and then by a subject's place */
     struct uavs_axis x; /* it holds the deadline if that is near and, with --logy, every latency */
     double slowest_ms;
 };

@@ -42,7 +42,7 @@ enum uavs_status uavs_chart_add(struct uavs_chart *chart, struct uavs_subject su
 static const char *value_text(const struct uavs_chart *chart, size_t facet,
                               const struct uavs_subject *subject)
 {
-    const struct uavs_group *group = &chart->sample->groups[subject->group];
+    const struct uavs_run_group *group = &chart->sample->groups[subject->group];
     size_t key = chart->facets[facet].key;
     if (key != SIZE_MAX) {
         const char *lacking = key < chart->sample->nparameters ? "not swept" : "none";
@@ -139,7 +139,7 @@ enum uavs_status uavs_chart_two_facets(const struct uavs_chart *chart, const cha
 const struct uavs_setting *uavs_chart_setting(const struct uavs_chart *chart,
                                               const struct uavs_facet *facet, size_t subject)
 {
-    const struct uavs_group *group = &chart->sample->groups[chart->subjects[subject].group];
+    const struct uavs_run_group *group = &chart->sample->groups[chart->subjects[subject].group];
     return facet->key == SIZE_MAX ? NULL : &group->settings[facet->key];
 }
 

@@ -13,7 +13,7 @@ double uavs_gate_confidence(double confidence, size_t comparisons)
 bool uavs_gate_judges(const struct uavs_sample *sample, size_t group,
                       const struct uavs_gauge *gauge)
 {
-    const struct uavs_group *keys = &sample->groups[group];
+    const struct uavs_run_group *keys = &sample->groups[group];
     const struct uavs_forks *forks = &keys->source->results->forks;
     if (keys->forked) {
         return !gauge->stage && keys->branch < forks->nbranches;

@@ -29,7 +29,7 @@ static void say_estimate(struct uavs_text *text, struct uavs_estimate estimate, 
         return;
     }
     struct uavs_rounded rounded =
-        uavs_round(&(struct uavs_survey){.lopsided = true}, &heading, estimate);
+        uavs_round(&(struct uavs_precision){.lopsided = true}, &heading, estimate);
     uavs_text_add(text, rounded.value.text);
     say_unit(text, unit);
     if (*rounded.lo.text || *rounded.hi.text) {

@@ -8,7 +8,7 @@
 #include "base/text.h"
 
 /* Of those of its actors that are not shown for their alarms. */
-struct uavs_troupe {
+struct uavs_cast_group {
     const char *name;
     size_t size, quota, seen;
 };
@@ -47,14 +47,14 @@ static void *add_named(struct uavs_arena *arena, void **tree, const char *name, 
     return tsearch(named, tree, by_name) ? named : NULL;
 }
 
-struct uavs_actor *uavs_cast_find(const struct uavs_cast *cast, const char *name)
+struct uavs_performer *uavs_cast_find(const struct uavs_cast *cast, const char *name)
 {
     return find_named(&cast->actors_by_name, name);
 }
 
 size_t uavs_cast_place(const struct uavs_cast *cast, const char *name)
 {
-    const struct uavs_actor *actor = uavs_cast_find(cast, name);
+    const struct uavs_performer *actor = uavs_cast_find(cast, name);
     return actor ? actor->place : UAVS_OFF_STAGE;
 }
 
@@ -62,11 +62,11 @@ static bool add_actor(struct uavs_cast *cast, const char *name)
 {
     struct uavs_arena *arena = &cast->arena;
     const char *swarm = uavs_arena_bytes(arena, name, strcspn(name, "."));
-    struct uavs_troupe *troupe = find_named(&cast->troupes_by_name, swarm);
+    struct uavs_cast_group *troupe = find_named(&cast->troupes_by_name, swarm);
     if (!troupe) {
         troupe = add_named(arena, &cast->troupes_by_name, swarm, sizeof *troupe);
     }
-    struct uavs_actor *actor =
+    struct uavs_performer *actor =
         add_named(arena, &cast->actors_by_name, uavs_arena_text(arena, name), sizeof *actor);
     if (!troupe || !actor || !UAVS_APPEND(arena, cast->actors, cast->nactors)) {
         return false;
@@ -107,7 +107,7 @@ static enum uavs_status mark_alarmed(struct uavs_cast *cast, const struct uavs_r
     size_t vehicle = uavs_cursor_column(&cursor, "vehicle");
     size_t kind = uavs_cursor_column(&cursor, "kind");
     for (size_t least = *room / 2; *room > least && uavs_cursor_next(&cursor, err);) {
-        struct uavs_actor *actor = uavs_cast_find(cast, uavs_cursor_text(&cursor, vehicle));
+        struct uavs_performer *actor = uavs_cast_find(cast, uavs_cursor_text(&cursor, vehicle));
         if (actor && !actor->alarmed && uavs_is_alarm(uavs_cursor_text(&cursor, kind))) {
             actor->alarmed = true;
             actor->troupe->size--;
@@ -123,7 +123,7 @@ static void deal(const struct uavs_cast *cast, size_t room)
     for (size_t round = 0, before = SIZE_MAX; room > 0 && room < before; round++) {
         before = room;
         for (size_t i = 0; i < cast->nactors && room > 0; i++) {
-            struct uavs_troupe *troupe = cast->actors[i]->troupe;
+            struct uavs_cast_group *troupe = cast->actors[i]->troupe;
             if (troupe->quota == round && troupe->size > round) {
                 troupe->quota++;
                 room--;
@@ -139,8 +139,8 @@ enum uavs_status uavs_cast_read(struct uavs_cast *cast, const struct uavs_result
     UAVS_TRY(mark_alarmed(cast, results, run, &most, err));
     deal(cast, most);
     for (size_t i = 0; i < cast->nactors; i++) {
-        struct uavs_actor *actor = cast->actors[i];
-        struct uavs_troupe *troupe = actor->troupe;
+        struct uavs_performer *actor = cast->actors[i];
+        struct uavs_cast_group *troupe = actor->troupe;
         bool shown =
             actor->alarmed || uavs_is_spread_pick(troupe->seen++, troupe->size, troupe->quota);
         actor->place = shown ? cast->nshown++ : UAVS_OFF_STAGE;

@@ -6,16 +6,16 @@
 
 #define UAVS_OFF_STAGE SIZE_MAX
 
-struct uavs_actor {
+struct uavs_performer {
     const char *name;
-    struct uavs_troupe *troupe; /* its swarm: those whose names are the same up to a dot */
-    bool alarmed;               /* some alarm is about it */
-    size_t place;               /* among those that are shown, or UAVS_OFF_STAGE */
+    struct uavs_cast_group *troupe; /* its swarm: those whose names are the same up to a dot */
+    bool alarmed;                   /* some alarm is about it */
+    size_t place;                   /* among those that are shown, or UAVS_OFF_STAGE */
 };
 
 /* Start from {0}. */
 struct uavs_cast {
-    struct uavs_actor **actors; /* in order of appearance */
+    struct uavs_performer **actors; /* in order of appearance */
     size_t nactors;
     size_t nshown;
     uint64_t ntimes; /* at which the trace has rows */
@@ -32,7 +32,7 @@ enum uavs_status uavs_cast_read(struct uavs_cast *cast, const struct uavs_result
 void uavs_cast_free(struct uavs_cast *cast);
 
 /* NULL if there is none. `name` may be NULL. */
-struct uavs_actor *uavs_cast_find(const struct uavs_cast *cast, const char *name);
+struct uavs_performer *uavs_cast_find(const struct uavs_cast *cast, const char *name);
 
 /* UAVS_OFF_STAGE unless it is shown. */
 size_t uavs_cast_place(const struct uavs_cast *cast, const char *name);

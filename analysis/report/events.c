@@ -23,7 +23,7 @@ static enum sort sort_of(const struct uavs_scene *scene, const struct uavs_curso
     if (uavs_is_alarm(uavs_cursor_text(cursor, KIND))) {
         return ALARM;
     }
-    const struct uavs_actor *actor =
+    const struct uavs_performer *actor =
         uavs_cast_find(&scene->cast, uavs_cursor_text(cursor, VEHICLE));
     return actor && actor->place == UAVS_OFF_STAGE ? UNSEEN : ROUTINE;
 }

@@ -5,7 +5,6 @@
 
 #include "analysis/cursor.h"
 #include "analysis/report/sections.h"
-#include "base/units.h"
 #include "store/provenance.h"
 
 void uavs_describe_run(struct uavs_text *text, const struct uavs_results *results, uint64_t run)

@@ -218,7 +218,7 @@ static void write_film(const struct uavs_scene *scene, const struct film *film)
     uavs_html_json(scene->html, mode ? mode->choices : NULL);
     fputs(",\n\"actors\":[", out);
     for (size_t i = 0; i < scene->cast.nactors; i++) {
-        const struct uavs_actor *actor = scene->cast.actors[i];
+        const struct uavs_performer *actor = scene->cast.actors[i];
         if (actor->place != UAVS_OFF_STAGE) {
             fputs(actor->place > 0 ? ",\n{\"name\":" : "\n{\"name\":", out);
             uavs_html_json(scene->html, actor->name);

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "analysis/listing.h"
+#include "base/file.h"
 #include "store/recipe.h"
 
 static bool is_hdf5(int fd)
@@ -19,9 +20,9 @@ static bool is_hdf5(int fd)
 }
 
 /* Tells a result file from a log. A stream is copied first, as it is read more than once. */
-static enum uavs_status inspect(struct uavs_flight *flight, int fd, struct uavs_error *err)
+static enum uavs_status inspect(struct uavs_compared_flight *flight, int fd, struct uavs_error *err)
 {
-    bool standard = strcmp(flight->log.path, "-") == 0;
+    bool standard = uavs_is_standard(flight->log.path);
     struct stat about;
     if (isatty(fd)) {
         return uavs_fail(err, UAVS_EINPUT, UAVS_IN_FILE(flight->source),
@@ -39,10 +40,10 @@ static enum uavs_status inspect(struct uavs_flight *flight, int fd, struct uavs_
     return UAVS_OK;
 }
 
-static enum uavs_status identify(struct uavs_flight *flight, struct uavs_error *err)
+static enum uavs_status identify(struct uavs_compared_flight *flight, struct uavs_error *err)
 {
     const char *path = flight->log.path;
-    bool standard = strcmp(path, "-") == 0;
+    bool standard = uavs_is_standard(path);
     flight->source = standard ? "standard input" : path;
     int fd = standard ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0) {
@@ -54,7 +55,7 @@ static enum uavs_status identify(struct uavs_flight *flight, struct uavs_error *
     return status;
 }
 
-static enum uavs_status read_run(struct uavs_flight *flight, struct uavs_error *err)
+static enum uavs_status read_run(struct uavs_compared_flight *flight, struct uavs_error *err)
 {
     struct uavs_results *results = &flight->results;
     struct uavs_where at = UAVS_IN_FILE(flight->source);
@@ -85,7 +86,7 @@ static enum uavs_status read_run(struct uavs_flight *flight, struct uavs_error *
 }
 
 /* Finds only whether the log has a place on Earth. Its warnings come when it is read. */
-static void survey_log(struct uavs_flight *flight)
+static void survey_log(struct uavs_compared_flight *flight)
 {
     struct uavs_error unsaid = {0};
     uavs_recording_stream(&flight->recording, &flight->log, 1, NULL, (struct uavs_report_sink){0},
@@ -93,8 +94,8 @@ static void survey_log(struct uavs_flight *flight)
     uavs_error_free(&unsaid);
 }
 
-static enum uavs_status read_log(struct uavs_flight *flight, const struct uavs_geodetic *origin,
-                                 struct uavs_error *err)
+static enum uavs_status read_log(struct uavs_compared_flight *flight,
+                                 const struct uavs_geodetic *origin, struct uavs_error *err)
 {
     struct uavs_recording *recording = &flight->recording;
     struct uavs_arena *arena = &flight->sample.arena;
@@ -122,8 +123,9 @@ static enum uavs_status read_log(struct uavs_flight *flight, const struct uavs_g
 }
 
 /* `frame` is the flight whose origin both have, or NULL. */
-static enum uavs_status place_log(struct uavs_flight *flight, const struct uavs_flight *other,
-                                  const struct uavs_flight *frame, struct uavs_text *notes,
+static enum uavs_status place_log(struct uavs_compared_flight *flight,
+                                  const struct uavs_compared_flight *other,
+                                  const struct uavs_compared_flight *frame, struct uavs_text *notes,
                                   struct uavs_error *err)
 {
     struct uavs_geodetic origin = frame ? frame->recording.origin : (struct uavs_geodetic){0};
@@ -139,7 +141,7 @@ static enum uavs_status place_log(struct uavs_flight *flight, const struct uavs_
     return read_log(flight, NULL, err);
 }
 
-static void move_to_frame(struct uavs_flight *flight, struct uavs_geodetic origin)
+static void move_to_frame(struct uavs_compared_flight *flight, struct uavs_geodetic origin)
 {
     struct uavs_geodetic own = flight->recording.origin;
     if (own.lat_deg == origin.lat_deg && own.lon_deg == origin.lon_deg &&
@@ -154,10 +156,10 @@ static void move_to_frame(struct uavs_flight *flight, struct uavs_geodetic origi
     }
 }
 
-static enum uavs_status align_frames(struct uavs_flight flights[2], struct uavs_text *notes,
-                                     struct uavs_error *err)
+static enum uavs_status align_frames(struct uavs_compared_flight flights[2],
+                                     struct uavs_text *notes, struct uavs_error *err)
 {
-    const struct uavs_flight *frame = NULL;
+    const struct uavs_compared_flight *frame = NULL;
     if (flights[0].recording.has_origin && flights[1].recording.has_origin) {
         frame = &flights[flights[1].is_run && !flights[0].is_run];
         struct uavs_geodetic origin = frame->recording.origin;
@@ -178,7 +180,7 @@ static enum uavs_status align_frames(struct uavs_flight flights[2], struct uavs_
     return UAVS_OK;
 }
 
-static double end_s(const struct uavs_flight *flight)
+static double end_s(const struct uavs_compared_flight *flight)
 {
     double last_s = 0;
     for (size_t i = 0; i < flight->tracks.npaths; i++) {
@@ -189,7 +191,7 @@ static double end_s(const struct uavs_flight *flight)
 }
 
 /* Gives the time of the second flight's zero on the clock of the first. */
-static int64_t lag_ns(const struct uavs_flight flights[2], const char **reason)
+static int64_t lag_ns(const struct uavs_compared_flight flights[2], const char **reason)
 {
     const struct uavs_recording *a = &flights[0].recording;
     const struct uavs_recording *b = &flights[1].recording;
@@ -210,7 +212,7 @@ static int64_t lag_ns(const struct uavs_flight flights[2], const char **reason)
 }
 
 /* In whole nanoseconds, so that samples of one instant stay at one time. */
-static void align_clocks(struct uavs_flight flights[2], struct uavs_text *notes)
+static void align_clocks(struct uavs_compared_flight flights[2], struct uavs_text *notes)
 {
     const char *reason;
     double shift_ns = (double)lag_ns(flights, &reason);
@@ -231,10 +233,10 @@ static int by_name(const void *first, const void *second)
                       ((const struct uavs_path *)second)->vehicle);
 }
 
-static enum uavs_status read_both(struct uavs_flight flights[2], struct uavs_text *notes,
+static enum uavs_status read_both(struct uavs_compared_flight flights[2], struct uavs_text *notes,
                                   struct uavs_error *err)
 {
-    for (struct uavs_flight *flight = flights; flight < flights + 2; flight++) {
+    for (struct uavs_compared_flight *flight = flights; flight < flights + 2; flight++) {
         UAVS_TRY(identify(flight, err));
         if (flight->is_run) {
             UAVS_TRY(read_run(flight, err));
@@ -245,16 +247,16 @@ static enum uavs_status read_both(struct uavs_flight flights[2], struct uavs_tex
     return align_frames(flights, notes, err);
 }
 
-enum uavs_status uavs_flights_read(struct uavs_flight flights[2], struct uavs_text *notes,
+enum uavs_status uavs_flights_read(struct uavs_compared_flight flights[2], struct uavs_text *notes,
                                    struct uavs_error *err)
 {
     enum uavs_status status = read_both(flights, notes, err);
-    for (struct uavs_flight *flight = flights; flight < flights + 2; flight++) {
+    for (struct uavs_compared_flight *flight = flights; flight < flights + 2; flight++) {
         uavs_error_rename(err, flight->scratch.path, flight->source);
         uavs_scratch_remove(&flight->scratch);
     }
     UAVS_TRY(status);
-    for (struct uavs_flight *flight = flights; flight < flights + 2; flight++) {
+    for (struct uavs_compared_flight *flight = flights; flight < flights + 2; flight++) {
         struct uavs_tracks *tracks = &flight->tracks;
         if (tracks->npaths == 0) {
             return uavs_fail(err, UAVS_EINPUT, UAVS_IN_FILE(flight->source),
@@ -266,7 +268,7 @@ enum uavs_status uavs_flights_read(struct uavs_flight flights[2], struct uavs_te
     return UAVS_OK;
 }
 
-void uavs_flight_free(struct uavs_flight *flight)
+void uavs_flight_free(struct uavs_compared_flight *flight)
 {
     uavs_scratch_remove(&flight->scratch);
     uavs_recording_free(&flight->recording);

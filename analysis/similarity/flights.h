@@ -6,7 +6,7 @@
 #include "base/file.h"
 #include "telemetry/recording.h"
 
-struct uavs_flight {
+struct uavs_compared_flight {
     /* The caller sets these, and leaves the rest {0}. */
     struct uavs_log log; /* also where its path is a result file's */
     uint64_t run;        /* or UAVS_EVERY_RUN, which becomes the first that is traced */
@@ -25,8 +25,8 @@ struct uavs_flight {
 
 /* Reads and aligns them as uavs-stats-similarity(1) says, and appends sentences that tell how. Free
  * both whether or not this succeeds. */
-enum uavs_status uavs_flights_read(struct uavs_flight flights[2], struct uavs_text *notes,
+enum uavs_status uavs_flights_read(struct uavs_compared_flight flights[2], struct uavs_text *notes,
                                    struct uavs_error *err);
-void uavs_flight_free(struct uavs_flight *flight);
+void uavs_flight_free(struct uavs_compared_flight *flight);
 
 #endif

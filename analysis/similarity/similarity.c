@@ -10,7 +10,7 @@ struct pair {
 };
 
 struct pairing {
-    const struct uavs_flight *flights;
+    const struct uavs_compared_flight *flights;
     const struct uavs_similarity *similarity;
     struct uavs_arena arena;
     struct pair *pairs;
@@ -18,7 +18,8 @@ struct pairing {
     struct uavs_divergence divergence;
 };
 
-static const struct uavs_path *find_path(const struct uavs_flight *flight, const char *name)
+static const struct uavs_path *find_path(const struct uavs_compared_flight *flight,
+                                         const char *name)
 {
     for (size_t i = 0; i < flight->tracks.npaths; i++) {
         if (strcmp(flight->tracks.paths[i].vehicle, name) == 0) {
@@ -28,7 +29,7 @@ static const struct uavs_path *find_path(const struct uavs_flight *flight, const
     return NULL;
 }
 
-static enum uavs_status need_path(const struct uavs_flight *flight, const char *name,
+static enum uavs_status need_path(const struct uavs_compared_flight *flight, const char *name,
                                   const struct uavs_path **path, struct uavs_error *err)
 {
     if ((*path = find_path(flight, name))) {
@@ -42,8 +43,8 @@ static enum uavs_status need_path(const struct uavs_flight *flight, const char *
                      name, uavs_nearest_hint(&nearest));
 }
 
-static void warn_of_unmatched(const struct uavs_flight *flight, const struct uavs_flight *other,
-                              struct uavs_error *err)
+static void warn_of_unmatched(const struct uavs_compared_flight *flight,
+                              const struct uavs_compared_flight *other, struct uavs_error *err)
 {
     const char *first = NULL;
     size_t count = 0;
@@ -64,8 +65,8 @@ static void warn_of_unmatched(const struct uavs_flight *flight, const struct uav
 static enum uavs_status match_unasked(struct pairing *pairing, struct uavs_text *notes,
                                       struct uavs_error *err)
 {
-    const struct uavs_flight *a = &pairing->flights[0];
-    const struct uavs_flight *b = &pairing->flights[1];
+    const struct uavs_compared_flight *a = &pairing->flights[0];
+    const struct uavs_compared_flight *b = &pairing->flights[1];
     for (size_t i = 0; i < a->tracks.npaths; i++) {
         struct pair pair = {{&a->tracks.paths[i], find_path(b, a->tracks.paths[i].vehicle)}};
         if (pair.paths[1]) {
@@ -191,7 +192,7 @@ static enum uavs_status add_rows(struct uavs_table *table, const struct pairing 
 static enum uavs_status fill(struct pairing *pairing, struct uavs_table *table,
                              struct uavs_text *notes, struct uavs_error *err)
 {
-    const struct uavs_flight *flights = pairing->flights;
+    const struct uavs_compared_flight *flights = pairing->flights;
     struct uavs_stlc_scales scales = pairing->similarity->scales;
     UAVS_TRY(match(pairing, notes, err));
     uavs_text_printf(
@@ -211,7 +212,7 @@ static enum uavs_status fill(struct pairing *pairing, struct uavs_table *table,
     return add_rows(table, pairing, err);
 }
 
-enum uavs_status uavs_tabulate_similarity(const struct uavs_flight flights[2],
+enum uavs_status uavs_tabulate_similarity(const struct uavs_compared_flight flights[2],
                                           const struct uavs_similarity *similarity,
                                           struct uavs_table *table, struct uavs_text *notes,
                                           struct uavs_error *err)

@@ -13,7 +13,7 @@ struct uavs_similarity {
 
 /* Fills a table with a row for each pair of vehicles and one for all, and appends sentences on the
  * pairs, the scales and the first difference of two runs. */
-enum uavs_status uavs_tabulate_similarity(const struct uavs_flight flights[2],
+enum uavs_status uavs_tabulate_similarity(const struct uavs_compared_flight flights[2],
                                           const struct uavs_similarity *similarity,
                                           struct uavs_table *table, struct uavs_text *notes,
                                           struct uavs_error *err);

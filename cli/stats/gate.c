@@ -4,6 +4,7 @@
 #include "analysis/gate/compare.h"
 #include "analysis/gate/verdicts.h"
 #include "analysis/gate/words.h"
+#include "base/file.h"
 #include "cli/stats/request.h"
 
 static const char usage[] =
@@ -66,7 +67,7 @@ static enum uavs_status print_gate(struct cli *cli, void *context, FILE *out)
 static void remark_summary(struct cli *cli, const struct request *request)
 {
     const char *output = request->common.output;
-    if (uavs_gate_format_sums_up(request->format) && (!output || strcmp(output, "-") == 0)) {
+    if (uavs_gate_format_sums_up(request->format) && (!output || uavs_is_standard(output))) {
         return;
     }
     struct uavs_text summary = {0};

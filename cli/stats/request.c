@@ -8,6 +8,7 @@
 #include "analysis/estimate.h"
 #include "analysis/regroup.h"
 #include "analysis/sources.h"
+#include "base/file.h"
 #include "base/units.h"
 
 /* NaN unless it is a quantity that `unit` can measure. */
@@ -124,7 +125,7 @@ enum uavs_status stats_open(struct cli *cli, struct stats_request *request)
 enum uavs_status stats_print(struct cli *cli, const struct stats_request *request,
                              cli_printer *print, void *context)
 {
-    bool to_file = request->output && strcmp(request->output, "-") != 0;
+    bool to_file = request->output && !uavs_is_standard(request->output);
     return to_file ? cli_save(cli, request->output, print, context) : print(cli, context, stdout);
 }
 

@@ -6,7 +6,8 @@
 
 #include "analysis/listing.h"
 #include "analysis/similarity/events.h"
-#include "api/retake.h"
+#include "api/images/retake.h"
+#include "base/file.h"
 #include "base/units.h"
 #include "cli/logs.h"
 #include "cli/plugins.h"
@@ -37,7 +38,7 @@ struct request {
     const char *length, *time, *lambda;
     bool events, frames;
 
-    struct uavs_flight flights[2];
+    struct uavs_compared_flight flights[2];
     struct uavs_similarity similarity;
     struct uavs_plugins plugins;
     struct uavs_shots shots[2];
@@ -91,7 +92,7 @@ static void check_operands(struct cli *cli, const struct request *request)
         cli_usage_error(cli, "give two flights, each a traced result file or a log");
     }
     const char *const *paths = cli->operands.items;
-    if (strcmp(paths[0], "-") == 0 && strcmp(paths[1], "-") == 0) {
+    if (uavs_is_standard(paths[0]) && uavs_is_standard(paths[1])) {
         cli_usage_error(cli, "only one flight can be standard input; give the other as a file");
     }
     for (size_t side = 0; side < 2; side++) {
@@ -131,7 +132,7 @@ static enum uavs_status print_table(struct cli *cli, void *context, FILE *out)
     request->table.out = out;
     enum uavs_status status = uavs_tabulate_similarity(request->flights, &request->similarity,
                                                        &request->table, &request->notes, &cli->err);
-    const struct uavs_flight *flights = request->flights;
+    const struct uavs_compared_flight *flights = request->flights;
     if (flights[0].is_run && flights[1].is_run && uavs_may_have_cameras(&flights[0].results) &&
         uavs_may_have_cameras(&flights[1].results)) {
         uavs_text_add(&request->notes, "For their cameras' event dissimilarity, add --events.\n");
@@ -165,7 +166,7 @@ static bool have_only_images(const char *const paths[2])
     if (is_folder(paths[0]) || is_folder(paths[1])) {
         return true;
     }
-    bool cameras = strcmp(paths[0], "-") != 0 && strcmp(paths[1], "-") != 0, traces = true;
+    bool cameras = !uavs_is_standard(paths[0]) && !uavs_is_standard(paths[1]), traces = true;
     for (size_t side = 0; side < 2 && cameras; side++) {
         struct stat status;
         if (stat(paths[side], &status) != 0) {
@@ -187,7 +188,7 @@ static enum uavs_status gather_shots(struct cli *cli, struct request *request, s
 {
     const char *path = cli->operands.items[side];
     struct uavs_shots *shots = &request->shots[side];
-    shots->source = strcmp(path, "-") == 0 ? "standard input" : path;
+    shots->source = uavs_input_name(path);
     if (is_folder(path)) {
         return uavs_shots_list(shots, &cli->err);
     }

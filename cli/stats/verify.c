@@ -1,5 +1,5 @@
 /* uavs-stats verify: flies stored runs again, and compares them with their file. */
-#include "api/verify.h"
+#include "api/rerun/verify.h"
 
 #include <inttypes.h>
 

@@ -31,7 +31,7 @@ struct survey {
     bool failed; /* for lack of memory */
     const struct uavs_model *model;
     struct uavs_state *state;
-    struct uavs_chart chart;
+    struct uavs_site_chart chart;
     struct sensor *sensors;
     size_t nsensors;
     struct track *tracks;
@@ -118,7 +118,7 @@ static void list_group(struct survey *survey, const struct uavs_system *system)
 
 static void list_zones(struct survey *survey, const struct uavs_system *system)
 {
-    struct uavs_chart *chart = &survey->chart;
+    struct uavs_site_chart *chart = &survey->chart;
     struct uavs_zone *zones = NULL;
     size_t count = 0;
     survey->failed |= !uavs_geofence_zones(system, &survey->arena, &zones, &count);
@@ -284,8 +284,8 @@ static enum uavs_status take_survey(struct survey *survey, struct uavs_inspectio
     UAVS_TRY(uavs_runner_start(inspection->runner, luck, &survey->state, err));
     const struct uavs_model *model = survey->model = uavs_runner_model(inspection->runner);
     survey->chart =
-        (struct uavs_chart){model->layout.name, model->graph.site, .sensed = UAVS_EMPTY_BOX,
-                            .context = survey, .target_m = preview.target_m};
+        (struct uavs_site_chart){model->layout.name, model->graph.site, .sensed = UAVS_EMPTY_BOX,
+                                 .context = survey, .target_m = preview.target_m};
     for (size_t i = 0; i < model->graph.nsystems; i++) {
         list_system(survey, model->graph.systems[i]);
     }
@@ -304,7 +304,7 @@ enum uavs_status uavs_preview_compose(struct uavs_inspection *inspection,
     struct survey survey = {0};
     enum uavs_status status = take_survey(&survey, inspection, preview, err);
     if (status == UAVS_OK) {
-        uavs_chart_compose(&survey.chart, figure);
+        uavs_site_chart_compose(&survey.chart, figure);
     }
     uavs_arena_free(&survey.arena);
     return status;

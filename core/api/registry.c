@@ -19,7 +19,7 @@
 #include "model/elements.h"
 #include "scenarios/load.h"
 #include "study/elements.h"
-#include "twin/orders/conduct.h"
+#include "twin/conduct.h"
 #include "twin/response.h"
 #include "twin/vocabulary.h"
 #include "vehicle/vocabulary.h"

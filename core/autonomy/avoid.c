@@ -87,7 +87,7 @@ static struct uavs_vec3 preferred_velocity(const struct uavs_self *self)
 }
 
 /* Lists the nearest vehicles in the table, the nearest first. */
-static size_t find_traffic(const struct uavs_self *self, struct uavs_traffic *traffic)
+static size_t find_traffic(const struct uavs_self *self, struct uavs_orca_neighbour *traffic)
 {
     const struct setup *setup = self->module->setup;
     struct uavs_self table = uavs_sibling(self, setup->table);
@@ -108,7 +108,7 @@ static size_t find_traffic(const struct uavs_self *self, struct uavs_traffic *tr
             traffic[place] = traffic[place - 1];
         }
         traffic[place] =
-            (struct uavs_traffic){offset_m, peer->velocity_mps, setup->shares[peer->system]};
+            (struct uavs_orca_neighbour){offset_m, peer->velocity_mps, setup->shares[peer->system]};
         count += count < most;
     }
     return count;
@@ -126,14 +126,14 @@ static void limit_climb(const struct uavs_self *self, double preferred_mps,
     halves[1] = (struct uavs_halfspace){{0, 0, -1}, -uavs_max(preferred_mps, up_mps)};
 }
 
-static bool find_chart(const struct uavs_self *self, struct uavs_chart *chart)
+static bool find_chart(const struct uavs_self *self, struct uavs_keepout *chart)
 {
     const struct setup *setup = self->module->setup;
     if (!setup->plan) {
         return false;
     }
     struct uavs_self plan = uavs_sibling(self, setup->plan);
-    return uavs_chart_of(&plan, chart);
+    return uavs_keepout_of(&plan, chart);
 }
 
 /* Its way back to the plan's track has been checked by nobody. */
@@ -145,7 +145,7 @@ static bool is_astray(const struct uavs_self *self)
 
 /* Each wall allows rest, and as little clearance as the plan's target has. A plan that is itself
  * out of bounds, as in landing, is not held back. Gives their number. */
-static size_t limit_by_walls(const struct uavs_self *self, const struct uavs_chart *chart,
+static size_t limit_by_walls(const struct uavs_self *self, const struct uavs_keepout *chart,
                              struct uavs_vec3 preferred_mps, double speed_mps,
                              struct uavs_halfspace *halves)
 {
@@ -178,7 +178,8 @@ static bool bars(const struct uavs_halfspace *halves, size_t count, struct uavs_
 
 static void decide(const struct uavs_self *self)
 {
-    struct uavs_traffic traffic[MOST_NEIGHBOURS + 1]; /* the last is for one that drops out */
+    struct uavs_orca_neighbour
+        traffic[MOST_NEIGHBOURS + 1]; /* the last is for one that drops out */
     struct uavs_halfspace others[MOST_NEIGHBOURS], halves[UAVS_MOST_HALFSPACES];
     struct uavs_orca orca = {uavs_get(self, SEPARATION), uavs_get(self, HORIZON), RECOVERY_S};
     struct uavs_vec3 preferred_mps = preferred_velocity(self);
@@ -186,7 +187,7 @@ static void decide(const struct uavs_self *self)
     for (size_t i = 0; i < count; i++) {
         others[i] = uavs_orca_permitted(&orca, uavs_get3(self, VELOCITY), &traffic[i]);
     }
-    struct uavs_chart chart;
+    struct uavs_keepout chart;
     bool crowded = bars(others, count, preferred_mps), charted = find_chart(self, &chart);
     uavs_put(self, EVADING, false);
     if (!crowded && !(charted && uavs_is(self, NEIGHBOURS) && is_astray(self))) {
@@ -268,7 +269,7 @@ static const struct uavs_module *orca_of(const struct uavs_system *system)
 static enum uavs_status wire(struct uavs_builder *builder, struct uavs_system *swarm,
                              struct uavs_where where)
 {
-    const struct uavs_wire wires[] = {
+    const struct uavs_connection wires[] = {
         {swarm, "navigation.position", "avoid.position", .stock = true},
         {swarm, "navigation.velocity", "avoid.velocity", .stock = true},
         {swarm, "navigation.grounded", "avoid.grounded", .stock = true},

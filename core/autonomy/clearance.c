@@ -7,8 +7,8 @@
 
 #define GAIN_PER_S 1.0
 
-enum uavs_status uavs_prepare_chart(struct uavs_module *plan, struct uavs_arena *arena,
-                                    struct uavs_error *err)
+enum uavs_status uavs_prepare_keepout(struct uavs_module *plan, struct uavs_arena *arena,
+                                      struct uavs_error *err)
 {
     if (!plan->setup) {
         plan->setup = uavs_arena_alloc(arena, 1, sizeof(struct uavs_plan));
@@ -20,22 +20,22 @@ enum uavs_status uavs_prepare_chart(struct uavs_module *plan, struct uavs_arena 
 }
 
 /* A twin's plan has none, as it works in heights of its own. */
-bool uavs_chart_of(const struct uavs_self *plan, struct uavs_chart *chart)
+bool uavs_keepout_of(const struct uavs_self *plan, struct uavs_keepout *chart)
 {
     const struct uavs_plan *setup = plan->module->setup;
     const struct uavs_site *site = plan->state->graph->site;
     if (!site && setup->nzones == 0) {
         return false;
     }
-    *chart = (struct uavs_chart){{site, setup->zones, .nzones = setup->nzones},
-                                 uavs_setting(plan->module, PLAN_CLEARANCE)};
+    *chart = (struct uavs_keepout){{site, setup->zones, .nzones = setup->nzones},
+                                   uavs_setting(plan->module, PLAN_CLEARANCE)};
     return chart->clearance_m > 0 && uavs_setting(plan->module, PLAN_LED) == 0;
 }
 
-struct uavs_reason uavs_chart_bars(const struct uavs_self *plan, struct uavs_vec3 goal_m)
+struct uavs_reason uavs_keepout_bars(const struct uavs_self *plan, struct uavs_vec3 goal_m)
 {
-    struct uavs_chart chart;
-    if (!uavs_chart_of(plan, &chart)) {
+    struct uavs_keepout chart;
+    if (!uavs_keepout_of(plan, &chart)) {
         return (struct uavs_reason){""};
     }
     struct uavs_airspace one = {.site = chart.airspace.site};
@@ -51,8 +51,9 @@ struct uavs_reason uavs_chart_bars(const struct uavs_self *plan, struct uavs_vec
 bool uavs_is_held_off(const struct uavs_self *plan)
 {
     const double resting_mps = 0.3, slack_m = 0.5;
-    struct uavs_chart chart;
-    if (!uavs_chart_of(plan, &chart) || uavs_length(uavs_get3(plan, LEG_VELOCITY)) > resting_mps) {
+    struct uavs_keepout chart;
+    if (!uavs_keepout_of(plan, &chart) ||
+        uavs_length(uavs_get3(plan, LEG_VELOCITY)) > resting_mps) {
         return false;
     }
     struct uavs_reach reach = {chart.clearance_m + slack_m, .rise_m = INFINITY};
@@ -71,8 +72,8 @@ struct uavs_vec3 uavs_keep_clear(const struct uavs_self *plan, struct uavs_vec3 
 {
     enum { NFIRM = 2 };
     const double retreat_mps = 1; /* the most, for one that is too near already */
-    struct uavs_chart chart;
-    if (!uavs_chart_of(plan, &chart)) {
+    struct uavs_keepout chart;
+    if (!uavs_keepout_of(plan, &chart)) {
         return wanted_mps;
     }
     struct uavs_vec3 old_mps = uavs_get3(plan, LEG_VELOCITY);
@@ -145,9 +146,9 @@ struct uavs_vec3 uavs_go_round(const struct uavs_self *plan, struct uavs_vec3 he
                                struct uavs_vec3 place_m, struct uavs_vec3 place_mps)
 {
     const double begun_mps = 0.5; /* across the way to the place */
-    struct uavs_chart chart;
+    struct uavs_keepout chart;
     const struct uavs_airspace *airspace = &chart.airspace;
-    if (!uavs_chart_of(plan, &chart) ||
+    if (!uavs_keepout_of(plan, &chart) ||
         !find_emergence(airspace, chart.clearance_m / 2, &place_m, place_mps)) {
         return wanted_mps;
     }

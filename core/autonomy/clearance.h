@@ -6,20 +6,20 @@
 #include "autonomy/plan.h"
 #include "places/walls.h"
 
-struct uavs_chart {
+struct uavs_keepout {
     struct uavs_airspace airspace;
     double clearance_m;
 };
 
 /* The plan module's `prepare`. */
-enum uavs_status uavs_prepare_chart(struct uavs_module *plan, struct uavs_arena *arena,
-                                    struct uavs_error *err);
+enum uavs_status uavs_prepare_keepout(struct uavs_module *plan, struct uavs_arena *arena,
+                                      struct uavs_error *err);
 
 /* That of a vehicle's plan. False where there is nothing to keep clear of, or it ignores that. */
-bool uavs_chart_of(const struct uavs_self *plan, struct uavs_chart *chart);
+bool uavs_keepout_of(const struct uavs_self *plan, struct uavs_keepout *chart);
 
 /* Why the vehicle will not fly to a goal: it is off the map, in a solid or in a no-fly zone. */
-struct uavs_reason uavs_chart_bars(const struct uavs_self *plan, struct uavs_vec3 goal_m);
+struct uavs_reason uavs_keepout_bars(const struct uavs_self *plan, struct uavs_vec3 goal_m);
 
 /* Whether its target is all but at rest, at its clearance from a solid or a fence. */
 bool uavs_is_held_off(const struct uavs_self *plan);

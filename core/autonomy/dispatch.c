@@ -135,7 +135,7 @@ static enum uavs_status find_agenda(struct uavs_builder *builder, const struct u
 static enum uavs_status schedule(struct uavs_builder *builder, const struct uavs_node *node,
                                  struct uavs_station_order *order)
 {
-    const struct uavs_route *route = order->flow->setup;
+    const struct uavs_flow_setup *route = order->flow->setup;
     for (size_t i = 0; i < route->nsenders; i++) {
         struct agenda *agenda;
         UAVS_TRY(find_agenda(builder, node, route->senders[i], &agenda));
@@ -155,7 +155,7 @@ static enum uavs_status address(struct uavs_builder *builder, const struct uavs_
     struct uavs_system *named = NULL;
     UAVS_TRY(whose->given ? uavs_read_members(builder, node, whose->text, &named, &order->member)
                           : UAVS_OK);
-    const struct uavs_route *route = order->flow->setup;
+    const struct uavs_flow_setup *route = order->flow->setup;
     for (size_t i = 0; i < route->ninboxes; i++) {
         const struct uavs_system *system = route->inboxes[i]->module->system;
         if ((!named || system == named) && uavs_spec_find(builder->spec, "swarm", system->name)) {

@@ -351,7 +351,7 @@ static enum uavs_status equip(struct uavs_builder *builder, const struct uavs_no
     module->setup = failsafe;
     UAVS_TRY(uavs_configure(builder, module, node));
     UAVS_TRY(uavs_build_wire(
-        builder, (struct uavs_wire){swarm, "arbiter.lost", "failsafe.lost", .stock = true}));
+        builder, (struct uavs_connection){swarm, "arbiter.lost", "failsafe.lost", .stock = true}));
     return listen_to(builder, watched, module);
 }
 

@@ -136,7 +136,7 @@ static struct uavs_vec3 rule_velocity(const struct uavs_self *self, const struct
 /* Adds a shill agent for each solid and geofence at the vehicle's level. The ground has none, as a
  * flock climbs it. */
 static struct uavs_vec3 with_shills(struct uavs_vec3 sum_mps, const struct uavs_flocking *rule,
-                                    const struct uavs_chart *chart, struct uavs_vec3 here_m,
+                                    const struct uavs_keepout *chart, struct uavs_vec3 here_m,
                                     struct uavs_vec3 own_mps)
 {
     double stopping_m = uavs_stopping_m(rule->wall_mps + uavs_level_length(own_mps),
@@ -176,8 +176,8 @@ static void fly(const struct uavs_self *plan, const struct uavs_activity *activi
     struct uavs_pace pace = uavs_steering_pace(plan);
     if ((double)self.now_ns >= uavs_get(&self, NEXT)) {
         struct uavs_vec3 sum_mps = rule_velocity(&self, flock, here_m);
-        struct uavs_chart chart;
-        if (uavs_chart_of(plan, &chart)) {
+        struct uavs_keepout chart;
+        if (uavs_keepout_of(plan, &chart)) {
             sum_mps =
                 with_shills(sum_mps, &flock->rule, &chart, here_m, uavs_get3(&self, VELOCITY));
         }
@@ -267,8 +267,9 @@ static enum uavs_status find_module(struct uavs_builder *builder, struct uavs_sy
     struct uavs_module *module = uavs_system_module(swarm, "flock");
     if (!module || module->kind != &uavs_flock_kind) {
         UAVS_TRY(uavs_build_module(builder, swarm, "flock", &uavs_flock_kind, where, &module));
-        UAVS_TRY(uavs_build_wire(builder, (struct uavs_wire){swarm, "navigation.velocity",
-                                                             "flock.velocity", .stock = true}));
+        UAVS_TRY(
+            uavs_build_wire(builder, (struct uavs_connection){swarm, "navigation.velocity",
+                                                              "flock.velocity", .stock = true}));
     }
     *found = module;
     return UAVS_OK;

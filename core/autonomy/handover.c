@@ -3,7 +3,6 @@
 #include "autonomy/handover.h"
 
 #include "autonomy/progress.h"
-#include "autonomy/steps.h"
 #include "engine/heap.h"
 #include "model/elements.h"
 #include "worlds/radio/parcel.h"
@@ -286,16 +285,16 @@ static enum uavs_status equip(struct uavs_builder *builder, const struct uavs_no
                   "shares would change hands on a perfect link; give <progress> a timeout that is "
                   "several times the flow's every");
     }
-    UAVS_TRY(
-        uavs_build_wire(builder, (struct uavs_wire){swarm, "handover", "plan", .orders_only = true,
-                                                    .where = node->where}));
+    UAVS_TRY(uavs_build_wire(builder,
+                             (struct uavs_connection){swarm, "handover", "plan",
+                                                      .orders_only = true, .where = node->where}));
     UAVS_TRY(uavs_port_add_client(builder, sender, (struct uavs_client){module, .speak = speak}));
     return uavs_port_add_client(builder, inbox, (struct uavs_client){module, .listen = listen});
 }
 
 static enum uavs_status build(struct uavs_builder *builder, const struct uavs_node *node)
 {
-    const struct uavs_route *route = uavs_enclosing_flow(builder)->setup;
+    const struct uavs_flow_setup *route = uavs_enclosing_flow(builder)->setup;
     for (size_t i = 0; i < route->nsenders; i++) {
         UAVS_TRY(equip(builder, node, route->senders[i]));
     }

@@ -214,10 +214,10 @@ static enum uavs_status wire_battery(struct uavs_builder *builder, struct uavs_s
     if (capacity >= 0) {
         uavs_offer_value(swarm, &fields[CAPACITY], battery->values[capacity]);
     }
-    UAVS_TRY(uavs_build_wire(
-        builder, (struct uavs_wire){swarm, "battery.level", "low-battery.left", .stock = true}));
-    return uavs_build_wire(
-        builder, (struct uavs_wire){swarm, "battery.power", "low-battery.power", .stock = true});
+    UAVS_TRY(uavs_build_wire(builder, (struct uavs_connection){swarm, "battery.level",
+                                                               "low-battery.left", .stock = true}));
+    return uavs_build_wire(builder, (struct uavs_connection){swarm, "battery.power",
+                                                             "low-battery.power", .stock = true});
 }
 
 static enum uavs_status equip(struct uavs_builder *builder, const struct uavs_node *node,

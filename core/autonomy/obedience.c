@@ -54,18 +54,13 @@ static const struct uavs_metric metrics[] = {
     [MAX_LATENCY] = {"order_max_ms", .unit = "ms", .help = "the greatest", .worse = UAVS_IF_MORE},
 };
 
-static int compare(int64_t a, int64_t b)
-{
-    return (a > b) - (a < b);
-}
-
 static int by_age(const void *left, const void *right)
 {
     const struct uavs_station_order *a = ((const struct duty *)left)->order;
     const struct uavs_station_order *b = ((const struct duty *)right)->order;
-    int order = compare(a->stamp.time_ns, b->stamp.time_ns);
+    int order = uavs_order_of(a->stamp.time_ns, b->stamp.time_ns);
     order = order ? order : strcmp(a->flow->system->name, b->flow->system->name);
-    return order ? order : compare(a->stamp.number, b->stamp.number);
+    return order ? order : uavs_order_of(a->stamp.number, b->stamp.number);
 }
 
 static enum uavs_status prepare(struct uavs_module *module, struct uavs_arena *arena,

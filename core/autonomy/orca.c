@@ -19,7 +19,7 @@ static struct uavs_vec3 unit_or(struct uavs_vec3 vector, struct uavs_vec3 fallba
 }
 
 struct uavs_halfspace uavs_orca_permitted(const struct uavs_orca *orca, struct uavs_vec3 own_mps,
-                                          const struct uavs_traffic *other)
+                                          const struct uavs_orca_neighbour *other)
 {
     double distance_m = uavs_length(other->offset_m);
     struct uavs_vec3 axis = unit_or(other->offset_m, (struct uavs_vec3){0, 0, 1});

@@ -11,7 +11,7 @@ struct uavs_orca {
     double recovery_s;   /* in which to regain it */
 };
 
-struct uavs_traffic {
+struct uavs_orca_neighbour {
     struct uavs_vec3 offset_m; /* from the one that avoids it */
     struct uavs_vec3 velocity_mps;
     double share; /* of the change that is needed: 1/2 if the other avoids too, and else 1 */
@@ -19,6 +19,6 @@ struct uavs_traffic {
 
 /* The velocities that do the vehicle's share of keeping clear of another. */
 struct uavs_halfspace uavs_orca_permitted(const struct uavs_orca *orca, struct uavs_vec3 own_mps,
-                                          const struct uavs_traffic *other);
+                                          const struct uavs_orca_neighbour *other);
 
 #endif

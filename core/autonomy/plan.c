@@ -86,7 +86,7 @@ int64_t uavs_plan_add(struct uavs_state *state, const struct uavs_module *module
 static enum uavs_status prepare(struct uavs_module *module, struct uavs_arena *arena,
                                 struct uavs_error *err)
 {
-    UAVS_TRY(uavs_prepare_chart(module, arena, err));
+    UAVS_TRY(uavs_prepare_keepout(module, arena, err));
     struct uavs_plan *plan = (struct uavs_plan *)module->setup;
     plan->advance = uavs_prefers_avx2() ? uavs_advance_avx2 : uavs_advance_baseline;
     return UAVS_OK;

@@ -160,7 +160,7 @@ bool uavs_planner_refuses(const struct uavs_self *plan)
         return false;
     }
     struct uavs_vec3 goal_m = uavs_get3(plan, PLAN_GOAL);
-    struct uavs_reason reason = uavs_chart_bars(plan, goal_m);
+    struct uavs_reason reason = uavs_keepout_bars(plan, goal_m);
     if (*reason.text) {
         char text[sizeof "the goal is " + sizeof reason.text];
         snprintf(text, sizeof text, "the goal is %s", reason.text);
@@ -349,9 +349,9 @@ static enum uavs_status build(struct uavs_builder *builder, const struct uavs_no
                   "that holds <motion/>",
                   swarm->name, swarm->name);
     }
-    UAVS_TRY(
-        uavs_build_wire(builder, (struct uavs_wire){swarm, "planner", "plan", .orders_only = true,
-                                                    .where = node->where}));
+    UAVS_TRY(uavs_build_wire(builder,
+                             (struct uavs_connection){swarm, "planner", "plan", .orders_only = true,
+                                                      .where = node->where}));
     return uavs_wire_truth(builder, swarm, "planner.position");
 }
 

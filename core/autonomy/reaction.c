@@ -4,7 +4,6 @@
 #include "autonomy/steps.h"
 #include "base/hash.h"
 #include "base/nearest.h"
-#include "model/elements.h"
 #include "worlds/perception/contacts.h"
 #include "worlds/radio/parcel.h"
 
@@ -193,7 +192,8 @@ static enum uavs_status equip(struct uavs_builder *builder, const struct uavs_no
     module->setup = reflex;
     module->world = world;
     UAVS_TRY(uavs_read_steps(builder, node, swarm, reflex->last, &reflex->steps));
-    struct uavs_wire after = {swarm, "plan", module->id, .orders_only = true, .where = node->where};
+    struct uavs_connection after = {swarm, "plan", module->id, .orders_only = true,
+                                    .where = node->where};
     UAVS_TRY(uavs_build_wire(builder, after));
     switch (reflex->trigger) {
     case UAVS_ON_MESSAGE:

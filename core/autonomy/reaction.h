@@ -3,6 +3,7 @@
 #define UAVS_AUTONOMY_REACTION_H
 
 #include "autonomy/activity.h"
+#include "model/elements.h"
 #include "worlds/perception/company.h"
 
 enum uavs_trigger {

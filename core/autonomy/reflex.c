@@ -2,7 +2,6 @@
 #include "autonomy/progress.h"
 #include "autonomy/reaction.h"
 #include "engine/event.h"
-#include "model/elements.h"
 #include "worlds/perception/contacts.h"
 #include "worlds/perception/keys.h"
 

@@ -147,7 +147,8 @@ bool uavs_hears_of(struct uavs_builder *builder, const char *listener, const cha
     return hears;
 }
 
-static enum uavs_status add_listeners(struct uavs_builder *builder, const struct uavs_route *route)
+static enum uavs_status add_listeners(struct uavs_builder *builder,
+                                      const struct uavs_flow_setup *route)
 {
     for (size_t i = 0; i < route->ninboxes; i++) {
         struct uavs_client client = {.listen = learn, .expect = expect};
@@ -182,7 +183,7 @@ static enum uavs_status wire_reporter(struct uavs_builder *builder,
         const char *to =
             uavs_arena_printf(builder->arena, "%s%s", module->id, strchr(sources[i], '.'));
         UAVS_TRY(uavs_build_wire(
-            builder, (struct uavs_wire){module->system, sources[i], to, .stock = true}));
+            builder, (struct uavs_connection){module->system, sources[i], to, .stock = true}));
     }
     return UAVS_OK;
 }
@@ -190,7 +191,7 @@ static enum uavs_status wire_reporter(struct uavs_builder *builder,
 static enum uavs_status build_motion(struct uavs_builder *builder, const struct uavs_node *node)
 {
     const struct uavs_module *flow = uavs_enclosing_flow(builder);
-    const struct uavs_route *route = flow->setup;
+    const struct uavs_flow_setup *route = flow->setup;
     for (size_t i = 0; i < route->nsenders; i++) {
         struct uavs_module *module;
         UAVS_TRY(add_speaker(builder, node, route->senders[i], &uavs_reporter_kind, &module));
@@ -224,7 +225,7 @@ static int64_t full_bytes(struct uavs_builder *builder, const struct uavs_module
 
 static enum uavs_status build_scene(struct uavs_builder *builder, const struct uavs_node *node)
 {
-    struct uavs_route *route = (struct uavs_route *)uavs_enclosing_flow(builder)->setup;
+    struct uavs_flow_setup *route = (struct uavs_flow_setup *)uavs_enclosing_flow(builder)->setup;
     for (size_t i = 0; i < route->nsenders; i++) {
         struct uavs_system *system = route->senders[i]->module->system;
         if (!uavs_hears_of(builder, system->name, NULL)) {

@@ -375,7 +375,7 @@ enum uavs_status uavs_build_after_plan(struct uavs_builder *builder, struct uavs
 {
     UAVS_TRY(uavs_build_module(builder, swarm, id, kind, where, module));
     return uavs_build_wire(
-        builder, (struct uavs_wire){swarm, "plan", id, .orders_only = true, .where = where});
+        builder, (struct uavs_connection){swarm, "plan", id, .orders_only = true, .where = where});
 }
 
 /* Gives the plan to the enclosing swarm, or to the enclosing branch as an order. */

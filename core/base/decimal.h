@@ -3,7 +3,11 @@
 #ifndef UAVS_BASE_DECIMAL_H
 #define UAVS_BASE_DECIMAL_H
 
-#include "base/text.h"
+#include <stdbool.h>
+
+struct uavs_digits {
+    char text[32];
+};
 
 /* Writes what uavs_digits() promises. False unless the magnitude is 0, or from 1e-10 to 1e15. */
 bool uavs_decimal_write(double number, struct uavs_digits *digits);

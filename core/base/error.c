@@ -5,30 +5,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool same_file(const char *a, const char *b)
-{
-    return a && b ? strcmp(a, b) == 0 : a == b;
-}
+#include "base/text.h"
 
 static bool is_known(const struct uavs_error *err, struct uavs_where at, const char *text)
 {
     for (size_t i = 0; i < err->count; i++) {
         const struct uavs_remark *old = &err->messages[i];
-        if (old->line == at.line && same_file(old->file, at.file) && !strcmp(old->text, text)) {
+        if (old->line == at.line && uavs_same_text(old->file, at.file) &&
+            !strcmp(old->text, text)) {
             return true;
         }
     }
     return false;
-}
-
-/* Users' text is quoted in messages, and must neither break the line nor drive the terminal. */
-static void blank_controls(char *text)
-{
-    for (; *text; text++) {
-        if ((unsigned char)*text < ' ' || *text == '\x7f') {
-            *text = ' ';
-        }
-    }
 }
 
 void uavs_error_add(struct uavs_error *err, bool warning, struct uavs_where at, const char *format,
@@ -42,7 +30,7 @@ void uavs_error_add(struct uavs_error *err, bool warning, struct uavs_where at, 
     }
     va_end(arguments);
     if (text) {
-        blank_controls(text);
+        uavs_blank_controls(text);
         if (is_known(err, at, text)) {
             free(text);
             return;
@@ -72,7 +60,7 @@ void uavs_error_sort(struct uavs_error *err)
         struct uavs_remark moving = list[i];
         size_t place = i;
         for (size_t j = 0; j < i; j++) {
-            if (same_file(list[j].file, moving.file)) {
+            if (uavs_same_text(list[j].file, moving.file)) {
                 place = list[j].line > moving.line ? j : j + 1;
                 if (place == j) {
                     break;
@@ -88,7 +76,7 @@ void uavs_error_rename(struct uavs_error *err, const char *copy, const char *ori
 {
     for (size_t i = 0; copy && i < err->count; i++) {
         struct uavs_remark *message = &err->messages[i];
-        char *name = same_file(message->file, copy) ? strdup(original) : NULL;
+        char *name = uavs_same_text(message->file, copy) ? strdup(original) : NULL;
         if (name) {
             free(message->file);
             message->file = name;

@@ -11,9 +11,14 @@
 
 enum { BLOCK_BYTES = 64 * 1024, MEBIBYTE = 1024 * 1024 };
 
-static bool is_standard(const char *path)
+bool uavs_is_standard(const char *path)
 {
-    return strcmp(path, "-") == 0;
+    return path && strcmp(path, "-") == 0;
+}
+
+const char *uavs_input_name(const char *path)
+{
+    return uavs_is_standard(path) ? "standard input" : path;
 }
 
 static ssize_t read_some(int fd, void *bytes, size_t size)
@@ -28,7 +33,7 @@ static ssize_t read_some(int fd, void *bytes, size_t size)
 enum uavs_status uavs_file_read(const char *path, size_t most_bytes, struct uavs_where named_at,
                                 struct uavs_text *contents, struct uavs_error *err)
 {
-    int fd = is_standard(path) ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+    int fd = uavs_is_standard(path) ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
     ssize_t got = -1;
     size_t total = 0;
     char block[BLOCK_BYTES];
@@ -37,7 +42,7 @@ enum uavs_status uavs_file_read(const char *path, size_t most_bytes, struct uavs
         total += (size_t)got;
     }
     int cause = errno;
-    if (fd >= 0 && !is_standard(path)) {
+    if (fd >= 0 && !uavs_is_standard(path)) {
         close(fd);
     }
 
@@ -56,8 +61,8 @@ enum uavs_status uavs_file_read(const char *path, size_t most_bytes, struct uavs
 bool uavs_would_replace(const char *input, const char *output)
 {
     struct stat in, out;
-    return output && !is_standard(output) && stat(output, &out) == 0 && S_ISREG(out.st_mode) &&
-           (is_standard(input) ? fstat(STDIN_FILENO, &in) : stat(input, &in)) == 0 &&
+    return output && !uavs_is_standard(output) && stat(output, &out) == 0 && S_ISREG(out.st_mode) &&
+           (uavs_is_standard(input) ? fstat(STDIN_FILENO, &in) : stat(input, &in)) == 0 &&
            in.st_dev == out.st_dev && in.st_ino == out.st_ino;
 }
 
@@ -97,7 +102,7 @@ bool uavs_copy_all(int from, int to)
 static enum uavs_status give_up(struct uavs_output *output, const char *doing,
                                 struct uavs_error *err)
 {
-    const char *name = is_standard(output->path) ? "standard output" : output->path;
+    const char *name = uavs_is_standard(output->path) ? "standard output" : output->path;
     uavs_error_add(err, false, UAVS_IN_FILE(name), "cannot %s: %s", doing, strerror(errno));
     uavs_output_discard(output);
     return UAVS_EIO;
@@ -148,16 +153,16 @@ enum uavs_status uavs_output_aim(struct uavs_output *output, const char *path,
 {
     *output = (struct uavs_output){.path = path, .fd = -1};
     struct stat old;
-    bool exists = !is_standard(path) && stat(path, &old) == 0;
+    bool exists = !uavs_is_standard(path) && stat(path, &old) == 0;
     if (*path == '\0' || (exists && S_ISDIR(old.st_mode))) {
         errno = exists ? EISDIR : ENOENT;
         return give_up(output, "write it", err);
     }
-    if (!exists && !is_standard(path) && errno != ENOENT) {
+    if (!exists && !uavs_is_standard(path) && errno != ENOENT) {
         return give_up(output, "write it", err);
     }
 
-    bool spools = is_standard(path) || (exists && !S_ISREG(old.st_mode));
+    bool spools = uavs_is_standard(path) || (exists && !S_ISREG(old.st_mode));
     if (!spools && !(output->target = exists ? realpath(path, NULL) : follow_links(path))) {
         return give_up(output, "write it", err);
     }
@@ -219,7 +224,7 @@ enum uavs_status uavs_output_open(struct uavs_output *output, const char *path,
 
 static bool unspool(const struct uavs_output *output)
 {
-    bool standard = is_standard(output->path);
+    bool standard = uavs_is_standard(output->path);
     unlink(output->temp_path); /* now, as a pipe may block, or end the process */
     int fd = standard ? STDOUT_FILENO : open(output->path, O_WRONLY | O_CLOEXEC);
     bool copied = fd >= 0 && lseek(output->fd, 0, SEEK_SET) == 0 && uavs_copy_all(output->fd, fd);
@@ -272,7 +277,7 @@ void uavs_output_discard(struct uavs_output *output)
 enum uavs_status uavs_file_write(const char *path, const void *bytes, size_t size,
                                  struct uavs_error *err)
 {
-    if (is_standard(path)) {
+    if (uavs_is_standard(path)) {
         struct uavs_output standard = {.path = path, .fd = -1};
         bool written = uavs_write_all(STDOUT_FILENO, bytes, size);
         return written ? UAVS_OK : give_up(&standard, "write it", err);

@@ -5,6 +5,12 @@
 #include "base/error.h"
 #include "base/text.h"
 
+/* Whether a path, which may be NULL, stands for the standard stream. */
+bool uavs_is_standard(const char *path);
+
+/* What messages call an input: its path, or "standard input". */
+const char *uavs_input_name(const char *path);
+
 /* Appends the file to `contents`. `named_at` is where the user named it, for the error. */
 enum uavs_status uavs_file_read(const char *path, size_t most_bytes, struct uavs_where named_at,
                                 struct uavs_text *contents, struct uavs_error *err);

@@ -9,6 +9,8 @@
 #define UAVS_PI 3.14159265358979323846
 #define UAVS_DEGREE (UAVS_PI / 180)
 #define UAVS_GRAVITY_MPS2 9.80665
+#define UAVS_NS_PER_US 1000
+#define UAVS_NS_PER_MS 1000000
 #define UAVS_NS_PER_S 1000000000
 
 double uavs_sin(double x);
@@ -35,6 +37,12 @@ static inline double uavs_min(double a, double b)
 static inline double uavs_max(double a, double b)
 {
     return a > b ? a : b;
+}
+
+/* -1, 0 or 1, as for qsort(). */
+static inline int uavs_order_of(int64_t a, int64_t b)
+{
+    return (a > b) - (a < b);
 }
 
 static inline double uavs_clamp(double x, double low, double high)
@@ -76,6 +84,13 @@ static inline struct uavs_vec3 uavs_sub(struct uavs_vec3 a, struct uavs_vec3 b)
 static inline struct uavs_vec3 uavs_scale(struct uavs_vec3 a, double factor)
 {
     return (struct uavs_vec3){a.x * factor, a.y * factor, a.z * factor};
+}
+
+/* a + factor b */
+static inline struct uavs_vec3 uavs_add_scaled(struct uavs_vec3 a, struct uavs_vec3 b,
+                                               double factor)
+{
+    return uavs_add(a, uavs_scale(b, factor));
 }
 
 static inline double uavs_dot(struct uavs_vec3 a, struct uavs_vec3 b)

@@ -77,6 +77,20 @@ struct uavs_digits uavs_digits(double number)
     return digits;
 }
 
+bool uavs_same_text(const char *a, const char *b)
+{
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+void uavs_blank_controls(char *text)
+{
+    for (; *text; text++) {
+        if ((unsigned char)*text < ' ' || *text == '\x7f') {
+            *text = ' ';
+        }
+    }
+}
+
 bool uavs_words_next(struct uavs_words *words)
 {
     static const char space[] = " \t\r\n";

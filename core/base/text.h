@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "base/decimal.h"
+
 /* Start from {0}. Running out of memory sets `failed` and makes later additions do nothing, so one
  * check at the end is enough. It may hold any bytes, and a NUL always follows them. */
 struct uavs_text {
@@ -26,10 +28,14 @@ void uavs_text_free(struct uavs_text *text);
 
 /* The fewest digits, from 15 up, that read back as the same double, without trailing zeros.
  * Returned by value, so that `uavs_digits(x).text` can be an argument. */
-struct uavs_digits {
-    char text[32];
-};
 struct uavs_digits uavs_digits(double number);
+
+/* Either may be NULL, which equals only NULL. */
+bool uavs_same_text(const char *a, const char *b);
+
+/* Turns control characters into spaces. Users' text that is quoted must neither break the line nor
+ * drive the terminal. */
+void uavs_blank_controls(char *text);
 
 /* One word of a list that white space separates. Start from {.rest = list}. */
 struct uavs_words {

@@ -37,7 +37,7 @@ enum seating { SEATED, MISFIT, NO_MEMORY };
 
 /* Fields that share their room in one of the two layouts must share it in the other. */
 static enum seating add_seat(struct uavs_arena *arena, struct uavs_rider *rider,
-                             struct uavs_seat seat)
+                             struct uavs_convoy_seat seat)
 {
     for (size_t i = 0; i < rider->nseats; i++) {
         bool same_own = rider->seats[i].own == seat.own;
@@ -46,7 +46,7 @@ static enum seating add_seat(struct uavs_arena *arena, struct uavs_rider *rider,
             return same_own && same_shared ? SEATED : MISFIT;
         }
     }
-    struct uavs_seat *added = UAVS_APPEND(arena, rider->seats, rider->nseats);
+    struct uavs_convoy_seat *added = UAVS_APPEND(arena, rider->seats, rider->nseats);
     if (added) {
         *added = seat;
     }
@@ -68,8 +68,8 @@ static enum seating seat_fields(struct uavs_arena *arena, struct uavs_rider *rid
             size_t end = wanted ? uavs_field_width(&kind->fields[f]) * UAVS_LANES : 0;
             for (uint32_t at = 0; at < end && seating == SEATED; at += UAVS_LANES) {
                 seating = add_seat(arena, rider,
-                                   (struct uavs_seat){own->modules[m]->offset[f] + at,
-                                                      shared->modules[m]->offset[f] + at});
+                                   (struct uavs_convoy_seat){own->modules[m]->offset[f] + at,
+                                                             shared->modules[m]->offset[f] + at});
             }
         }
     }

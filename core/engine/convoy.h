@@ -11,13 +11,13 @@
 enum { UAVS_CONVOY_BLOCKS = 4 }; /* in state->convoy_blocks */
 
 /* One number's offsets: in its system's blocks, and in the convoy's. */
-struct uavs_seat {
+struct uavs_convoy_seat {
     uint32_t own, shared;
 };
 
 struct uavs_rider {
     const struct uavs_system *system;
-    struct uavs_seat *seats; /* first those that the step may change */
+    struct uavs_convoy_seat *seats; /* first those that the step may change */
     size_t nseats, nchanged;
 };
 

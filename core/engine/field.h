@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <string.h>
 
 enum { UAVS_WIDEST = 8 }; /* numbers in one field */
 
@@ -75,6 +76,18 @@ static inline bool uavs_field_is_bounded(const struct uavs_field *field)
 static inline const char *uavs_field_unit(const struct uavs_field *field)
 {
     return field->unit ? field->unit : "";
+}
+
+/* The attribute of this name among some fields, or NULL. */
+static inline const struct uavs_field *uavs_find_attribute(const struct uavs_field *fields,
+                                                           size_t nfields, const char *name)
+{
+    for (size_t f = 0; f < nfields; f++) {
+        if (uavs_field_is_attribute(&fields[f]) && strcmp(fields[f].name, name) == 0) {
+            return &fields[f];
+        }
+    }
+    return NULL;
 }
 
 #endif

@@ -17,6 +17,16 @@ struct uavs_guest {
     struct uavs_guest *next;
 };
 
+/* The module's, or NULL while it has none. */
+static inline struct uavs_guest *uavs_find_guest(const struct uavs_self *self)
+{
+    struct uavs_guest *guest = self->state->guests;
+    while (guest && guest->module != self->module) {
+        guest = guest->next;
+    }
+    return guest;
+}
+
 /* Call it before reading every pool. Copying, checking and fingerprinting do. */
 static inline void uavs_settle_guests(const struct uavs_state *state)
 {

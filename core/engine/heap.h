@@ -51,11 +51,6 @@ static inline int64_t uavs_heap_take(struct uavs_state *state, struct uavs_pool 
     return uavs_heap_take_sized(state, pool, pool->type->size);
 }
 
-static inline void uavs_heap_give(struct uavs_pool *pool, int64_t index)
-{
-    uavs_heap_give_sized(pool, index, pool->type->size);
-}
-
 /* The first of `count` records in a row, which hold whatever they held before. */
 int64_t uavs_heap_take_run(struct uavs_state *state, struct uavs_pool *pool, size_t count);
 void uavs_heap_give_run(struct uavs_pool *pool, int64_t first, size_t count);

@@ -41,14 +41,15 @@ void uavs_scatter_member(const struct uavs_self *self)
     }
 }
 
-static struct uavs_reach widened(struct uavs_reach reach, double value)
+static struct uavs_scatter_range widened(struct uavs_scatter_range reach, double value)
 {
-    return (struct uavs_reach){uavs_min(reach.least, value), uavs_max(reach.most, value)};
+    return (struct uavs_scatter_range){uavs_min(reach.least, value), uavs_max(reach.most, value)};
 }
 
-static struct uavs_reach reach_after(const struct uavs_scatter *scatter, struct uavs_reach before)
+static struct uavs_scatter_range reach_after(const struct uavs_scatter *scatter,
+                                             struct uavs_scatter_range before)
 {
-    struct uavs_reach after = {INFINITY, -INFINITY};
+    struct uavs_scatter_range after = {INFINITY, -INFINITY};
     for (size_t i = 0; i < (scatter->options ? scatter->distribution.count : 2); i++) {
         double drawn = scatter->options ? scatter->options[i]
                                         : uavs_distribution_end(&scatter->distribution, i > 0);
@@ -58,10 +59,11 @@ static struct uavs_reach reach_after(const struct uavs_scatter *scatter, struct 
     return after;
 }
 
-struct uavs_reach uavs_scatter_reach(const struct uavs_module *module, int field, size_t number)
+struct uavs_scatter_range uavs_scatter_reach(const struct uavs_module *module, int field,
+                                             size_t number)
 {
     double given = module->values[field].number[number];
-    struct uavs_reach reach = {given, given};
+    struct uavs_scatter_range reach = {given, given};
     for (size_t i = 0; i < module->nscatters; i++) {
         const struct uavs_scatter *scatter = &module->scatters[i];
         if (scatter->field == field && scatter->numbers >> number & 1) {

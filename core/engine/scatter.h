@@ -22,9 +22,10 @@ struct uavs_scatter {
 void uavs_scatter_member(const struct uavs_self *self);
 
 /* What one number of a field can come to, short of the tails that uavs_distribution_end leaves. */
-struct uavs_reach {
+struct uavs_scatter_range {
     double least, most;
 };
-struct uavs_reach uavs_scatter_reach(const struct uavs_module *module, int field, size_t number);
+struct uavs_scatter_range uavs_scatter_reach(const struct uavs_module *module, int field,
+                                             size_t number);
 
 #endif

@@ -356,7 +356,7 @@ static enum uavs_status await_commands(struct uavs_builder *builder, struct uavs
 static enum uavs_status wire(struct uavs_builder *builder, struct uavs_system *system,
                              struct uavs_where where)
 {
-    static const struct uavs_wire wires[] = {
+    static const struct uavs_connection wires[] = {
         {.from = "navigation.position", "helm.position"},
         {.from = "pad.position", "helm.position"},
         {.from = "navigation.velocity", "helm.velocity"},
@@ -371,15 +371,15 @@ static enum uavs_status wire(struct uavs_builder *builder, struct uavs_system *s
         {.from = "helm.target-velocity", "arbiter.override-velocity"},
     };
     for (size_t i = 0; i < builder->nwires; i++) {
-        struct uavs_wire *old = &builder->wires[i];
+        struct uavs_connection *old = &builder->wires[i];
         if (old->system == system && old->stock && strcmp(old->to, "attitude.yaw") == 0) {
             old->from = "helm.yaw";
         }
     }
     for (size_t i = 0; i < UAVS_COUNT(wires); i++) {
-        UAVS_TRY(
-            uavs_build_wire(builder, (struct uavs_wire){system, wires[i].from, wires[i].to,
-                                                        wires[i].feedback, .stock = true, where}));
+        UAVS_TRY(uavs_build_wire(builder, (struct uavs_connection){system, wires[i].from,
+                                                                   wires[i].to, wires[i].feedback,
+                                                                   .stock = true, where}));
     }
     return UAVS_OK;
 }

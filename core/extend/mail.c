@@ -93,7 +93,7 @@ static bool find_member(const struct uavs_system *system, const char *name, int6
     return number < system->count && !strcmp(uavs_member_name(system, (uint32_t)number).text, name);
 }
 
-static bool address(struct envelope *head, const struct uavs_route *route, const char *to)
+static bool address(struct envelope *head, const struct uavs_flow_setup *route, const char *to)
 {
     for (size_t i = 0; i < route->ninboxes; i++) {
         const struct uavs_module *inbox = route->inboxes[i]->module;
@@ -291,7 +291,7 @@ static enum uavs_status add_sender(struct uavs_builder *builder, const struct ua
 static enum uavs_status build(struct uavs_builder *builder, const struct uavs_node *node)
 {
     const struct uavs_module *flow = uavs_enclosing_flow(builder);
-    const struct uavs_route *route = flow->setup;
+    const struct uavs_flow_setup *route = flow->setup;
     if (flow->values[FLOW_EVERY].given) {
         return uavs_fail(builder->err, UAVS_EINPUT, flow->where,
                          "flow %s carries mail, which goes when your code sends it; remove its "

@@ -34,11 +34,6 @@ size_t uavs_rangefinder_beams(const struct uavs_module *rangefinder)
     return (size_t)uavs_setting(rangefinder, BEAMS);
 }
 
-double uavs_rangefinder_reach_m(const struct uavs_self *rangefinder)
-{
-    return uavs_get(rangefinder, RANGE);
-}
-
 /* The setup is each beam's unit vector: ahead, to the left and up. */
 static enum uavs_status prepare(struct uavs_module *module, struct uavs_arena *arena,
                                 struct uavs_error *err)
@@ -150,12 +145,12 @@ static enum uavs_status build(struct uavs_builder *builder, const struct uavs_no
     UAVS_TRY(uavs_build_module(builder, swarm, uavs_rangefinder_kind.name, &uavs_rangefinder_kind,
                                node->where, &module));
     UAVS_TRY(uavs_configure(builder, module, node));
-    UAVS_TRY(uavs_build_wire(builder,
-                             (struct uavs_wire){swarm, "dynamics.position", "rangefinder.position",
-                                                .stock = true, .where = node->where}));
-    return uavs_build_wire(builder,
-                           (struct uavs_wire){swarm, "dynamics.attitude", "rangefinder.attitude",
-                                              .stock = true, .where = node->where});
+    UAVS_TRY(uavs_build_wire(
+        builder, (struct uavs_connection){swarm, "dynamics.position", "rangefinder.position",
+                                          .stock = true, .where = node->where}));
+    return uavs_build_wire(builder, (struct uavs_connection){swarm, "dynamics.attitude",
+                                                             "rangefinder.attitude", .stock = true,
+                                                             .where = node->where});
 }
 
 const struct uavs_element uavs_rangefinder_element = {

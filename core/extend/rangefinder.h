@@ -11,7 +11,6 @@ enum { UAVS_MOST_BEAMS = 360 };
 const struct uavs_module *uavs_rangefinder_of(const struct uavs_system *system);
 
 size_t uavs_rangefinder_beams(const struct uavs_module *rangefinder);
-double uavs_rangefinder_reach_m(const struct uavs_self *rangefinder);
 
 /* The distance along each beam, from left to right, or the reach where it meets nothing. Reading
  * changes nothing, and gives the same numbers throughout a tick. */

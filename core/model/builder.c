@@ -178,9 +178,9 @@ enum uavs_status uavs_build_children(struct uavs_builder *builder, const struct 
     return status;
 }
 
-enum uavs_status uavs_build_wire(struct uavs_builder *builder, struct uavs_wire wire)
+enum uavs_status uavs_build_wire(struct uavs_builder *builder, struct uavs_connection wire)
 {
-    struct uavs_wire *place =
+    struct uavs_connection *place =
         wire.from && wire.to ? UAVS_APPEND(builder->arena, builder->wires, builder->nwires) : NULL;
     if (!place) {
         return uavs_no_memory(builder->err);
@@ -196,8 +196,8 @@ enum uavs_status uavs_wire_truth(struct uavs_builder *builder, struct uavs_syste
     static const char *const sources[] = {"dynamics.position", "response.position", "pad.position",
                                           "walker.position"};
     for (size_t i = 0; i < UAVS_COUNT(sources); i++) {
-        UAVS_TRY(
-            uavs_build_wire(builder, (struct uavs_wire){system, sources[i], input, .stock = true}));
+        UAVS_TRY(uavs_build_wire(
+            builder, (struct uavs_connection){system, sources[i], input, .stock = true}));
     }
     return UAVS_OK;
 }

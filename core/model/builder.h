@@ -6,7 +6,7 @@
 #include "model/model.h"
 
 /* A connector, kept by name until every module exists. */
-struct uavs_wire {
+struct uavs_connection {
     struct uavs_system *system;
     const char *from, *to; /* MODULE.FIELD; or two modules, for a declared predecessor */
     bool feedback;
@@ -32,7 +32,7 @@ struct uavs_builder {
     struct uavs_error *err;
     struct uavs_system *system; /* the one whose children are being built */
     struct uavs_branch *branch; /* likewise, or NULL */
-    struct uavs_wire *wires;
+    struct uavs_connection *wires;
     size_t nwires;
     const struct uavs_node **failed; /* top-level elements that could not be built */
     size_t nfailed;
@@ -40,8 +40,8 @@ struct uavs_builder {
     bool lacks_ground; /* <terrain> could not be built, so nothing is known to be under it */
     struct uavs_goal *goals;
     size_t ngoals;
-    struct uavs_index columns;         /* of the layout, by name */
-    struct uavs_footprint *footprints; /* of the first systems */
+    struct uavs_index columns;          /* of the layout, by name */
+    struct uavs_system_box *footprints; /* of the first systems */
     size_t nfootprints;
     struct uavs_text scratch;
 };
@@ -94,7 +94,7 @@ enum uavs_status uavs_build_children(struct uavs_builder *builder, const struct 
 /* Adds to builder->system the capabilities with these ids. */
 enum uavs_status uavs_build_capabilities(struct uavs_builder *builder, const char *ids);
 
-enum uavs_status uavs_build_wire(struct uavs_builder *builder, struct uavs_wire wire);
+enum uavs_status uavs_build_wire(struct uavs_builder *builder, struct uavs_connection wire);
 
 /* Wires an input to the entity's true position, whichever stock module has that. */
 enum uavs_status uavs_wire_truth(struct uavs_builder *builder, struct uavs_system *system,

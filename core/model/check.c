@@ -65,17 +65,6 @@ static enum uavs_status check_value(struct uavs_builder *builder, const struct u
     return status;
 }
 
-static const struct uavs_field *find_attribute(const struct uavs_field *fields, size_t nfields,
-                                               const char *name)
-{
-    for (size_t f = 0; f < nfields; f++) {
-        if (uavs_field_is_attribute(&fields[f]) && strcmp(fields[f].name, name) == 0) {
-            return &fields[f];
-        }
-    }
-    return NULL;
-}
-
 static void offer_attributes(struct uavs_nearest *nearest, const struct uavs_field *fields,
                              size_t nfields)
 {
@@ -93,9 +82,9 @@ enum uavs_status uavs_check_attributes(struct uavs_builder *builder, const struc
     enum uavs_status status = UAVS_OK;
     for (const struct uavs_attribute *given = node->attributes; given; given = given->next) {
         const struct uavs_field *field =
-            find_attribute(element->fields, element->nfields, given->name);
+            uavs_find_attribute(element->fields, element->nfields, given->name);
         if (!field && kind) {
-            field = find_attribute(kind->fields, kind->nfields, given->name);
+            field = uavs_find_attribute(kind->fields, kind->nfields, given->name);
         }
         if (field) {
             status = uavs_first_failure(status, check_value(builder, node, field));

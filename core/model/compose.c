@@ -101,9 +101,9 @@ static enum uavs_status build_module(struct uavs_builder *builder, const struct 
     }
     for (struct uavs_words words = {.rest = values[MODULE_AFTER].text}; uavs_words_next(&words);) {
         const char *before = uavs_arena_bytes(builder->arena, words.word, words.length);
-        UAVS_TRY(uavs_build_wire(builder,
-                                 (struct uavs_wire){builder->system, before, module->id,
-                                                    .orders_only = true, .where = node->where}));
+        UAVS_TRY(uavs_build_wire(builder, (struct uavs_connection){builder->system, before,
+                                                                   module->id, .orders_only = true,
+                                                                   .where = node->where}));
     }
     return uavs_configure(builder, module, node);
 }
@@ -113,7 +113,7 @@ static enum uavs_status build_connect(struct uavs_builder *builder, const struct
     struct uavs_value values[CONNECT_FIELDS];
     UAVS_TRY(UAVS_READ(builder, node, connect_fields, values));
     bool stock = is_stock(builder, node);
-    return uavs_build_wire(builder, (struct uavs_wire){
+    return uavs_build_wire(builder, (struct uavs_connection){
                                         .system = builder->system,
                                         .from = values[CONNECT_FROM].text,
                                         .to = values[CONNECT_TO].text,

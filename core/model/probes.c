@@ -6,7 +6,6 @@
 #include "engine/instance.h"
 #include "model/elements.h"
 #include "model/stages.h"
-#include "model/value.h"
 
 enum { EVERY, FIELDS, TRACE_FIELDS };
 

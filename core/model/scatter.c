@@ -7,7 +7,6 @@
 
 #include "model/elements.h"
 #include "model/stages.h"
-#include "model/value.h"
 
 enum { NAME, AS, NUMBERS, OWN_FIELDS };
 
@@ -119,7 +118,7 @@ static enum uavs_status check_range(struct reading *reading, const struct uavs_m
 {
     const struct uavs_field *field = &module->kind->fields[f];
     for (size_t number = 0; number < uavs_field_width(field); number++) {
-        struct uavs_reach reach = uavs_scatter_reach(module, f, number);
+        struct uavs_scatter_range reach = uavs_scatter_reach(module, f, number);
         bool low = reach.least < field->min;
         if (uavs_field_is_bounded(field) && (low || reach.most > field->max)) {
             return refuse(reading, "it can come to %g%s, and its range is %g to %g; give %s",

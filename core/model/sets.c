@@ -206,7 +206,7 @@ enum uavs_status uavs_read_sets(struct uavs_builder *builder)
     return status;
 }
 
-static enum uavs_status compile_with(struct variant *variant, struct uavs_source source,
+static enum uavs_status compile_with(struct variant *variant, struct uavs_model_source source,
                                      struct uavs_luck luck, const struct uavs_override *overrides,
                                      size_t count, struct uavs_error *err)
 {
@@ -236,7 +236,7 @@ static size_t patch_differences(const struct uavs_model *before, const struct ua
     return count;
 }
 
-enum uavs_status uavs_set_in_flight(struct uavs_source source, struct uavs_state *state,
+enum uavs_status uavs_set_in_flight(struct uavs_model_source source, struct uavs_state *state,
                                     const struct uavs_override *overrides, size_t count, bool tries,
                                     struct uavs_error *err)
 {

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-struct uavs_note {
+struct uavs_watched_note {
     int64_t time_ns;
     uint64_t entity; /* in order of name */
     size_t sequence;
@@ -13,7 +13,7 @@ static void keep_note(void *context, const struct uavs_self *self, const char *k
                       const char *detail)
 {
     struct uavs_watch *watch = context;
-    struct uavs_note note = {
+    struct uavs_watched_note note = {
         .time_ns = self->now_ns,
         .entity = (uint64_t)self->module->system->index << 32 | uavs_member(self),
         .sequence = watch->nnotes,
@@ -53,7 +53,7 @@ void uavs_watch_begin(struct uavs_watch *watch, const struct uavs_model *model,
 
 static int by_time(const void *left, const void *right)
 {
-    const struct uavs_note *a = left, *b = right;
+    const struct uavs_watched_note *a = left, *b = right;
     if (a->time_ns != b->time_ns) {
         return a->time_ns < b->time_ns ? -1 : 1;
     }
@@ -69,7 +69,8 @@ void uavs_watch_flush(struct uavs_watch *watch)
         return;
     }
     qsort(watch->notes, watch->nnotes, sizeof *watch->notes, by_time);
-    for (const struct uavs_note *note = watch->notes; note < watch->notes + watch->nnotes; note++) {
+    for (const struct uavs_watched_note *note = watch->notes; note < watch->notes + watch->nnotes;
+         note++) {
         watch->observer.event(watch->observer.context, note->time_ns, note->name, note->kind,
                               note->detail);
     }

@@ -13,7 +13,7 @@ struct uavs_watch {
     bool is_cut;                      /* a steward has ended the run */
     double *row;
     struct uavs_arena arena; /* the notes of this tick */
-    struct uavs_note *notes;
+    struct uavs_watched_note *notes;
     size_t nnotes;
 };
 

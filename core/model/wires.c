@@ -10,8 +10,9 @@ struct end {
     int field;
 };
 
-static enum uavs_status find_module(const struct uavs_wire *wire, const char *name, size_t length,
-                                    struct uavs_module **module, struct uavs_error *err)
+static enum uavs_status find_module(const struct uavs_connection *wire, const char *name,
+                                    size_t length, struct uavs_module **module,
+                                    struct uavs_error *err)
 {
     char id[4 * UAVS_LONGEST_ID];
     snprintf(id, sizeof id, "%.*s", (int)length, name);
@@ -28,8 +29,8 @@ static enum uavs_status find_module(const struct uavs_wire *wire, const char *na
 }
 
 /* A stock wire's end that is not there fails without a message. */
-static enum uavs_status find_end(const struct uavs_wire *wire, enum uavs_role role, struct end *end,
-                                 struct uavs_error *err)
+static enum uavs_status find_end(const struct uavs_connection *wire, enum uavs_role role,
+                                 struct end *end, struct uavs_error *err)
 {
     const char *name = role == UAVS_INPUT ? wire->to : wire->from;
     size_t length = strcspn(name, ".");
@@ -53,8 +54,8 @@ static enum uavs_status find_end(const struct uavs_wire *wire, enum uavs_role ro
                      uavs_nearest_hint(&nearest));
 }
 
-static enum uavs_status check_fit(const struct uavs_wire *wire, struct end from, struct end to,
-                                  struct uavs_error *err)
+static enum uavs_status check_fit(const struct uavs_connection *wire, struct end from,
+                                  struct end to, struct uavs_error *err)
 {
     const struct uavs_field *output = &from.module->kind->fields[from.field];
     const struct uavs_field *input = &to.module->kind->fields[to.field];
@@ -69,7 +70,7 @@ static enum uavs_status check_fit(const struct uavs_wire *wire, struct end from,
                      uavs_field_width(input), uavs_field_unit(input));
 }
 
-static enum uavs_status connect(const struct uavs_wire *wire, struct uavs_error *err)
+static enum uavs_status connect(const struct uavs_connection *wire, struct uavs_error *err)
 {
     struct end from, to;
     enum uavs_status found = find_end(wire, UAVS_OUTPUT, &from, err);
@@ -89,7 +90,7 @@ static enum uavs_status connect(const struct uavs_wire *wire, struct uavs_error 
     return UAVS_OK;
 }
 
-static enum uavs_status order(struct uavs_builder *builder, const struct uavs_wire *wire)
+static enum uavs_status order(struct uavs_builder *builder, const struct uavs_connection *wire)
 {
     struct uavs_module *before, *after;
     UAVS_TRY(find_module(wire, wire->from, strlen(wire->from), &before, builder->err));
@@ -124,7 +125,7 @@ enum uavs_status uavs_connect_wires(struct uavs_builder *builder)
     enum uavs_status status = UAVS_OK;
     for (int stock = 0; stock <= 1; stock++) {
         for (size_t i = 0; i < builder->nwires; i++) {
-            const struct uavs_wire *wire = &builder->wires[i];
+            const struct uavs_connection *wire = &builder->wires[i];
             if (wire->stock == stock) {
                 status = uavs_first_failure(
                     status, wire->orders_only ? order(builder, wire) : connect(wire, builder->err));

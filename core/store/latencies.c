@@ -1,7 +1,6 @@
 #include "store/latencies.h"
 
 #include "base/text.h"
-#include "store/preface.h"
 
 void uavs_histograms_open(struct uavs_histogram_sheets *sheets, struct uavs_book *book,
                           const char *group)

@@ -24,7 +24,7 @@ static bool save_page(struct uavs_ledger *ledger)
 }
 
 /* Valid until the next call. NULL on failure. */
-static struct uavs_place *place_of(struct uavs_ledger *ledger, uint64_t run)
+static struct uavs_journal_place *place_of(struct uavs_ledger *ledger, uint64_t run)
 {
     uint64_t index = run - ledger->first_run;
     if (index / UAVS_PAGE_PLACES != ledger->page) {
@@ -42,10 +42,10 @@ static struct uavs_place *place_of(struct uavs_ledger *ledger, uint64_t run)
     return &ledger->places[index % UAVS_PAGE_PLACES];
 }
 
-bool uavs_ledger_find(struct uavs_ledger *ledger, uint64_t run, struct uavs_place *place)
+bool uavs_ledger_find(struct uavs_ledger *ledger, uint64_t run, struct uavs_journal_place *place)
 {
-    const struct uavs_place *found = place_of(ledger, run);
-    *place = found ? *found : (struct uavs_place){0};
+    const struct uavs_journal_place *found = place_of(ledger, run);
+    *place = found ? *found : (struct uavs_journal_place){0};
     return found;
 }
 
@@ -83,7 +83,7 @@ struct survey {
     int tasks;
     uint64_t surplus;
     /* The run that is being read. */
-    struct uavs_place place;
+    struct uavs_journal_place place;
     struct uavs_widths widths; /* as they will be if it counts */
 };
 
@@ -91,7 +91,7 @@ static bool end_run(struct survey *survey, const struct uavs_entry *entry)
 {
     struct uavs_ledger *ledger = survey->ledger;
     const struct uavs_layout *layout = survey->study->layout;
-    struct uavs_place *known = place_of(ledger, entry->run);
+    struct uavs_journal_place *known = place_of(ledger, entry->run);
     if (!known) {
         return false;
     }
@@ -176,13 +176,13 @@ static bool count_and_prune(struct uavs_ledger *ledger, const struct uavs_proven
         if (!uavs_wants_run(study, run)) {
             continue;
         }
-        struct uavs_place *place = place_of(ledger, run);
+        struct uavs_journal_place *place = place_of(ledger, run);
         if (!place) {
             return false;
         }
         misses = study->forks.prunes && uavs_key_of(study, run).future > 0 ? misses : 0;
         if (misses > 0 && uavs_is_hopeless(&study->layout->judging, misses, study->forks.futures)) {
-            *place = (struct uavs_place){.pruned = true};
+            *place = (struct uavs_journal_place){.pruned = true};
             ledger->changed = true;
             ledger->npruned++;
         } else {

@@ -12,7 +12,7 @@
 #include "store/journal.h"
 #include "store/provenance.h"
 
-struct uavs_place {
+struct uavs_journal_place {
     uint64_t offset;
     uint32_t journal;
     uint16_t ending; /* an outcome, a failure, or UAVS_ENTRY_END where no journal ends the run */
@@ -45,7 +45,7 @@ struct uavs_ledger {
     /* Private: the part of the file that is in use. */
     uint64_t page;
     bool changed;
-    struct uavs_place places[UAVS_PAGE_PLACES];
+    struct uavs_journal_place places[UAVS_PAGE_PLACES];
 };
 
 /* These give false and errno on failure, which is EINTR once *stop is set. Close the ledger either
@@ -54,7 +54,7 @@ struct uavs_ledger {
 bool uavs_ledger_open(struct uavs_ledger *ledger, const struct uavs_provenance *study,
                       const struct uavs_journal *journals, size_t njournals, const char *beside,
                       const volatile sig_atomic_t *stop);
-bool uavs_ledger_find(struct uavs_ledger *ledger, uint64_t run, struct uavs_place *place);
+bool uavs_ledger_find(struct uavs_ledger *ledger, uint64_t run, struct uavs_journal_place *place);
 
 void uavs_ledger_close(struct uavs_ledger *ledger);
 

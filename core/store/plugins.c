@@ -2,8 +2,9 @@
 
 #include <string.h>
 
-#include "store/preface.h"
+#include "store/provenance.h"
 #include "store/reader.h"
+#include "store/sheet.h"
 
 enum { MOST_PLUGINS = 1 << 16 };
 

@@ -19,17 +19,6 @@ static size_t wider(size_t width, const char *text)
     return length > width ? length : width;
 }
 
-void uavs_sheet_add_key(struct uavs_sheet *sheet, const char *name)
-{
-    struct uavs_stored_column key = {name, .type = UAVS_STORED_WHOLE, .role = UAVS_STORED_KEY};
-    uavs_sheet_add(sheet, key, 0);
-}
-
-void uavs_sheet_add_text(struct uavs_sheet *sheet, const char *name, size_t width)
-{
-    uavs_sheet_add(sheet, (struct uavs_stored_column){name, .type = UAVS_STORED_TEXT}, width);
-}
-
 void uavs_sheet_add_swept(struct uavs_sheet *sheet, const struct uavs_swept *swept, size_t ncells)
 {
     struct uavs_stored_column column = {swept->name, swept->unit, .role = UAVS_STORED_PARAMETER};

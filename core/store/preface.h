@@ -19,8 +19,4 @@ void uavs_resource_write(struct uavs_book *book, const char *parent, size_t inde
 void uavs_sheet_add_swept(struct uavs_sheet *sheet, const struct uavs_swept *swept, size_t ncells);
 void uavs_sheet_swept(struct uavs_sheet *sheet, const struct uavs_swept *swept, size_t cell);
 
-/* Shorthands for uavs_sheet_add. */
-void uavs_sheet_add_key(struct uavs_sheet *sheet, const char *name);
-void uavs_sheet_add_text(struct uavs_sheet *sheet, const char *name, size_t width);
-
 #endif

@@ -7,6 +7,8 @@
 #include <sys/stat.h>
 #include <zlib.h>
 
+#include "base/file.h"
+
 enum { BUFFER_BYTES = 64 * 1024 };
 
 /* Copies to `bytes` too, unless that is NULL. A file that grows is noted as far as `size`. */
@@ -30,7 +32,7 @@ enum uavs_status uavs_file_note(struct uavs_file_note *note, const char *path,
 {
     *note = (struct uavs_file_note){0};
     struct stat about;
-    bool standard = strcmp(path, "-") == 0;
+    bool standard = uavs_is_standard(path);
     if (standard || stat(path, &about) != 0 || !S_ISREG(about.st_mode)) {
         return embed_in
                    ? uavs_fail(err, UAVS_EINPUT, UAVS_IN_FILE(standard ? "standard input" : path),

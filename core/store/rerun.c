@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/file.h"
 #include "base/maths.h"
 #include "store/provenance.h"
 
@@ -146,6 +147,6 @@ void uavs_stored_rerun_command(struct uavs_text *command, const struct uavs_prov
 void uavs_rerun_from_command(struct uavs_text *command, const char *results, uint64_t run)
 {
     uavs_text_add(command, "uavs-run --rerun ");
-    uavs_shell_word(command, results && strcmp(results, "-") != 0 ? results : "RESULTS");
+    uavs_shell_word(command, results && !uavs_is_standard(results) ? results : "RESULTS");
     uavs_text_printf(command, " --run %" PRIu64, run);
 }

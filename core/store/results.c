@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/file.h"
 #include "base/text.h"
 #include "base/version.h"
 #include "store/reader.h"
@@ -349,7 +350,7 @@ enum uavs_status uavs_results_open(struct uavs_results *results, const char *pat
     *results = (struct uavs_results){0};
     struct uavs_arena arena = {0};
     struct uavs_reader *reader = uavs_arena_alloc(&arena, 1, sizeof *reader);
-    const char *source = uavs_arena_text(&arena, strcmp(path, "-") != 0 ? path : "standard input");
+    const char *source = uavs_arena_text(&arena, uavs_input_name(path));
     if (!reader || !source) {
         uavs_arena_free(&arena);
         return uavs_no_memory(err);

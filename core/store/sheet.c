@@ -204,3 +204,14 @@ void uavs_sheet_close(struct uavs_sheet *sheet)
     uavs_arena_free(&sheet->arena);
     *sheet = (struct uavs_sheet){0};
 }
+
+void uavs_sheet_add_key(struct uavs_sheet *sheet, const char *name)
+{
+    struct uavs_stored_column key = {name, .type = UAVS_STORED_WHOLE, .role = UAVS_STORED_KEY};
+    uavs_sheet_add(sheet, key, 0);
+}
+
+void uavs_sheet_add_text(struct uavs_sheet *sheet, const char *name, size_t width)
+{
+    uavs_sheet_add(sheet, (struct uavs_stored_column){name, .type = UAVS_STORED_TEXT}, width);
+}

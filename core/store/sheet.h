@@ -55,4 +55,8 @@ void uavs_sheet_text(struct uavs_sheet *sheet, const char *text);
 /* Does nothing to a sheet that is still {0}. */
 void uavs_sheet_close(struct uavs_sheet *sheet);
 
+/* Shorthands for uavs_sheet_add. */
+void uavs_sheet_add_key(struct uavs_sheet *sheet, const char *name);
+void uavs_sheet_add_text(struct uavs_sheet *sheet, const char *name, size_t width);
+
 #endif

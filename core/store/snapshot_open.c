@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "store/codec.h"
 #include "store/plugins.h"
 #include "store/recipe.h"
@@ -182,7 +183,7 @@ static enum uavs_status check_format(struct uavs_snapshot *snapshot, struct uavs
 static enum uavs_status read_parts(struct uavs_snapshot *snapshot, const char *path,
                                    struct uavs_error *err)
 {
-    if (strcmp(path, "-") != 0 && access(path, R_OK) != 0) {
+    if (!uavs_is_standard(path) && access(path, R_OK) != 0) {
         return uavs_snapshot_refuse(snapshot, err, "cannot read it: %s", strerror(errno));
     }
     struct uavs_error unsaid = {0};
@@ -209,7 +210,7 @@ enum uavs_status uavs_snapshot_open(struct uavs_snapshot *snapshot, const char *
 {
     *snapshot = (struct uavs_snapshot){0};
     struct uavs_arena arena = {0};
-    snapshot->source = uavs_arena_text(&arena, strcmp(path, "-") != 0 ? path : "standard input");
+    snapshot->source = uavs_arena_text(&arena, uavs_input_name(path));
     snapshot->reader = uavs_arena_alloc(&arena, 1, sizeof *snapshot->reader);
     if (!snapshot->source || !snapshot->reader) {
         uavs_arena_free(&arena);

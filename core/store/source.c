@@ -73,7 +73,7 @@ static enum uavs_status open_spooled(struct uavs_reader *reader, int fd, struct 
 enum uavs_status uavs_reader_open(struct uavs_reader *reader, const char *path,
                                   struct uavs_error *err)
 {
-    bool standard = strcmp(path, "-") == 0;
+    bool standard = uavs_is_standard(path);
     int fd = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0) {
         return refuse(reader, err, "cannot read it: %s", strerror(errno));

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/maths.h"
-#include "store/preface.h"
 
 static void open_timeline(struct uavs_sheet *sheet, struct uavs_book *book, const char *group,
                           const char *label, size_t label_width)

@@ -155,14 +155,14 @@ static bool going(const struct merge *merge)
 }
 
 /* False for a run that is no part of the results, and after a failure. */
-static bool find_run(struct merge *merge, uint64_t run, struct uavs_place *place)
+static bool find_run(struct merge *merge, uint64_t run, struct uavs_journal_place *place)
 {
     return uavs_wants_run(merge->study, run) &&
            uavs_book_check(&merge->book, uavs_ledger_find(&merge->ledger, run, place)) &&
            !place->pruned;
 }
 
-static void rewind_run(struct merge *merge, struct uavs_place place)
+static void rewind_run(struct merge *merge, struct uavs_journal_place place)
 {
     uavs_playback_seek(&merge->playback, &merge->journals[place.journal], place.offset);
 }
@@ -177,7 +177,7 @@ static bool next_entry(struct merge *merge, uint64_t run, struct uavs_entry *ent
     return going(merge) && entry->type < UAVS_ENTRY_OUTCOME;
 }
 
-static const char *failure_of(struct merge *merge, uint64_t run, struct uavs_place place)
+static const char *failure_of(struct merge *merge, uint64_t run, struct uavs_journal_place place)
 {
     struct uavs_entry entry = {0};
     if (place.ending == UAVS_ENTRY_FAILURE) {
@@ -197,7 +197,7 @@ static void open_failures(struct merge *merge)
     size_t message_width = 0, command_width = 0;
     for (uint64_t i = 0; i < uavs_run_count(merge->study) && going(merge); i++) {
         uint64_t run = uavs_first_run(merge->study) + i;
-        struct uavs_place place;
+        struct uavs_journal_place place;
         if (find_run(merge, run, &place) && place.ending != UAVS_ENTRY_OUTCOME) {
             message_width = wider(message_width, failure_of(merge, run, place));
             command_width = wider(command_width, rerun_command(merge, run));
@@ -233,7 +233,7 @@ static size_t table_of(const struct uavs_entry *entry)
 
 /* One table at a time: the order in which blocks reach the file shows in its bytes, and a run that
  * comes from another result file has its tables apart. */
-static void copy_run(struct merge *merge, uint64_t run, struct uavs_place place)
+static void copy_run(struct merge *merge, uint64_t run, struct uavs_journal_place place)
 {
     struct uavs_entry entry = {0};
     for (size_t table = 0, next; table < SIZE_MAX && going(merge); table = next) {
@@ -289,7 +289,7 @@ static int write_book(struct merge *merge, const char *path)
     open_sheets(merge);
     for (uint64_t i = 0; i < uavs_run_count(study) && going(merge); i++) {
         uint64_t run = uavs_first_run(study) + i;
-        struct uavs_place place;
+        struct uavs_journal_place place;
         if (!find_run(merge, run, &place)) {
             continue;
         }

@@ -14,7 +14,7 @@
 
 enum { STREAMS = 3 };
 
-void uavs_command_add(struct uavs_command *command, const char *format, ...)
+void uavs_command_add(struct uavs_command_line *command, const char *format, ...)
 {
     char *word;
     va_list arguments;
@@ -34,7 +34,7 @@ void uavs_command_add(struct uavs_command *command, const char *format, ...)
     free(word);
 }
 
-void uavs_command_show(const struct uavs_command *command, struct uavs_text *text)
+void uavs_command_show(const struct uavs_command_line *command, struct uavs_text *text)
 {
     for (size_t i = 0; i < command->count; i++) {
         uavs_text_add(text, i ? " " : "");
@@ -65,7 +65,7 @@ static char **environment_without(const char *const *withheld, struct uavs_arena
     return kept;
 }
 
-static int spawn(const struct uavs_command *command, const char *const *withheld,
+static int spawn(const struct uavs_command_line *command, const char *const *withheld,
                  const int streams[STREAMS], pid_t *child)
 {
     char **arguments = uavs_arena_alloc(command->arena, command->count + 1, sizeof *arguments);
@@ -112,7 +112,7 @@ static int collect(pid_t child, const int streams[STREAMS], struct uavs_arena *a
 }
 
 /* Its streams are files in memory, which unlike pipes never fill up. */
-int uavs_command_run(const struct uavs_command *command, const char *const *withheld,
+int uavs_command_run(const struct uavs_command_line *command, const char *const *withheld,
                      struct uavs_reply *reply)
 {
     int streams[STREAMS];

@@ -8,17 +8,17 @@
 
 /* A program on PATH, and its arguments. Start from the arena. Running out of memory sets `failed`.
  */
-struct uavs_command {
+struct uavs_command_line {
     struct uavs_arena *arena;
     char **words;
     size_t count;
     bool failed;
 };
 
-void uavs_command_add(struct uavs_command *command, const char *format, ...) UAVS_PRINTF(2);
+void uavs_command_add(struct uavs_command_line *command, const char *format, ...) UAVS_PRINTF(2);
 
 /* Appends it, quoted for a shell. */
-void uavs_command_show(const struct uavs_command *command, struct uavs_text *text);
+void uavs_command_show(const struct uavs_command_line *command, struct uavs_text *text);
 
 /* The texts are in the command's arena, and have no newline at their end. */
 struct uavs_reply {
@@ -28,7 +28,7 @@ struct uavs_reply {
 
 /* Waits for it, and gives 0 or an errno. It gets no input, and no variable that starts with one of
  * `withheld`, a list that ends in NULL. */
-int uavs_command_run(const struct uavs_command *command, const char *const *withheld,
+int uavs_command_run(const struct uavs_command_line *command, const char *const *withheld,
                      struct uavs_reply *reply);
 
 #endif

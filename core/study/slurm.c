@@ -8,7 +8,7 @@
 
 static const char digits[] = "0123456789";
 
-enum uavs_status uavs_sbatch_option(struct uavs_command *sbatch, const char *option,
+enum uavs_status uavs_sbatch_option(struct uavs_command_line *sbatch, const char *option,
                                     struct uavs_error *err)
 {
     static const struct {
@@ -46,7 +46,7 @@ enum uavs_status uavs_sbatch_option(struct uavs_command *sbatch, const char *opt
 }
 
 /* A relative pattern would not do, as Slurm puts the working folder before it and expands both. */
-void uavs_sbatch_log(struct uavs_command *sbatch, const char *folder, const char *pattern)
+void uavs_sbatch_log(struct uavs_command_line *sbatch, const char *folder, const char *pattern)
 {
     struct uavs_text escaped = {0};
     for (; *folder; folder++) {
@@ -64,7 +64,7 @@ void uavs_sbatch_log(struct uavs_command *sbatch, const char *folder, const char
 static const char *const meddlers[] = {"SQUEUE_", "SCANCEL_",
                                        "SBATCH_WAIT=", "SBATCH_ARRAY_INX=", NULL};
 
-static enum uavs_status call(struct uavs_command *command, struct uavs_reply *reply,
+static enum uavs_status call(struct uavs_command_line *command, struct uavs_reply *reply,
                              struct uavs_error *err)
 {
     int cause = uavs_command_run(command, meddlers, reply);
@@ -87,7 +87,7 @@ static enum uavs_status call(struct uavs_command *command, struct uavs_reply *re
 }
 
 /* The answer is "ID" or "ID;CLUSTER". A site's wrapper may print other lines around it. */
-enum uavs_status uavs_slurm_submit(struct uavs_command *sbatch, struct uavs_jobs *jobs,
+enum uavs_status uavs_slurm_submit(struct uavs_command_line *sbatch, struct uavs_jobs *jobs,
                                    uint64_t *id, struct uavs_text *notes, struct uavs_error *err)
 {
     struct uavs_reply reply;
@@ -108,10 +108,10 @@ enum uavs_status uavs_slurm_submit(struct uavs_command *sbatch, struct uavs_jobs
                            "queued");
 }
 
-static struct uavs_command address(const char *program, const struct uavs_jobs *jobs,
-                                   struct uavs_arena *arena)
+static struct uavs_command_line address(const char *program, const struct uavs_jobs *jobs,
+                                        struct uavs_arena *arena)
 {
-    struct uavs_command command = {.arena = arena};
+    struct uavs_command_line command = {.arena = arena};
     uavs_command_add(&command, "%s", program);
     if (*jobs->cluster) {
         uavs_command_add(&command, "--clusters=%s", jobs->cluster);
@@ -120,9 +120,10 @@ static struct uavs_command address(const char *program, const struct uavs_jobs *
 }
 
 /* The merge comes first, or the end of the array would start it. */
-struct uavs_command uavs_slurm_cancellation(const struct uavs_jobs *jobs, struct uavs_arena *arena)
+struct uavs_command_line uavs_slurm_cancellation(const struct uavs_jobs *jobs,
+                                                 struct uavs_arena *arena)
 {
-    struct uavs_command scancel = address("scancel", jobs, arena);
+    struct uavs_command_line scancel = address("scancel", jobs, arena);
     if (jobs->merge) {
         uavs_command_add(&scancel, "%" PRIu64, jobs->merge);
     }
@@ -135,7 +136,7 @@ struct uavs_command uavs_slurm_cancellation(const struct uavs_jobs *jobs, struct
 enum uavs_status uavs_slurm_cancel(const struct uavs_jobs *jobs, struct uavs_error *err)
 {
     struct uavs_arena arena = {0};
-    struct uavs_command scancel = uavs_slurm_cancellation(jobs, &arena);
+    struct uavs_command_line scancel = uavs_slurm_cancellation(jobs, &arena);
     struct uavs_reply reply;
     enum uavs_status status = call(&scancel, &reply, err);
     uavs_arena_free(&arena);
@@ -169,7 +170,7 @@ enum uavs_status uavs_slurm_queue(const struct uavs_jobs *jobs, struct uavs_queu
         return UAVS_OK;
     }
     struct uavs_arena arena = {0};
-    struct uavs_command squeue = address("squeue", jobs, &arena);
+    struct uavs_command_line squeue = address("squeue", jobs, &arena);
     uavs_command_add(&squeue, "--noheader");
     uavs_command_add(&squeue, "--all");
     uavs_command_add(&squeue, "--array");
@@ -197,7 +198,7 @@ static uint64_t setting(const char *configuration, const char *name)
 uint64_t uavs_slurm_largest_array(void)
 {
     struct uavs_arena arena = {0};
-    struct uavs_command scontrol = address("scontrol", &(struct uavs_jobs){0}, &arena);
+    struct uavs_command_line scontrol = address("scontrol", &(struct uavs_jobs){0}, &arena);
     uavs_command_add(&scontrol, "show");
     uavs_command_add(&scontrol, "config");
     struct uavs_reply reply;

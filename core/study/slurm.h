@@ -8,12 +8,12 @@
 
 /* Adds a user's option for sbatch: "--time=10", "--time 10" or "-t 10". Refuses one that would
  * undo the array or its logs. */
-enum uavs_status uavs_sbatch_option(struct uavs_command *sbatch, const char *option,
+enum uavs_status uavs_sbatch_option(struct uavs_command_line *sbatch, const char *option,
                                     struct uavs_error *err);
 
 /* Sends a job's output and errors to a file pattern in an absolute folder, whose name stays text.
  * It must have no backslash, which a pattern cannot spell. */
-void uavs_sbatch_log(struct uavs_command *sbatch, const char *folder, const char *pattern);
+void uavs_sbatch_log(struct uavs_command_line *sbatch, const char *folder, const char *pattern);
 
 /* A job array and the job that follows it. */
 struct uavs_jobs {
@@ -23,11 +23,12 @@ struct uavs_jobs {
 
 /* Runs `sbatch --parsable ...`, and sets *id and the cluster. Appends to `notes` what else it said,
  * as a site's plug-ins do. */
-enum uavs_status uavs_slurm_submit(struct uavs_command *sbatch, struct uavs_jobs *jobs,
+enum uavs_status uavs_slurm_submit(struct uavs_command_line *sbatch, struct uavs_jobs *jobs,
                                    uint64_t *id, struct uavs_text *notes, struct uavs_error *err);
 
 /* The scancel that ends them. */
-struct uavs_command uavs_slurm_cancellation(const struct uavs_jobs *jobs, struct uavs_arena *arena);
+struct uavs_command_line uavs_slurm_cancellation(const struct uavs_jobs *jobs,
+                                                 struct uavs_arena *arena);
 enum uavs_status uavs_slurm_cancel(const struct uavs_jobs *jobs, struct uavs_error *err);
 
 /* What is left of the jobs. */

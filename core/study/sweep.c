@@ -9,7 +9,7 @@
 #include "study/range.h"
 
 /* One sweep's own values, before they are multiplied by the others'. */
-struct uavs_axis {
+struct uavs_sweep_axis {
     struct uavs_override given;
     struct uavs_where where; /* of its <sweep>, if it has one */
     const char *separators;
@@ -23,7 +23,7 @@ struct uavs_axis {
     uavs_fail(err, UAVS_EINPUT, (axis)->where, "cannot sweep %s=%s: " format, (axis)->given.name, \
               (axis)->given.value, __VA_ARGS__)
 
-static enum uavs_status read_range(struct uavs_axis *axis, struct uavs_arena *arena,
+static enum uavs_status read_range(struct uavs_sweep_axis *axis, struct uavs_arena *arena,
                                    struct uavs_error *err)
 {
     struct uavs_range range;
@@ -57,7 +57,7 @@ static size_t length_before(const char *text, const char *marks)
     return length;
 }
 
-static enum uavs_status read_list(struct uavs_axis *axis, struct uavs_arena *arena,
+static enum uavs_status read_list(struct uavs_sweep_axis *axis, struct uavs_arena *arena,
                                   struct uavs_error *err)
 {
     for (const char *rest = axis->given.value; rest;) {
@@ -84,7 +84,7 @@ static enum uavs_status read_list(struct uavs_axis *axis, struct uavs_arena *are
 }
 
 /* A bare number agrees with any other until uavs_sweeps_validate finds its unit. */
-static enum uavs_status read_numbers(struct uavs_axis *axis, struct uavs_arena *arena,
+static enum uavs_status read_numbers(struct uavs_sweep_axis *axis, struct uavs_arena *arena,
                                      struct uavs_error *err)
 {
     double *numbers = uavs_arena_alloc(arena, axis->count, sizeof *numbers);
@@ -111,7 +111,7 @@ static enum uavs_status read_numbers(struct uavs_axis *axis, struct uavs_arena *
 }
 
 /* Two cells with one value could not be told apart in a table. */
-static enum uavs_status check_distinct(const struct uavs_axis *axis, struct uavs_error *err)
+static enum uavs_status check_distinct(const struct uavs_sweep_axis *axis, struct uavs_error *err)
 {
     for (size_t i = 0; i < axis->count; i++) {
         for (size_t j = 0; j < i; j++) {
@@ -125,7 +125,7 @@ static enum uavs_status check_distinct(const struct uavs_axis *axis, struct uavs
     return UAVS_OK;
 }
 
-static enum uavs_status read_axis(struct uavs_axis *axis, struct uavs_arena *arena,
+static enum uavs_status read_axis(struct uavs_sweep_axis *axis, struct uavs_arena *arena,
                                   struct uavs_error *err)
 {
     const char *text = axis->given.value;
@@ -146,7 +146,7 @@ static bool has_name(const struct uavs_override *list, size_t count, const char 
 }
 
 /* Lists an axis by cell, where each of its values holds for `stride` cells in a row. */
-static enum uavs_status spread(struct uavs_sweeps *sweeps, const struct uavs_axis *axis,
+static enum uavs_status spread(struct uavs_sweeps *sweeps, const struct uavs_sweep_axis *axis,
                                size_t stride, struct uavs_error *err)
 {
     struct uavs_arena *arena = &sweeps->arena;
@@ -167,8 +167,8 @@ static enum uavs_status spread(struct uavs_sweeps *sweeps, const struct uavs_axi
     return UAVS_OK;
 }
 
-static enum uavs_status multiply(struct uavs_sweeps *sweeps, struct uavs_axis *axes, size_t naxes,
-                                 struct uavs_error *err)
+static enum uavs_status multiply(struct uavs_sweeps *sweeps, struct uavs_sweep_axis *axes,
+                                 size_t naxes, struct uavs_error *err)
 {
     *sweeps = (struct uavs_sweeps){sweeps->arena, axes, naxes, .ncells = 1};
     double ncells = 1; /* a double, as the product may be huge */
@@ -194,15 +194,15 @@ enum uavs_status uavs_sweeps_parse(struct uavs_sweeps *sweeps, const struct uavs
                                    struct uavs_error *err)
 {
     *sweeps = (struct uavs_sweeps){.ncells = 1};
-    struct uavs_axis *axes = uavs_arena_alloc(&sweeps->arena, ngiven, sizeof *axes);
+    struct uavs_sweep_axis *axes = uavs_arena_alloc(&sweeps->arena, ngiven, sizeof *axes);
     if (!axes) {
         return uavs_no_memory(err);
     }
     enum uavs_status status = UAVS_OK;
     for (size_t i = 0; i < ngiven; i++) {
-        struct uavs_axis *axis = &axes[i];
+        struct uavs_sweep_axis *axis = &axes[i];
         const char *name = given[i].name;
-        *axis = (struct uavs_axis){given[i], .separators = ","};
+        *axis = (struct uavs_sweep_axis){given[i], .separators = ","};
         if (has_name(given, i, name)) {
             status = refuse(err, axis, "%s is swept twice; list its values in one --sweep", name);
         } else if (has_name(sets, nsets, name)) {
@@ -214,7 +214,7 @@ enum uavs_status uavs_sweeps_parse(struct uavs_sweeps *sweeps, const struct uavs
     return status == UAVS_OK ? multiply(sweeps, axes, ngiven, err) : status;
 }
 
-static bool has_axis(const struct uavs_axis *axes, size_t count, const char *name)
+static bool has_axis(const struct uavs_sweep_axis *axes, size_t count, const char *name)
 {
     for (size_t i = 0; i < count; i++) {
         if (strcmp(axes[i].given.name, name) == 0) {
@@ -224,11 +224,11 @@ static bool has_axis(const struct uavs_axis *axes, size_t count, const char *nam
     return false;
 }
 
-static enum uavs_status append_axis(struct uavs_arena *arena, struct uavs_axis **axes,
-                                    size_t *count, const struct uavs_axis *axis,
+static enum uavs_status append_axis(struct uavs_arena *arena, struct uavs_sweep_axis **axes,
+                                    size_t *count, const struct uavs_sweep_axis *axis,
                                     struct uavs_error *err)
 {
-    struct uavs_axis *added = UAVS_APPEND(arena, *axes, *count);
+    struct uavs_sweep_axis *added = UAVS_APPEND(arena, *axes, *count);
     if (!added) {
         return uavs_no_memory(err);
     }
@@ -237,7 +237,8 @@ static enum uavs_status append_axis(struct uavs_arena *arena, struct uavs_axis *
 }
 
 /* A patch knows no place, so its errors are given that of the <sweep>. */
-static enum uavs_status check_target(const struct uavs_axis *axis, const struct uavs_spec *spec,
+static enum uavs_status check_target(const struct uavs_sweep_axis *axis,
+                                     const struct uavs_spec *spec,
                                      const struct uavs_registry *registry, struct uavs_error *err)
 {
     struct uavs_spec patched = {0};
@@ -256,14 +257,14 @@ static enum uavs_status check_target(const struct uavs_axis *axis, const struct 
 }
 
 /* False for a node that is no whole <sweep>, which the validator reports. */
-static bool describe_axis(struct uavs_axis *axis, const struct uavs_node *node)
+static bool describe_axis(struct uavs_sweep_axis *axis, const struct uavs_node *node)
 {
     struct uavs_override given = {uavs_node_text(node, "name"), uavs_node_text(node, "values")};
     if (strcmp(node->name, uavs_sweep_element.name) != 0 || !given.name || !given.value) {
         return false;
     }
     bool has_commas = given.value[length_before(given.value, ",")] != '\0';
-    *axis = (struct uavs_axis){given, node->where, .separators = has_commas ? "," : " "};
+    *axis = (struct uavs_sweep_axis){given, node->where, .separators = has_commas ? "," : " "};
     return true;
 }
 
@@ -273,11 +274,11 @@ enum uavs_status uavs_sweeps_adopt(struct uavs_sweeps *sweeps, const struct uavs
                                    struct uavs_error *err)
 {
     const struct uavs_node *study = uavs_node_child(spec->root, uavs_study_element.name);
-    struct uavs_axis *axes = NULL;
+    struct uavs_sweep_axis *axes = NULL;
     size_t count = 0;
     enum uavs_status status = UAVS_OK;
     for (const struct uavs_node *node = study ? study->children : NULL; node; node = node->next) {
-        struct uavs_axis axis;
+        struct uavs_sweep_axis axis;
         if (!describe_axis(&axis, node) || has_name(sets, nsets, axis.given.name) ||
             has_axis(sweeps->axes, sweeps->naxes, axis.given.name)) {
             continue;

@@ -12,7 +12,7 @@ enum { UAVS_MOST_CELLS = 100000 };
 /* The arena owns everything. The last sweep changes fastest from cell to cell. */
 struct uavs_sweeps {
     struct uavs_arena arena;
-    struct uavs_axis *axes; /* the parser's own */
+    struct uavs_sweep_axis *axes; /* the parser's own */
     size_t naxes;
     struct uavs_swept *swept;
     size_t nswept;

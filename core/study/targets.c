@@ -4,17 +4,6 @@
 
 #include "model/params.h"
 
-static const struct uavs_field *find_field(const struct uavs_field *fields, size_t count,
-                                           const char *name)
-{
-    for (size_t i = 0; i < count; i++) {
-        if (uavs_field_is_attribute(&fields[i]) && strcmp(fields[i].name, name) == 0) {
-            return &fields[i];
-        }
-    }
-    return NULL;
-}
-
 /* The unit of a bare number in an attribute, or NULL. */
 static const char *unit_of(const struct uavs_registry *registry, const struct uavs_node *node,
                            const char *name)
@@ -23,11 +12,11 @@ static const char *unit_of(const struct uavs_registry *registry, const struct ua
     if (!element) {
         return NULL;
     }
-    const struct uavs_field *field = find_field(element->fields, element->nfields, name);
+    const struct uavs_field *field = uavs_find_attribute(element->fields, element->nfields, name);
     const char *kind_name = uavs_node_text(node, "kind");
     if (!field && element->takes_kind && kind_name) {
         const struct uavs_kind *kind = uavs_registry_kind(registry, kind_name);
-        field = kind ? find_field(kind->fields, kind->nfields, name) : NULL;
+        field = kind ? uavs_find_attribute(kind->fields, kind->nfields, name) : NULL;
     }
     return field ? field->unit : NULL;
 }

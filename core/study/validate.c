@@ -102,11 +102,6 @@ static enum uavs_status join_columns(struct uavs_arena *arena, struct uavs_colum
     return UAVS_OK;
 }
 
-static bool same_text(const char *a, const char *b)
-{
-    return a && b ? strcmp(a, b) == 0 : a == b;
-}
-
 static bool same_place(struct uavs_geodetic a, struct uavs_geodetic b)
 {
     return a.lat_deg == b.lat_deg && a.lon_deg == b.lon_deg && a.alt_m == b.alt_m;
@@ -116,9 +111,9 @@ static enum uavs_status join_judging(struct uavs_layout *shared, const struct ua
                                      struct uavs_error *err)
 {
     struct uavs_judging *judging = &shared->judging;
-    bool alike = same_text(judging->criterion, own->judging.criterion) &&
-                 same_text(judging->objective, own->judging.objective) &&
-                 same_text(shared->continuation, own->continuation) &&
+    bool alike = uavs_same_text(judging->criterion, own->judging.criterion) &&
+                 uavs_same_text(judging->objective, own->judging.objective) &&
+                 uavs_same_text(shared->continuation, own->continuation) &&
                  shared->nrecords == own->nrecords;
     for (size_t i = 0; alike && i < own->nrecords; i++) {
         alike = shared->records[i] == own->records[i];
@@ -269,7 +264,7 @@ static enum uavs_status check_cell(struct survey *survey, size_t cell, struct ua
 
 static bool same_message(const struct uavs_remark *a, const struct uavs_remark *b)
 {
-    return same_text(a->file, b->file) && a->line == b->line && strcmp(a->text, b->text) == 0;
+    return uavs_same_text(a->file, b->file) && a->line == b->line && strcmp(a->text, b->text) == 0;
 }
 
 static void note(struct findings *findings, const struct uavs_remark *message, size_t cell)

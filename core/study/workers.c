@@ -100,7 +100,7 @@ static void fly_run(const struct crew *crew, struct desk *desk, struct uavs_pilo
 /* A place that cannot be read counts as empty, which only costs the run again. */
 static bool is_lacking(const struct crew *crew, uint64_t run)
 {
-    struct uavs_place place;
+    struct uavs_journal_place place;
     if (!crew->ledger) {
         return true;
     }

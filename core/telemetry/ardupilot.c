@@ -25,12 +25,12 @@ static void set_clock(struct uavs_ardupilot *pilot, double count, int64_t unit_n
     pilot->latest.now_ns = uavs_log_time_after(uavs_log_time_ns(count, unit_ns), pilot->resume_ns);
 }
 
-struct uavs_ardupilot *uavs_ardupilot_at(void *vehicle, const struct uavs_sample *sample)
+struct uavs_ardupilot *uavs_ardupilot_at(void *vehicle, const struct uavs_topic_sample *sample)
 {
     struct uavs_ardupilot *pilot = vehicle;
-    if (uavs_sample_has(sample, UAVS_TIME_US)) {
+    if (uavs_topic_sample_has(sample, UAVS_TIME_US)) {
         set_clock(pilot, sample->value[UAVS_TIME_US], UAVS_NS_PER_US);
-    } else if (uavs_sample_has(sample, UAVS_TIME_MS) && !pilot->gps_clock) {
+    } else if (uavs_topic_sample_has(sample, UAVS_TIME_MS) && !pilot->gps_clock) {
         set_clock(pilot, sample->value[UAVS_TIME_MS], UAVS_NS_PER_MS);
     }
     return pilot;
@@ -65,10 +65,10 @@ static enum uavs_status report(struct uavs_ardupilot *pilot, struct uavs_vec3 po
         pilot->has_position = true;
     }
     uavs_ardupilot_find_waypoint(pilot);
-    return uavs_latest_report(latest, position);
+    return uavs_latest_commit(latest, position);
 }
 
-static enum uavs_status hear_pos(void *vehicle, const struct uavs_sample *sample)
+static enum uavs_status hear_pos(void *vehicle, const struct uavs_topic_sample *sample)
 {
     enum { LAT = UAVS_AFTER_TIMES, LON, ALT, ABOVE_HOME };
     struct uavs_ardupilot *pilot = uavs_ardupilot_at(vehicle, sample);
@@ -96,7 +96,7 @@ static int64_t gps_utc_ns(double week, double week_ms)
     return uavs_log_time_ns(time_ms, UAVS_NS_PER_MS);
 }
 
-static enum uavs_status hear_gps(void *vehicle, const struct uavs_sample *sample)
+static enum uavs_status hear_gps(void *vehicle, const struct uavs_topic_sample *sample)
 {
     enum { INSTANCE = UAVS_AFTER_TIMES, FIX, WEEK, WEEK_MS, LAT, LON, ALT, SPEED, COURSE, SINK };
     enum { FIX_3D = 3 };
@@ -111,8 +111,8 @@ static enum uavs_status hear_gps(void *vehicle, const struct uavs_sample *sample
         uavs_intake_drop(latest->intake, is_source, "position", "without a fix");
         return UAVS_OK;
     }
-    pilot->gps_clock =
-        !uavs_sample_has(sample, UAVS_TIME_US) && !uavs_sample_has(sample, UAVS_TIME_MS);
+    pilot->gps_clock = !uavs_topic_sample_has(sample, UAVS_TIME_US) &&
+                       !uavs_topic_sample_has(sample, UAVS_TIME_MS);
     if (uavs_ardupilot_at(pilot, sample)->gps_clock) {
         set_clock(pilot, value[WEEK_MS], UAVS_NS_PER_MS);
     }
@@ -126,13 +126,13 @@ static enum uavs_status hear_gps(void *vehicle, const struct uavs_sample *sample
     return is_source ? report(pilot, uavs_place(value[LAT], value[LON], value[ALT])) : UAVS_OK;
 }
 
-static enum uavs_status hear_estimate(void *vehicle, const struct uavs_sample *sample)
+static enum uavs_status hear_estimate(void *vehicle, const struct uavs_topic_sample *sample)
 {
     enum { CORE = UAVS_AFTER_TIMES, VN, VE, VD, PN, PE, PD };
     struct uavs_ardupilot *pilot = uavs_ardupilot_at(vehicle, sample);
     struct uavs_latest *latest = &pilot->latest;
     const double *value = sample->value;
-    if (uavs_sample_or(sample, CORE, pilot->primary_core) != pilot->primary_core) {
+    if (uavs_topic_sample_or(sample, CORE, pilot->primary_core) != pilot->primary_core) {
         return UAVS_OK;
     }
     latest->report.velocity_mps = uavs_from_ned(value[VN], value[VE], value[VD]);
@@ -144,14 +144,14 @@ static enum uavs_status hear_estimate(void *vehicle, const struct uavs_sample *s
     return report(pilot, uavs_from_ned(value[PN], value[PE], value[PD]));
 }
 
-static enum uavs_status hear_primary(void *vehicle, const struct uavs_sample *sample)
+static enum uavs_status hear_primary(void *vehicle, const struct uavs_topic_sample *sample)
 {
     uavs_ardupilot_at(vehicle, sample)->primary_core =
-        uavs_max(uavs_sample_or(sample, UAVS_AFTER_TIMES, 0), 0);
+        uavs_max(uavs_topic_sample_or(sample, UAVS_AFTER_TIMES, 0), 0);
     return UAVS_OK;
 }
 
-static enum uavs_status hear_attitude(void *vehicle, const struct uavs_sample *sample)
+static enum uavs_status hear_attitude(void *vehicle, const struct uavs_topic_sample *sample)
 {
     struct uavs_latest *latest = &uavs_ardupilot_at(vehicle, sample)->latest;
     const double *angles_deg = sample->value + UAVS_AFTER_TIMES;
@@ -161,7 +161,7 @@ static enum uavs_status hear_attitude(void *vehicle, const struct uavs_sample *s
     return UAVS_OK;
 }
 
-static enum uavs_status hear_battery(void *vehicle, const struct uavs_sample *sample)
+static enum uavs_status hear_battery(void *vehicle, const struct uavs_topic_sample *sample)
 {
     enum { INSTANCE = UAVS_AFTER_TIMES, VOLTAGE, CURRENT, USED_MAH, PERCENT };
     struct uavs_latest *latest = &uavs_ardupilot_at(vehicle, sample)->latest;
@@ -180,7 +180,7 @@ static enum uavs_status hear_battery(void *vehicle, const struct uavs_sample *sa
 }
 
 /* ORGN, of the EKF's origin or of home. */
-static enum uavs_status hear_origin(void *vehicle, const struct uavs_sample *sample)
+static enum uavs_status hear_origin(void *vehicle, const struct uavs_topic_sample *sample)
 {
     enum { TYPE = UAVS_AFTER_TIMES, LAT, LON, ALT };
     enum { ORIGIN, HOME };
@@ -196,7 +196,7 @@ static enum uavs_status hear_origin(void *vehicle, const struct uavs_sample *sam
     return UAVS_OK;
 }
 
-static enum uavs_status hear_parameter(void *vehicle, const struct uavs_sample *sample)
+static enum uavs_status hear_parameter(void *vehicle, const struct uavs_topic_sample *sample)
 {
     struct uavs_latest *latest = &((struct uavs_ardupilot *)vehicle)->latest;
     return sample->text
@@ -204,22 +204,23 @@ static enum uavs_status hear_parameter(void *vehicle, const struct uavs_sample *
                : UAVS_OK;
 }
 
-static enum uavs_status hear_mode(void *vehicle, const struct uavs_sample *sample)
+static enum uavs_status hear_mode(void *vehicle, const struct uavs_topic_sample *sample)
 {
     enum { MODE = UAVS_AFTER_TIMES, NUMBER };
     struct uavs_ardupilot *pilot = uavs_ardupilot_at(vehicle, sample);
-    int mode = uavs_code(uavs_sample_or(sample, NUMBER, sample->value[MODE]));
+    int mode = uavs_code(uavs_topic_sample_or(sample, NUMBER, sample->value[MODE]));
     if (mode < 0 && sample->text) {
         mode = uavs_copter_mode_named(sample->text, sample->text_length);
     }
     pilot->mode = mode;
     /* Old logs give a mode no time, and go on giving modes after disarming has stopped all the
      * messages that have one. So such a mode waits for the next position. */
-    bool timed = uavs_sample_has(sample, UAVS_TIME_US) || uavs_sample_has(sample, UAVS_TIME_MS);
+    bool timed =
+        uavs_topic_sample_has(sample, UAVS_TIME_US) || uavs_topic_sample_has(sample, UAVS_TIME_MS);
     return timed ? tell_mode(pilot) : UAVS_OK;
 }
 
-static enum uavs_status hear_event(void *vehicle, const struct uavs_sample *sample)
+static enum uavs_status hear_event(void *vehicle, const struct uavs_topic_sample *sample)
 {
     enum { ARMED = 10, DISARMED = 11, AUTO_ARMED = 15, HEIGHT_RESET = 60 };
     struct uavs_ardupilot *pilot = uavs_ardupilot_at(vehicle, sample);
@@ -236,13 +237,13 @@ static enum uavs_status hear_event(void *vehicle, const struct uavs_sample *samp
                : UAVS_OK;
 }
 
-static enum uavs_status hear_arming(void *vehicle, const struct uavs_sample *sample)
+static enum uavs_status hear_arming(void *vehicle, const struct uavs_topic_sample *sample)
 {
     uavs_ardupilot_at(vehicle, sample)->latest.report.armed = sample->value[UAVS_AFTER_TIMES] != 0;
     return UAVS_OK;
 }
 
-static enum uavs_status hear_error(void *vehicle, const struct uavs_sample *sample)
+static enum uavs_status hear_error(void *vehicle, const struct uavs_topic_sample *sample)
 {
     enum { SUBSYSTEM = UAVS_AFTER_TIMES, CODE };
     enum { EKF_PRIMARY = 24 };
@@ -293,7 +294,7 @@ static enum uavs_status hear_error(void *vehicle, const struct uavs_sample *samp
                              text);
 }
 
-static enum uavs_status hear_text(void *vehicle, const struct uavs_sample *sample)
+static enum uavs_status hear_text(void *vehicle, const struct uavs_topic_sample *sample)
 {
     struct uavs_latest *latest = &uavs_ardupilot_at(vehicle, sample)->latest;
     return sample->text ? uavs_latest_status(latest, sample->text, sample->text_length) : UAVS_OK;

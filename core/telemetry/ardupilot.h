@@ -36,7 +36,7 @@ enum { UAVS_TIME_US, UAVS_TIME_MS, UAVS_AFTER_TIMES };
 #define UAVS_TIMES "TimeUS", "TimeMS"
 
 /* The vehicle, with its clock set to the sample's time. */
-struct uavs_ardupilot *uavs_ardupilot_at(void *vehicle, const struct uavs_sample *sample);
+struct uavs_ardupilot *uavs_ardupilot_at(void *vehicle, const struct uavs_topic_sample *sample);
 
 extern const struct uavs_topic uavs_ardupilot_guidance[];
 

@@ -45,12 +45,12 @@ static void set_height_target(struct uavs_latest *latest, double error_m, double
 
 enum { AXIS_TARGET = UAVS_AFTER_TIMES, AXIS_POSITION, AXIS_VELOCITY };
 
-static double axis_error_m(const struct uavs_sample *sample)
+static double axis_error_m(const struct uavs_topic_sample *sample)
 {
     return sample->value[AXIS_TARGET] - sample->value[AXIS_POSITION];
 }
 
-static enum uavs_status hear_north(void *vehicle, const struct uavs_sample *sample)
+static enum uavs_status hear_north(void *vehicle, const struct uavs_topic_sample *sample)
 {
     struct uavs_ardupilot *pilot = uavs_ardupilot_at(vehicle, sample);
     pilot->north_error_m = axis_error_m(sample);
@@ -58,7 +58,7 @@ static enum uavs_status hear_north(void *vehicle, const struct uavs_sample *samp
     return UAVS_OK;
 }
 
-static enum uavs_status hear_east(void *vehicle, const struct uavs_sample *sample)
+static enum uavs_status hear_east(void *vehicle, const struct uavs_topic_sample *sample)
 {
     struct uavs_ardupilot *pilot = uavs_ardupilot_at(vehicle, sample);
     set_level_target(&pilot->latest, uavs_from_ned(pilot->north_error_m, axis_error_m(sample), 0),
@@ -66,7 +66,7 @@ static enum uavs_status hear_east(void *vehicle, const struct uavs_sample *sampl
     return UAVS_OK;
 }
 
-static enum uavs_status hear_down(void *vehicle, const struct uavs_sample *sample)
+static enum uavs_status hear_down(void *vehicle, const struct uavs_topic_sample *sample)
 {
     struct uavs_ardupilot *pilot = uavs_ardupilot_at(vehicle, sample);
     pilot->height_control_ns = pilot->latest.now_ns;
@@ -75,7 +75,7 @@ static enum uavs_status hear_down(void *vehicle, const struct uavs_sample *sampl
 }
 
 /* CTUN, where there is no PSCD. In some modes the pilot holds the throttle. */
-static enum uavs_status hear_throttle(void *vehicle, const struct uavs_sample *sample)
+static enum uavs_status hear_throttle(void *vehicle, const struct uavs_topic_sample *sample)
 {
     struct uavs_ardupilot *pilot = uavs_ardupilot_at(vehicle, sample);
     bool held = pilot->mode > UAVS_COPTER_ACRO && pilot->mode != UAVS_COPTER_DRIFT;
@@ -103,7 +103,7 @@ static void learn_control_unit(struct uavs_ardupilot *pilot, double speed)
     }
 }
 
-static enum uavs_status hear_navigation(void *vehicle, const struct uavs_sample *sample)
+static enum uavs_status hear_navigation(void *vehicle, const struct uavs_topic_sample *sample)
 {
     enum { TX = UAVS_AFTER_TIMES, TY, X, Y, ERROR_X, ERROR_Y, TVX, TVY, VX, VY, DISTANCE, BEARING };
     struct uavs_ardupilot *pilot = uavs_ardupilot_at(vehicle, sample);
@@ -117,8 +117,8 @@ static enum uavs_status hear_navigation(void *vehicle, const struct uavs_sample 
     }
     learn_control_unit(pilot, uavs_length((struct uavs_vec3){value[VX], value[VY], 0}));
     struct uavs_vec3 error =
-        uavs_from_ned(uavs_sample_or(sample, ERROR_X, value[TX] - value[X]),
-                      uavs_sample_or(sample, ERROR_Y, value[TY] - value[Y]), 0);
+        uavs_from_ned(uavs_topic_sample_or(sample, ERROR_X, value[TX] - value[X]),
+                      uavs_topic_sample_or(sample, ERROR_Y, value[TY] - value[Y]), 0);
     set_level_target(&pilot->latest, uavs_scale(error, pilot->control_unit_m),
                      uavs_scale(uavs_from_ned(value[TVX], value[TVY], 0), pilot->control_unit_m));
     return UAVS_OK;
@@ -135,19 +135,19 @@ enum { ITEM_LON = ITEM_LAT + 1, ITEM_ALT, ITEM_FRAME };
 #define ITEM_FIELDS \
     UAVS_TIMES, "CTot", "CNum", "CId", "Prm1", "Prm2", "Prm3", "Prm4", "Lat", "Lng", "Alt", "Frame"
 
-static struct uavs_logged_item item_in(const struct uavs_sample *sample)
+static struct uavs_logged_item item_in(const struct uavs_topic_sample *sample)
 {
     const double *value = sample->value, relative = 3;
     double params[4];
     for (size_t i = 0; i < UAVS_COUNT(params); i++) {
-        params[i] = uavs_sample_or(sample, ITEM_PARAMS + i, 0);
+        params[i] = uavs_topic_sample_or(sample, ITEM_PARAMS + i, 0);
     }
     return uavs_mission_item(uavs_code(value[ITEM_NUMBER]), uavs_code(value[ITEM_COMMAND]),
-                             uavs_code(uavs_sample_or(sample, ITEM_FRAME, relative)), params,
+                             uavs_code(uavs_topic_sample_or(sample, ITEM_FRAME, relative)), params,
                              uavs_place(value[ITEM_LAT], value[ITEM_LON], value[ITEM_ALT]));
 }
 
-static enum uavs_status hear_item_begin(void *vehicle, const struct uavs_sample *sample)
+static enum uavs_status hear_item_begin(void *vehicle, const struct uavs_topic_sample *sample)
 {
     enum { LAST_NAV = 95 }; /* the others run beside the leg that is being flown */
     struct uavs_ardupilot *pilot = uavs_ardupilot_at(vehicle, sample);
@@ -157,7 +157,7 @@ static enum uavs_status hear_item_begin(void *vehicle, const struct uavs_sample 
 }
 
 /* CMD lists the whole mission, from item 0, which is home. Alone, it says that an item begins. */
-static enum uavs_status hear_item(void *vehicle, const struct uavs_sample *sample)
+static enum uavs_status hear_item(void *vehicle, const struct uavs_topic_sample *sample)
 {
     struct uavs_ardupilot *pilot = uavs_ardupilot_at(vehicle, sample);
     struct uavs_latest *latest = &pilot->latest;

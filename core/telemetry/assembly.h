@@ -57,7 +57,7 @@ struct uavs_drop {
 struct uavs_assembly {
     struct uavs_swarm *swarm;
     const struct uavs_log *log;
-    const struct uavs_format *format;
+    const struct uavs_log_reader *format;
     struct uavs_stream stream;
     int source;
     bool surveying;

@@ -67,7 +67,7 @@ static void forget_stale(struct uavs_latest *latest)
     }
 }
 
-enum uavs_status uavs_latest_report(struct uavs_latest *latest, struct uavs_vec3 position)
+enum uavs_status uavs_latest_commit(struct uavs_latest *latest, struct uavs_vec3 position)
 {
     forget_stale(latest);
     latest->report.time_ns = latest->now_ns;

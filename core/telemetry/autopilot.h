@@ -5,11 +5,8 @@
 
 #include "telemetry/intake.h"
 
-extern const struct uavs_format uavs_ulog_format, uavs_tlog_format, uavs_dataflash_format,
+extern const struct uavs_log_reader uavs_ulog_format, uavs_tlog_format, uavs_dataflash_format,
     uavs_dataflash_text_format;
-
-#define UAVS_NS_PER_US 1000
-#define UAVS_NS_PER_MS 1000000
 
 /* The parts of a report that go stale. */
 enum uavs_perishable {
@@ -42,7 +39,7 @@ static inline void uavs_latest_hear(struct uavs_latest *latest, enum uavs_perish
 }
 
 /* Reports a position, as of now. */
-enum uavs_status uavs_latest_report(struct uavs_latest *latest, struct uavs_vec3 position);
+enum uavs_status uavs_latest_commit(struct uavs_latest *latest, struct uavs_vec3 position);
 
 /* The place that is `offset_m` from where the vehicle is now; NaN without a fresh position. */
 struct uavs_vec3 uavs_latest_nearby(const struct uavs_latest *latest, struct uavs_vec3 offset_m);

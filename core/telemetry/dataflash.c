@@ -25,7 +25,7 @@ struct definition {
     char name[NAME_BYTES + 1];
     size_t length; /* with the header; 0 if undefined */
     size_t columns;
-    struct uavs_binding binding;
+    struct uavs_topic_layout binding;
 };
 
 struct dataflash {
@@ -108,7 +108,7 @@ static size_t lay_out(struct definition *definition, const char *name, const cha
         slot.column = i;
         offset += slot.size;
         if (i < nnames) {
-            uavs_binding_offer(&definition->binding, names[i], slot);
+            uavs_topic_offer(&definition->binding, names[i], slot);
         }
     }
     return HEADER + offset;
@@ -186,7 +186,7 @@ static enum uavs_status read_records(struct dataflash *log)
             define_binary(log, at + HEADER);
         } else if (type->binding.topic) {
             UAVS_TRY(
-                uavs_binding_hear(&type->binding, &log->pilot, at + HEADER, type->length - HEADER));
+                uavs_topic_hear(&type->binding, &log->pilot, at + HEADER, type->length - HEADER));
         }
     }
     uavs_intake_drop(log->intake, damaged - blank, "byte", "of damaged records");
@@ -230,7 +230,7 @@ static enum uavs_status hear_line(struct dataflash *log, const struct definition
         uavs_intake_drop(log->intake, 1, "line", "with too few values");
         return UAVS_OK;
     }
-    struct uavs_sample sample = {.slots = type->binding.slots};
+    struct uavs_topic_sample sample = {.slots = type->binding.slots};
     for (size_t i = 0; i < UAVS_MAX_FIELDS; i++) {
         const struct uavs_slot *slot = &sample.slots[i];
         const char *cell = slot->type == UAVS_SCALAR_NONE ? NULL : cells[slot->column];
@@ -295,14 +295,14 @@ static enum uavs_status read_text(struct uavs_intake *intake)
     return read_with(intake, read_lines);
 }
 
-const struct uavs_format uavs_dataflash_format = {
+const struct uavs_log_reader uavs_dataflash_format = {
     .name = "DataFlash",
     .sniff = sniff_binary,
     .read = read_binary,
     .fallbacks = UAVS_ARDUPILOT_EKF,
 };
 
-const struct uavs_format uavs_dataflash_text_format = {
+const struct uavs_log_reader uavs_dataflash_text_format = {
     .name = "DataFlash text",
     .sniff = sniff_text,
     .read = read_text,

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/file.h"
 #include "telemetry/bytes.h"
 #include "telemetry/tlog_records.h"
 
@@ -34,7 +35,7 @@ const char *uavs_feed_line_in(const struct uavs_mavlink_frame *frame)
 bool uavs_feed_is_recorded(const struct uavs_log *log)
 {
     struct stat about;
-    if (log->name || log->map || log->has_offset || strcmp(log->path, "-") == 0 ||
+    if (log->name || log->map || log->has_offset || uavs_is_standard(log->path) ||
         stat(log->path, &about) != 0 || !S_ISREG(about.st_mode)) {
         return false;
     }

@@ -2,12 +2,12 @@
 #include "telemetry/csv/reader.h"
 
 /* Formats with a signature come first, and those that accept any table last. */
-static const struct uavs_format *const formats[] = {
+static const struct uavs_log_reader *const formats[] = {
     &uavs_ulog_format,           &uavs_dataflash_format, &uavs_tlog_format,
     &uavs_dataflash_text_format, &uavs_csv_format,       NULL,
 };
 
-const struct uavs_format *uavs_format_of(const uint8_t *head, size_t size)
+const struct uavs_log_reader *uavs_format_of(const uint8_t *head, size_t size)
 {
     for (size_t i = 0; formats[i]; i++) {
         if (formats[i]->sniff(head, size)) {

@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "telemetry/assembly.h"
 
 #include <string.h>
@@ -18,11 +19,6 @@ enum { MAX_VEHICLES = 100000 };
 static struct uavs_draft *draft_of(struct uavs_track *track)
 {
     return (struct uavs_draft *)track;
-}
-
-static bool same_id(const char *a, const char *b)
-{
-    return a && b ? strcmp(a, b) == 0 : a == b;
 }
 
 static struct uavs_track *add_track(struct uavs_intake *intake, const char *id)
@@ -60,7 +56,7 @@ struct uavs_track *uavs_intake_track(struct uavs_intake *intake, const char *id)
     struct uavs_assembly *assembly = intake->assembly;
     for (size_t i = 0; i < assembly->drafts.count; i++) {
         size_t at = (assembly->recent_draft + i) % assembly->drafts.count;
-        if (same_id(assembly->drafts.all[at]->track.id, id)) {
+        if (uavs_same_text(assembly->drafts.all[at]->track.id, id)) {
             assembly->recent_draft = at;
             return &assembly->drafts.all[at]->track;
         }

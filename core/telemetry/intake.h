@@ -25,7 +25,7 @@ struct uavs_intake {
 
 enum { UAVS_SNIFF_BYTES = 1 << 14 };
 
-struct uavs_format {
+struct uavs_log_reader {
     const char *name;
     /* Whether a log that begins so is of this format. `size` is below UAVS_SNIFF_BYTES only if
      * that is the whole log. */
@@ -36,7 +36,7 @@ struct uavs_format {
 };
 
 /* The first format that knows the log, or NULL. The table is in formats.c. */
-const struct uavs_format *uavs_format_of(const uint8_t *head, size_t size);
+const struct uavs_log_reader *uavs_format_of(const uint8_t *head, size_t size);
 
 /* A position in a geodetic log, in the place of a vector. Any part may be NaN. */
 static inline struct uavs_vec3 uavs_place(double lat_deg, double lon_deg, double alt_m)

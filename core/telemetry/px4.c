@@ -21,7 +21,7 @@ enum uavs_status uavs_px4_start(struct uavs_px4 *px4, struct uavs_intake *intake
     return UAVS_OK;
 }
 
-static struct uavs_px4 *at_time_of(void *vehicle, const struct uavs_sample *sample)
+static struct uavs_px4 *at_time_of(void *vehicle, const struct uavs_topic_sample *sample)
 {
     struct uavs_px4 *px4 = vehicle;
     px4->latest.now_ns = uavs_log_time_ns(sample->value[TIME], UAVS_NS_PER_US);
@@ -69,7 +69,7 @@ static enum uavs_status report(struct uavs_px4 *px4, struct uavs_vec3 position, 
     latest->report.waypoint_m =
         in_log_frame(px4, is_navigating(px4->mode) ? px4->waypoint : nowhere);
     latest->report.mission_item = px4->mode == MODE_MISSION ? px4->mission_item : NAN;
-    return uavs_latest_report(latest, position);
+    return uavs_latest_commit(latest, position);
 }
 
 static enum uavs_status drop_invalid(struct uavs_px4 *px4)
@@ -93,7 +93,7 @@ enum {
     REF_ALT,
 };
 
-static enum uavs_status hear_local_position(void *vehicle, const struct uavs_sample *sample)
+static enum uavs_status hear_local_position(void *vehicle, const struct uavs_topic_sample *sample)
 {
     struct uavs_px4 *px4 = at_time_of(vehicle, sample);
     struct uavs_latest *latest = &px4->latest;
@@ -111,14 +111,15 @@ static enum uavs_status hear_local_position(void *vehicle, const struct uavs_sam
     }
     if (value[XY_GLOBAL] != 0) {
         px4->reference = (struct uavs_geodetic){value[REF_LAT], value[REF_LON],
-                                                uavs_sample_or(sample, REF_ALT, 0)};
+                                                uavs_topic_sample_or(sample, REF_ALT, 0)};
         uavs_intake_anchor(latest->intake, px4->reference);
     }
     return report(px4, ned_from(value + LOCAL_X),
-                  uavs_sample_or(sample, XY_RESETS, 0) + uavs_sample_or(sample, Z_RESETS, 0));
+                  uavs_topic_sample_or(sample, XY_RESETS, 0) +
+                      uavs_topic_sample_or(sample, Z_RESETS, 0));
 }
 
-static enum uavs_status hear_global_position(void *vehicle, const struct uavs_sample *sample)
+static enum uavs_status hear_global_position(void *vehicle, const struct uavs_topic_sample *sample)
 {
     enum { LAT = 1, LON, ALT, VALID, LEVEL_RESETS, ALT_RESETS };
     struct uavs_px4 *px4 = at_time_of(vehicle, sample);
@@ -128,24 +129,24 @@ static enum uavs_status hear_global_position(void *vehicle, const struct uavs_sa
     }
     return value[VALID] == 0 ? drop_invalid(px4)
                              : report(px4, uavs_place(value[LAT], value[LON], value[ALT]),
-                                      uavs_sample_or(sample, LEVEL_RESETS, 0) +
-                                          uavs_sample_or(sample, ALT_RESETS, 0));
+                                      uavs_topic_sample_or(sample, LEVEL_RESETS, 0) +
+                                          uavs_topic_sample_or(sample, ALT_RESETS, 0));
 }
 
-static enum uavs_status hear_gps(void *vehicle, const struct uavs_sample *sample)
+static enum uavs_status hear_gps(void *vehicle, const struct uavs_topic_sample *sample)
 {
     enum { FIX = 1, UTC, RELATIVE_TIME };
     enum { FIX_3D = 3 };
     struct uavs_px4 *px4 = at_time_of(vehicle, sample);
     if (sample->value[FIX] >= FIX_3D) {
-        double time_us = sample->value[TIME] + uavs_sample_or(sample, RELATIVE_TIME, 0);
+        double time_us = sample->value[TIME] + uavs_topic_sample_or(sample, RELATIVE_TIME, 0);
         uavs_intake_utc(px4->latest.intake, uavs_log_time_ns(time_us, UAVS_NS_PER_US),
                         uavs_log_time_ns(sample->value[UTC], UAVS_NS_PER_US));
     }
     return UAVS_OK;
 }
 
-static enum uavs_status hear_attitude(void *vehicle, const struct uavs_sample *sample)
+static enum uavs_status hear_attitude(void *vehicle, const struct uavs_topic_sample *sample)
 {
     struct uavs_latest *latest = &at_time_of(vehicle, sample)->latest;
     uavs_attitude_from_ned(latest->report.attitude, sample->value + 1);
@@ -153,7 +154,7 @@ static enum uavs_status hear_attitude(void *vehicle, const struct uavs_sample *s
     return UAVS_OK;
 }
 
-static void set_target(struct uavs_latest *latest, const struct uavs_sample *sample)
+static void set_target(struct uavs_latest *latest, const struct uavs_topic_sample *sample)
 {
     enum { X = 1, VX = X + 3 };
     if (!latest->intake->geodetic) {
@@ -164,7 +165,7 @@ static void set_target(struct uavs_latest *latest, const struct uavs_sample *sam
     uavs_latest_hear(latest, UAVS_HEARD_HEIGHT_TARGET);
 }
 
-static enum uavs_status hear_setpoint(void *vehicle, const struct uavs_sample *sample)
+static enum uavs_status hear_setpoint(void *vehicle, const struct uavs_topic_sample *sample)
 {
     struct uavs_px4 *px4 = at_time_of(vehicle, sample);
     px4->controller_ns = px4->latest.now_ns;
@@ -173,7 +174,7 @@ static enum uavs_status hear_setpoint(void *vehicle, const struct uavs_sample *s
 }
 
 /* The position controller's input stands in for its own setpoint where that is not logged. */
-static enum uavs_status hear_trajectory(void *vehicle, const struct uavs_sample *sample)
+static enum uavs_status hear_trajectory(void *vehicle, const struct uavs_topic_sample *sample)
 {
     struct uavs_px4 *px4 = at_time_of(vehicle, sample);
     if (!uavs_latest_is_fresh(&px4->latest, px4->controller_ns)) {
@@ -182,7 +183,7 @@ static enum uavs_status hear_trajectory(void *vehicle, const struct uavs_sample 
     return UAVS_OK;
 }
 
-static enum uavs_status hear_triplet(void *vehicle, const struct uavs_sample *sample)
+static enum uavs_status hear_triplet(void *vehicle, const struct uavs_topic_sample *sample)
 {
     enum { VALID = 1, TYPE, LAT, LON, ALT };
     enum { VELOCITY = 1, LAND = 4, IDLE = 5 };
@@ -195,13 +196,13 @@ static enum uavs_status hear_triplet(void *vehicle, const struct uavs_sample *sa
     return UAVS_OK;
 }
 
-static enum uavs_status hear_mission(void *vehicle, const struct uavs_sample *sample)
+static enum uavs_status hear_mission(void *vehicle, const struct uavs_topic_sample *sample)
 {
     at_time_of(vehicle, sample)->mission_item = sample->value[1];
     return UAVS_OK;
 }
 
-static enum uavs_status hear_home(void *vehicle, const struct uavs_sample *sample)
+static enum uavs_status hear_home(void *vehicle, const struct uavs_topic_sample *sample)
 {
     enum { X = 1, LAT = X + 3, LON, ALT, VALID };
     struct uavs_latest *latest = &at_time_of(vehicle, sample)->latest;
@@ -214,7 +215,7 @@ static enum uavs_status hear_home(void *vehicle, const struct uavs_sample *sampl
     return UAVS_OK;
 }
 
-static enum uavs_status hear_battery(void *vehicle, const struct uavs_sample *sample)
+static enum uavs_status hear_battery(void *vehicle, const struct uavs_topic_sample *sample)
 {
     enum { VOLTAGE = 1, CURRENT, REMAINING, CONNECTED };
     struct uavs_report *report = &at_time_of(vehicle, sample)->latest.report;
@@ -227,7 +228,7 @@ static enum uavs_status hear_battery(void *vehicle, const struct uavs_sample *sa
     return UAVS_OK;
 }
 
-static enum uavs_status hear_status(void *vehicle, const struct uavs_sample *sample)
+static enum uavs_status hear_status(void *vehicle, const struct uavs_topic_sample *sample)
 {
     enum { MODE = 1, ARMING, FAILSAFE };
     enum { ARMED = 2 };

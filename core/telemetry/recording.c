@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/file.h"
 #include "telemetry/feed.h"
 
 static enum uavs_status check_stream(const struct uavs_assembly *assembly, struct uavs_error *err)
@@ -121,7 +122,7 @@ static enum uavs_status check_logs(const struct uavs_log *logs, size_t nlogs,
                              "the offset is too large; count it from the start of the first log");
         }
         for (size_t k = 0; k < i; k++) {
-            if (strcmp(logs[i].path, "-") == 0 && strcmp(logs[k].path, "-") == 0) {
+            if (uavs_is_standard(logs[i].path) && uavs_is_standard(logs[k].path)) {
                 return uavs_fail(err, UAVS_EINPUT, at,
                                  "standard input can be read only once; give the others as files");
             }

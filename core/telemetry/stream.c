@@ -48,7 +48,7 @@ static enum uavs_status begin(struct uavs_stream *stream, struct uavs_error *err
 enum uavs_status uavs_stream_open(struct uavs_stream *stream, const char *path,
                                   struct uavs_error *err)
 {
-    bool standard = strcmp(path, "-") == 0;
+    bool standard = uavs_is_standard(path);
     *stream = (struct uavs_stream){
         .fd = standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC),
         .once = standard,

@@ -1,4 +1,5 @@
 /* Gives several logs one clock, one frame and distinct names. */
+#include "base/file.h"
 #include "telemetry/assembly.h"
 
 #include <string.h>
@@ -163,7 +164,7 @@ static const char *natural_name(const struct uavs_assembly *assembly,
 bool uavs_swarm_enrol(struct uavs_assembly *assembly, struct uavs_track *track)
 {
     struct uavs_arena *arena = &assembly->swarm->recording->arena;
-    const char *path = strcmp(assembly->log->path, "-") == 0 ? "stdin" : assembly->log->path;
+    const char *path = uavs_is_standard(assembly->log->path) ? "stdin" : assembly->log->path;
     const char *slash = strrchr(path, '/');
     track->file = uavs_clean_text(arena, slash ? slash + 1 : path, strlen(path));
     const char *natural = track->file ? natural_name(assembly, track) : NULL;

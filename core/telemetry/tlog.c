@@ -111,7 +111,7 @@ static enum uavs_status read_tlog(struct uavs_intake *intake)
     return status;
 }
 
-const struct uavs_format uavs_tlog_format = {
+const struct uavs_log_reader uavs_tlog_format = {
     .name = "MAVLink",
     .sniff = uavs_tlog_sniff,
     .read = read_tlog,

@@ -63,7 +63,7 @@ static enum uavs_status report(struct uavs_tlog_vehicle *vehicle, int64_t boot_n
     uavs_latest_hear(latest, UAVS_HEARD_VELOCITY);
     latest->report.mission_item =
         vehicle->on_mission && vehicle->current_item >= 0 ? (double)vehicle->current_item : NAN;
-    return uavs_latest_report(latest, position);
+    return uavs_latest_commit(latest, position);
 }
 
 bool uavs_tlog_climb_is_reversed(const struct uavs_tlog_vehicle *vehicle)

@@ -15,7 +15,7 @@ const struct uavs_topic *uavs_topic_named(const struct uavs_topic *topics, const
     return NULL;
 }
 
-void uavs_binding_offer(struct uavs_binding *binding, const char *name, struct uavs_slot slot)
+void uavs_topic_offer(struct uavs_topic_layout *binding, const char *name, struct uavs_slot slot)
 {
     for (size_t i = 0; binding->topic && i < UAVS_MAX_FIELDS; i++) {
         if (binding->slots[i].type == UAVS_SCALAR_NONE &&
@@ -64,10 +64,10 @@ double uavs_slot_read(const struct uavs_slot *slot, const uint8_t *bytes, size_t
                                  : NAN;
 }
 
-enum uavs_status uavs_binding_hear(const struct uavs_binding *binding, void *vehicle,
-                                   const uint8_t *bytes, size_t size)
+enum uavs_status uavs_topic_hear(const struct uavs_topic_layout *binding, void *vehicle,
+                                 const uint8_t *bytes, size_t size)
 {
-    struct uavs_sample sample = {.slots = binding->slots};
+    struct uavs_topic_sample sample = {.slots = binding->slots};
     for (size_t i = 0; i < UAVS_MAX_FIELDS; i++) {
         const struct uavs_slot *slot = &binding->slots[i];
         sample.value[i] = slot->type == UAVS_SCALAR_NONE ? NAN : uavs_slot_read(slot, bytes, size);

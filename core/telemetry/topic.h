@@ -34,7 +34,7 @@ struct uavs_slot {
     double scale;
 };
 
-struct uavs_sample {
+struct uavs_topic_sample {
     const struct uavs_slot *slots;
     double value[UAVS_MAX_FIELDS]; /* NaN for what the log lacks */
     const char *text;              /* of the one field that is text, or NULL */
@@ -43,12 +43,12 @@ struct uavs_sample {
 
 struct uavs_topic {
     const char *names; /* a list of words, as releases differ; so is each field */
-    enum uavs_status (*hear)(void *vehicle, const struct uavs_sample *sample);
+    enum uavs_status (*hear)(void *vehicle, const struct uavs_topic_sample *sample);
     const char *fields[UAVS_MAX_FIELDS];
 };
 
 /* A topic as one log lays it out. */
-struct uavs_binding {
+struct uavs_topic_layout {
     const struct uavs_topic *topic; /* NULL if we have no use for the message */
     struct uavs_slot slots[UAVS_MAX_FIELDS];
 };
@@ -57,23 +57,23 @@ struct uavs_binding {
 const struct uavs_topic *uavs_topic_named(const struct uavs_topic *topics, const char *name);
 
 /* Offers the log's field `name` to the topic. */
-void uavs_binding_offer(struct uavs_binding *binding, const char *name, struct uavs_slot slot);
+void uavs_topic_offer(struct uavs_topic_layout *binding, const char *name, struct uavs_slot slot);
 
 /* NaN unless the field is a number within the `size` bytes. */
 double uavs_slot_read(const struct uavs_slot *slot, const uint8_t *bytes, size_t size);
 
 /* Hands the topic a binary message. */
-enum uavs_status uavs_binding_hear(const struct uavs_binding *binding, void *vehicle,
-                                   const uint8_t *bytes, size_t size);
+enum uavs_status uavs_topic_hear(const struct uavs_topic_layout *binding, void *vehicle,
+                                 const uint8_t *bytes, size_t size);
 
-static inline bool uavs_sample_has(const struct uavs_sample *sample, size_t field)
+static inline bool uavs_topic_sample_has(const struct uavs_topic_sample *sample, size_t field)
 {
     return sample->slots[field].type != UAVS_SCALAR_NONE;
 }
 
 /* The field, or `otherwise` where it is lacking or NaN. */
-static inline double uavs_sample_or(const struct uavs_sample *sample, size_t field,
-                                    double otherwise)
+static inline double uavs_topic_sample_or(const struct uavs_topic_sample *sample, size_t field,
+                                          double otherwise)
 {
     double value = sample->value[field];
     return __builtin_isnan(value) ? otherwise : value;

@@ -11,8 +11,8 @@ enum { FILE_HEADER = 16, RECORD_HEADER = 3, ID_BYTES = 2, APPENDICES = 3, MAX_NA
 static const uint8_t magic[] = {'U', 'L', 'o', 'g', 0x01, 0x12, 0x35};
 
 struct subscription {
-    struct uavs_ulog_size size;   /* all 0 if there is none */
-    struct uavs_binding *binding; /* or NULL */
+    struct uavs_ulog_size size;        /* all 0 if there is none */
+    struct uavs_topic_layout *binding; /* or NULL */
 };
 
 struct ulog {
@@ -71,7 +71,7 @@ static enum uavs_status subscribe(struct ulog *log, const uint8_t *body, size_t 
     }
     char name[MAX_NAME];
     snprintf(name, sizeof name, "%.*s", (int)(size - NAME), (const char *)body + NAME);
-    struct uavs_binding binding = {
+    struct uavs_topic_layout binding = {
         .topic = body[INSTANCE] == 0 ? uavs_topic_named(uavs_px4_topics, name) : NULL};
     struct uavs_ulog_size sizes;
     if (!uavs_ulog_lay_out(&log->formats, name, &binding, &sizes)) {
@@ -116,8 +116,8 @@ static enum uavs_status read_record(struct ulog *log, int type, const uint8_t *b
     enum { AFTER_LEVEL = 1, AFTER_LEVEL_AND_TAG = 3 };
     switch (type) {
     case 'D': {
-        const struct uavs_binding *binding = log->subscriptions[uavs_u16_at(body)].binding;
-        return binding ? uavs_binding_hear(binding, &log->px4, body + ID_BYTES, size - ID_BYTES)
+        const struct uavs_topic_layout *binding = log->subscriptions[uavs_u16_at(body)].binding;
+        return binding ? uavs_topic_hear(binding, &log->px4, body + ID_BYTES, size - ID_BYTES)
                        : UAVS_OK;
     }
     case 'F':
@@ -255,7 +255,7 @@ static enum uavs_status read_ulog(struct uavs_intake *intake)
     return status;
 }
 
-const struct uavs_format uavs_ulog_format = {
+const struct uavs_log_reader uavs_ulog_format = {
     .name = "ULog",
     .sniff = sniff,
     .read = read_ulog,

@@ -121,16 +121,16 @@ static size_t measure(struct uavs_ulog_formats *formats, struct uavs_ulog_format
     return size.most;
 }
 
-static void offer_elements(struct uavs_binding *binding, const char *name,
+static void offer_elements(struct uavs_topic_layout *binding, const char *name,
                            const struct field *field, struct uavs_slot slot)
 {
     if (!field->array) {
-        uavs_binding_offer(binding, name, slot);
+        uavs_topic_offer(binding, name, slot);
     }
     for (size_t i = 0; field->array && i < field->count && i < WANTED_ELEMENTS; i++) {
         char element[MAX_NAME + sizeof "[0]"];
         snprintf(element, sizeof element, "%s[%zu]", name, i);
-        uavs_binding_offer(binding, element, slot);
+        uavs_topic_offer(binding, element, slot);
         slot.offset += slot.size;
     }
 }
@@ -149,7 +149,7 @@ static bool wants_within(const struct uavs_topic *topic, const char *prefix)
 /* Offers the fields of a format that has been measured. Those within another are "outer.inner". */
 static void offer_fields(const struct uavs_ulog_formats *formats,
                          const struct uavs_ulog_format *format, const char *prefix, size_t offset,
-                         struct uavs_binding *binding)
+                         struct uavs_topic_layout *binding)
 {
     for (struct field field = {.rest = format->fields}; next_field(&field);) {
         struct uavs_slot slot = {0};
@@ -170,7 +170,7 @@ static void offer_fields(const struct uavs_ulog_formats *formats,
 }
 
 bool uavs_ulog_lay_out(struct uavs_ulog_formats *formats, const char *name,
-                       struct uavs_binding *binding, struct uavs_ulog_size *size)
+                       struct uavs_topic_layout *binding, struct uavs_ulog_size *size)
 {
     struct uavs_ulog_format *format = find(formats, name, strlen(name));
     if (!format || measure(formats, format, 0) == 0) {

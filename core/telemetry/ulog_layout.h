@@ -24,7 +24,7 @@ struct uavs_ulog_size {
 /* Finds the fields of the binding's topic, if it has one, in the format `name`. False if that or
  * a format within it is undefined, malformed or too large for a record. */
 bool uavs_ulog_lay_out(struct uavs_ulog_formats *formats, const char *name,
-                       struct uavs_binding *binding, struct uavs_ulog_size *size);
+                       struct uavs_topic_layout *binding, struct uavs_ulog_size *size);
 
 /* The slot, at offset 0, of a basic type. False if it is not one. */
 bool uavs_ulog_basic_type(const char *type, size_t length, struct uavs_slot *slot);

@@ -1,9 +1,9 @@
 /* What a twin does in a future whose branch gives it no plan. It hands the rest of its mission to
  * the plan module, or else overrides that with the rest of its track. */
 #include "engine/event.h"
+#include "twin/conduct.h"
 #include "twin/itinerary.h"
 #include "twin/landing.h"
-#include "twin/orders/conduct.h"
 #include "twin/sync.h"
 #include "twin/vocabulary.h"
 #include "vehicle/flight.h"

@@ -4,7 +4,8 @@
 #define UAVS_TWIN_CUES_H
 
 #include "twin/drag.h"
-#include "twin/response.h"
+
+enum { UAVS_HORIZONS = 3 };
 
 enum uavs_cue {
     CUE_ACCELERATION,

@@ -3,11 +3,11 @@
 #include "base/nearest.h"
 #include "model/elements.h"
 #include "places/site.h"
+#include "twin/conduct.h"
 #include "twin/fleet.h"
 #include "twin/itinerary.h"
 #include "twin/landing.h"
 #include "twin/live/steward.h"
-#include "twin/orders/conduct.h"
 #include "twin/response.h"
 #include "twin/rules.h"
 #include "twin/score.h"
@@ -55,8 +55,9 @@ static enum uavs_status compose(struct uavs_builder *builder, const struct uavs_
     builder->system->count = 0;
     const struct uavs_site *site = builder->model->graph.site;
     if (site && site->terrain) { /* The air takes the terrain's height off the position. */
-        UAVS_TRY(uavs_build_wire(builder, (struct uavs_wire){builder->system, "response.position",
-                                                             "airflow.position", .stock = true}));
+        UAVS_TRY(
+            uavs_build_wire(builder, (struct uavs_connection){builder->system, "response.position",
+                                                              "airflow.position", .stock = true}));
     }
     UAVS_TRY(uavs_build_capabilities(builder, "twin"));
     /* The distance flown is summed over every report. */
@@ -88,7 +89,7 @@ static enum uavs_status compose(struct uavs_builder *builder, const struct uavs_
 /* These come before the radios' own wires, which know only of a wreck. */
 static enum uavs_status silence_when_lost(struct uavs_builder *builder, const char *radios)
 {
-    struct uavs_wire wire = {builder->system, "sync.lost", "antenna.down", .stock = true};
+    struct uavs_connection wire = {builder->system, "sync.lost", "antenna.down", .stock = true};
     UAVS_TRY(uavs_build_wire(builder, wire));
     for (struct uavs_words words = {.rest = radios}; uavs_words_next(&words);) {
         wire.to =

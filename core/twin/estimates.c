@@ -7,31 +7,31 @@ static bool is_narrowed(double deviation, double prior_deviation)
     return 2 * deviation * deviation < prior_deviation * prior_deviation;
 }
 
-static struct uavs_estimate believed(const char *name, const char *unit, double value,
-                                     double deviation, double prior_deviation)
+static struct uavs_fitted_value believed(const char *name, const char *unit, double value,
+                                         double deviation, double prior_deviation)
 {
-    return (struct uavs_estimate){name, unit, value, deviation,
-                                  is_narrowed(deviation, prior_deviation)};
+    return (struct uavs_fitted_value){name, unit, value, deviation,
+                                      is_narrowed(deviation, prior_deviation)};
 }
 
 /* A value that had to be held within bounds is not what the log said. */
-static struct uavs_estimate bounded(const char *name, const char *unit, double value,
-                                    const struct uavs_belief *belief, size_t which,
-                                    double prior_deviation)
+static struct uavs_fitted_value bounded(const char *name, const char *unit, double value,
+                                        const struct uavs_belief *belief, size_t which,
+                                        double prior_deviation)
 {
     double deviation =
         value == belief->mean[which] ? uavs_belief_deviation(belief, which) : prior_deviation;
     return believed(name, unit, value, deviation, prior_deviation);
 }
 
-static struct uavs_estimate wind(const char *name, const struct uavs_drag *drag, size_t push)
+static struct uavs_fitted_value wind(const char *name, const struct uavs_drag *drag, size_t push)
 {
     struct uavs_vec3 wind_mps = uavs_drag_wind_mps(drag);
     return believed(name, "m/s", push == DRAG_PUSH_EAST ? wind_mps.x : wind_mps.y,
                     uavs_drag_wind_deviation_mps(drag, push), UAVS_PRIOR_WIND_MPS);
 }
 
-static struct uavs_estimate hover_power(const struct uavs_power *power)
+static struct uavs_fitted_value hover_power(const struct uavs_power *power)
 {
     double hover_w = power->draw.mean[POWER_HOVER];
     return believed("hover-power", "W", hover_w, uavs_belief_deviation(&power->draw, POWER_HOVER),
@@ -39,7 +39,7 @@ static struct uavs_estimate hover_power(const struct uavs_power *power)
 }
 
 /* Without a current, the charge tells only the ratio of energy to power. */
-static struct uavs_estimate battery(const struct uavs_power *power)
+static struct uavs_fitted_value battery(const struct uavs_power *power)
 {
     double energy_j = uavs_power_energy_j(power);
     double spread =
@@ -51,11 +51,11 @@ static struct uavs_estimate battery(const struct uavs_power *power)
                     UAVS_PRIOR_ENERGY_SPREAD * energy_j);
 }
 
-struct uavs_estimate uavs_response_fitted(const struct uavs_self *self, enum uavs_fitted which)
+struct uavs_fitted_value uavs_response_fitted(const struct uavs_self *self, enum uavs_fitted which)
 {
     const struct uavs_fit *fit = uavs_fit_of(self);
     if (!fit) {
-        return (struct uavs_estimate){"", "", NAN, NAN, false};
+        return (struct uavs_fitted_value){"", "", NAN, NAN, false};
     }
     const struct uavs_build *build = &fit->build;
     struct uavs_loop loop = uavs_loop_of(&fit->loop);
@@ -79,11 +79,11 @@ struct uavs_estimate uavs_response_fitted(const struct uavs_self *self, enum uav
     case UAVS_FITTED_BATTERY:
         return battery(&fit->power);
     case UAVS_FITTED_MASS:
-        return (struct uavs_estimate){"mass", "kg", build->mass_kg,
-                                      UAVS_PRIOR_MASS_SPREAD * build->mass_kg, false};
+        return (struct uavs_fitted_value){"mass", "kg", build->mass_kg,
+                                          UAVS_PRIOR_MASS_SPREAD * build->mass_kg, false};
     default:
-        return (struct uavs_estimate){"thrust-to-weight", "", build->thrust_to_weight,
-                                      UAVS_PRIOR_SPARE_LIFT_SPREAD * (build->thrust_to_weight - 1),
-                                      false};
+        return (struct uavs_fitted_value){
+            "thrust-to-weight", "", build->thrust_to_weight,
+            UAVS_PRIOR_SPARE_LIFT_SPREAD * (build->thrust_to_weight - 1), false};
     }
 }

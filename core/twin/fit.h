@@ -7,6 +7,7 @@
 #include "twin/footing.h"
 #include "twin/forecast.h"
 #include "twin/power.h"
+#include "twin/response.h"
 #include "vehicle/figures.h"
 
 enum {

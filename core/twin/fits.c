@@ -73,7 +73,7 @@ const struct uavs_record_type uavs_fits_record = {"fits", "vehicle", UAVS_FIELDS
 static const struct attribute {
     const char *name;
     int column, width, measured;
-    enum uavs_figure prior; /* FRAME_ID where the figure is not the matched airframe's */
+    enum uavs_frame_figure prior; /* FRAME_ID where the figure is not the matched airframe's */
 } attributes[] = {
     {"mass", MASS, 1, MASS_MEASURED, FRAME_ID},
     {"inertia", INERTIA, 3, NEVER_MEASURED, FRAME_INERTIA},
@@ -110,7 +110,7 @@ static void take_priors(const struct uavs_airframe *frame, double *row)
 /* Gives the estimate's value, and marks it in the row. */
 static double take(const struct uavs_self *response, enum uavs_fitted which, double *measured)
 {
-    struct uavs_estimate estimate = uavs_response_fitted(response, which);
+    struct uavs_fitted_value estimate = uavs_response_fitted(response, which);
     *measured = estimate.measured;
     return estimate.value;
 }

@@ -2,29 +2,24 @@
 
 #include <stdlib.h>
 
-static int order_of(int64_t a, int64_t b)
-{
-    return (a > b) - (a < b);
-}
-
 static int by_arrival(const void *left, const void *right)
 {
     const struct uavs_twin *a = left, *b = right;
-    int order = order_of(a->track->reports[0].time_ns, b->track->reports[0].time_ns);
-    order = order ? order : order_of(a->rank, b->rank);
-    return order ? order : order_of(a->track - b->track, 0);
+    int order = uavs_order_of(a->track->reports[0].time_ns, b->track->reports[0].time_ns);
+    order = order ? order : uavs_order_of(a->rank, b->rank);
+    return order ? order : uavs_order_of(a->track - b->track, 0);
 }
 
 /* At one time: reports before events, then by priority, then the longest unheard first. */
 static int by_delivery(const void *left, const void *right)
 {
     const struct uavs_message_due *a = left, *b = right;
-    int order = order_of(a->time_ns, b->time_ns);
-    order = order ? order : order_of(a->is_event, b->is_event);
-    order = order ? order : order_of(a->rank, b->rank);
-    order = order ? order : order_of(b->waited_ns, a->waited_ns);
-    order = order ? order : order_of(a->member, b->member);
-    return order ? order : order_of((int64_t)a->index, (int64_t)b->index);
+    int order = uavs_order_of(a->time_ns, b->time_ns);
+    order = order ? order : uavs_order_of(a->is_event, b->is_event);
+    order = order ? order : uavs_order_of(a->rank, b->rank);
+    order = order ? order : uavs_order_of(b->waited_ns, a->waited_ns);
+    order = order ? order : uavs_order_of(a->member, b->member);
+    return order ? order : uavs_order_of((int64_t)a->index, (int64_t)b->index);
 }
 
 /* What a log says before its first position is told when the twin is generated. */

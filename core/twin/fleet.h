@@ -20,7 +20,7 @@ struct uavs_twin {
     uint32_t rank;
 };
 
-struct uavs_rules {
+struct uavs_fleet_rules {
     int64_t lost_after_ns;
     double separation_m; /* 0 to go by the vehicles' sizes */
     double reserve;
@@ -35,7 +35,7 @@ struct uavs_fleet {
     struct uavs_message_due *timeline; /* in the order of delivery */
     size_t nmessages;
     struct uavs_hangar hangar;
-    struct uavs_rules rules; /* at the start; see rules.h */
+    struct uavs_fleet_rules rules; /* at the start; see rules.h */
     const struct uavs_module *replay, *live_rules;
     bool radius_given; /* the scenario sizes the bodies itself */
     const struct uavs_module *response, *sync, *body, *plan;

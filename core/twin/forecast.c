@@ -42,7 +42,7 @@ static double prior_radius_m(double stir, size_t horizon)
 }
 
 /* `needed_mps` is the change of command that would have been right. */
-static void gather(struct uavs_evidence *evidence, const struct uavs_moment *moment, size_t horizon,
+static void gather(struct uavs_cue_sums *evidence, const struct uavs_moment *moment, size_t horizon,
                    struct uavs_vec3 needed_mps, size_t plane)
 {
     double kept = 1 - uavs_news_share(moment->span_s, MEMORY_S);
@@ -57,7 +57,7 @@ static void gather(struct uavs_evidence *evidence, const struct uavs_moment *mom
     }
 }
 
-static void audit(struct uavs_evidence *evidence, struct uavs_vec3 proposed_m,
+static void audit(struct uavs_cue_sums *evidence, struct uavs_vec3 proposed_m,
                   struct uavs_vec3 lead_m, double span_s)
 {
     struct uavs_vec3 miss_m = uavs_sub(lead_m, proposed_m);
@@ -85,7 +85,7 @@ static void judge(struct uavs_forecast *forecast, const struct uavs_moment *mome
         uavs_scale(uavs_add_scaled(lead_m, then->acceleration_mps2, -reach.acceleration_s2),
                    1 / reach.command_s);
     for (size_t plane = 0; plane < UAVS_PLANES; plane++) {
-        struct uavs_evidence *evidence = &forecast->evidence[horizon][plane];
+        struct uavs_cue_sums *evidence = &forecast->evidence[horizon][plane];
         gather(evidence, moment, horizon, needed_mps, plane);
         audit(evidence, part(moment->proposed_m[horizon], plane), part(lead_m, plane),
               moment->span_s);
@@ -121,7 +121,7 @@ static void learn(struct uavs_forecast *forecast, const struct uavs_motion *moti
 }
 
 /* The mean square of the proposals' errors in this flight, beginning from a typical one. */
-static double error_variance_m2(const struct uavs_evidence *evidence, size_t horizon, size_t plane)
+static double error_variance_m2(const struct uavs_cue_sums *evidence, size_t horizon, size_t plane)
 {
     const double typical_mps2[UAVS_PLANES] = {0.4, 0.2}, worth_s = 2;
     const double least_m2 = 1e-6;
@@ -132,10 +132,10 @@ static double error_variance_m2(const struct uavs_evidence *evidence, size_t hor
 
 /* Ridge regression, in both planes at once. Errors are alike for about a horizon, so each such span
  * counts as one. */
-static struct uavs_vec3 propose(const struct uavs_evidence evidence[UAVS_PLANES],
+static struct uavs_vec3 propose(const struct uavs_cue_sums evidence[UAVS_PLANES],
                                 const struct uavs_cues *cues, size_t horizon, struct reach reach)
 {
-    const struct uavs_evidence *level = &evidence[UAVS_LEVEL], *vertical = &evidence[UAVS_VERTICAL];
+    const struct uavs_cue_sums *level = &evidence[UAVS_LEVEL], *vertical = &evidence[UAVS_VERTICAL];
     uavs_pair triangle[UAVS_COUNT(level->squares)], weights[UAVS_CUES];
     double deviation_s = reach.command_s * WEIGHT_DEVIATION;
     uavs_pair ridge = uavs_horizon_s(horizon) / (deviation_s * deviation_s) *
@@ -160,7 +160,7 @@ static struct uavs_vec3 propose(const struct uavs_evidence evidence[UAVS_PLANES]
 }
 
 /* The share of a proposed lead that past ones have earned. At 0, velocity is constant. */
-static double trust(const struct uavs_evidence *evidence, size_t horizon, size_t plane)
+static double trust(const struct uavs_cue_sums *evidence, size_t horizon, size_t plane)
 {
     double goodwill = GUARD_PRIOR_S * error_variance_m2(evidence, horizon, plane);
     return uavs_clamp((evidence->earned + goodwill) / (evidence->claimed + goodwill), 0, 1);
@@ -171,7 +171,7 @@ static struct uavs_vec3 forecast_change(const struct uavs_forecast *forecast,
                                         struct reach reach)
 {
     struct uavs_vec3 carried_m = uavs_scale(moment->state.acceleration_mps2, reach.acceleration_s2);
-    const struct uavs_evidence *evidence = forecast->evidence[horizon];
+    const struct uavs_cue_sums *evidence = forecast->evidence[horizon];
     moment->proposed_m[horizon] = uavs_add_scaled(
         carried_m, propose(evidence, &moment->cues, horizon, reach), reach.command_s);
     for (size_t plane = 0; plane < UAVS_PLANES; plane++) {

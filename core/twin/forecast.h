@@ -31,7 +31,7 @@ struct uavs_moment {
 };
 
 /* Sums that fade with time, for one horizon and plane. */
-struct uavs_evidence {
+struct uavs_cue_sums {
     double squares[UAVS_CUES * (UAVS_CUES + 1) / 2];
     double products[UAVS_CUES];
     /* Integrals over time, of the proposed lead squared, of its product with the true one, of its
@@ -45,7 +45,7 @@ struct uavs_forecast {
     double last_time_s;
     struct uavs_vec3 last_position_m;
     struct uavs_moment moments[UAVS_MOMENTS];
-    struct uavs_evidence evidence[UAVS_HORIZONS][UAVS_PLANES];
+    struct uavs_cue_sums evidence[UAVS_HORIZONS][UAVS_PLANES];
 };
 
 /* What a forecast is made from. */

@@ -109,28 +109,28 @@ static const struct uavs_airframe *nearest_in_size(const struct uavs_hangar *han
     return best;
 }
 
-struct uavs_match uavs_hangar_match(const struct uavs_hangar *hangar,
-                                    const struct uavs_track *track)
+struct uavs_airframe_match uavs_hangar_match(const struct uavs_hangar *hangar,
+                                             const struct uavs_track *track)
 {
     const struct uavs_airframe *usual = &hangar->frames[hangar->usual];
     const struct uavs_airframe *frame;
     if (hangar->forced) {
-        return (struct uavs_match){usual, UAVS_BY_SCENARIO};
+        return (struct uavs_airframe_match){usual, UAVS_BY_SCENARIO};
     }
     if ((frame = named_in(hangar, track->name)) ||
         (frame = named_in(hangar, spelt_out(track->name)))) {
-        return (struct uavs_match){frame, UAVS_BY_ID};
+        return (struct uavs_airframe_match){frame, UAVS_BY_ID};
     }
     if ((frame = named_in(hangar, track->product))) {
-        return (struct uavs_match){frame, UAVS_BY_TYPE};
+        return (struct uavs_airframe_match){frame, UAVS_BY_TYPE};
     }
     bool sized = track->mass_kg > 0 || track->size_m > 0;
     if (track->rotors >= 0 && sized && (frame = nearest_in_size(hangar, track))) {
-        return (struct uavs_match){frame, UAVS_BY_SIZE};
+        return (struct uavs_airframe_match){frame, UAVS_BY_SIZE};
     }
     if (track->rotors > 0 && !sized &&
         (frame = has_rotors(usual, track) ? usual : nearest_in_size(hangar, track))) {
-        return (struct uavs_match){frame, UAVS_BY_TYPE};
+        return (struct uavs_airframe_match){frame, UAVS_BY_TYPE};
     }
-    return (struct uavs_match){usual, UAVS_BY_DEFAULT};
+    return (struct uavs_airframe_match){usual, UAVS_BY_DEFAULT};
 }

@@ -15,7 +15,7 @@ struct uavs_hangar {
 
 enum uavs_basis { UAVS_BY_SCENARIO, UAVS_BY_ID, UAVS_BY_TYPE, UAVS_BY_SIZE, UAVS_BY_DEFAULT };
 
-struct uavs_match {
+struct uavs_airframe_match {
     const struct uavs_airframe *frame;
     enum uavs_basis basis;
 };
@@ -24,8 +24,8 @@ struct uavs_match {
 enum uavs_status uavs_hangar_fill(struct uavs_hangar *hangar, struct uavs_builder *builder,
                                   const char *model, struct uavs_where where);
 
-struct uavs_match uavs_hangar_match(const struct uavs_hangar *hangar,
-                                    const struct uavs_track *track);
+struct uavs_airframe_match uavs_hangar_match(const struct uavs_hangar *hangar,
+                                             const struct uavs_track *track);
 
 static inline const char *uavs_airframe_id(const struct uavs_airframe *frame)
 {

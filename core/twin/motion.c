@@ -36,12 +36,13 @@ struct lag_steps {
     struct lag_step brief, slow;
 };
 
-static void follow(struct uavs_signal *signal, struct uavs_vec3 now, const struct lag_steps *steps)
+static void follow(struct uavs_lagged_signal *signal, struct uavs_vec3 now,
+                   const struct lag_steps *steps)
 {
     if (!uavs_is_known(now)) {
-        *signal = (struct uavs_signal){0};
+        *signal = (struct uavs_lagged_signal){0};
     } else if (steps->afresh || signal->known == 0) {
-        *signal = (struct uavs_signal){1, {now, now, now}, {now, now, now}};
+        *signal = (struct uavs_lagged_signal){1, {now, now, now}, {now, now, now}};
     } else {
         advance(&signal->brief, now, steps->brief);
         advance(&signal->slow, now, steps->slow);

@@ -19,7 +19,7 @@ struct uavs_lagged {
 #define UAVS_BRIEF_S 0.25 /* the time constants of the lags */
 #define UAVS_LONG_S 1.0
 
-struct uavs_signal {
+struct uavs_lagged_signal {
     double known; /* 1 if the last report gave it; else the rest is 0 */
     struct uavs_lagged brief, slow;
 };
@@ -32,11 +32,12 @@ struct uavs_motion {
     double velocity_logged;             /* 1 or 0 */
     double cruise_mps;                  /* the highest level speed of late */
     struct uavs_vec3 haunt_m;           /* the mean position of late */
-    struct uavs_signal velocity;
-    struct uavs_signal lean;    /* the level part of the thrust over the mass, by the attitude */
-    struct uavs_signal heading; /* the level part of the forward axis */
-    struct uavs_signal target_velocity;
-    struct uavs_signal target_offset; /* from the position to its setpoint */
+    struct uavs_lagged_signal velocity;
+    struct uavs_lagged_signal
+        lean; /* the level part of the thrust over the mass, by the attitude */
+    struct uavs_lagged_signal heading; /* the level part of the forward axis */
+    struct uavs_lagged_signal target_velocity;
+    struct uavs_lagged_signal target_offset; /* from the position to its setpoint */
 };
 
 /* Takes in a report. Start from {0}, with `first` set. */
@@ -50,13 +51,6 @@ static inline bool uavs_is_known(struct uavs_vec3 a)
 static inline struct uavs_vec3 uavs_level(struct uavs_vec3 a)
 {
     return (struct uavs_vec3){a.x, a.y, 0};
-}
-
-/* a + factor b */
-static inline struct uavs_vec3 uavs_add_scaled(struct uavs_vec3 a, struct uavs_vec3 b,
-                                               double factor)
-{
-    return uavs_add(a, uavs_scale(b, factor));
 }
 
 /* Shortened to `most`, if it is longer. */

@@ -9,6 +9,7 @@
 
 #include "engine/instance.h"
 #include "telemetry/recording.h"
+#include "twin/cues.h"
 #include "vehicle/airframe.h"
 
 /* In a future: how far the terrain at a place is above the ground that its heights count from. */
@@ -45,8 +46,6 @@ struct uavs_innovation uavs_response_sync(const struct uavs_self *self,
 /* After a sync: the track shows that the vehicle stands where it was just reported. */
 void uavs_response_land(const struct uavs_self *self);
 
-enum { UAVS_HORIZONS = 3 };
-
 struct uavs_prediction {
     double horizon_s; /* 1, 2 and 5 */
     struct uavs_vec3 position_m;
@@ -74,7 +73,7 @@ enum uavs_fitted {
     UAVS_FITTED_VALUES,
 };
 
-struct uavs_estimate {
+struct uavs_fitted_value {
     const char *name; /* such as "hover-power" */
     const char *unit; /* as a scenario writes it; "" for a pure number */
     double value;
@@ -82,6 +81,6 @@ struct uavs_estimate {
     bool measured;    /* the log has told more about it than the prior did */
 };
 
-struct uavs_estimate uavs_response_fitted(const struct uavs_self *self, enum uavs_fitted which);
+struct uavs_fitted_value uavs_response_fitted(const struct uavs_self *self, enum uavs_fitted which);
 
 #endif

@@ -18,15 +18,15 @@ static const struct uavs_kind rules_kind = {
     .internal = true,
 };
 
-struct uavs_rules uavs_rules_of(const struct uavs_self *self)
+struct uavs_fleet_rules uavs_rules_of(const struct uavs_self *self)
 {
     const struct uavs_fleet *fleet = uavs_fleet_of(self);
     if (!fleet->live_rules) {
         return fleet->rules;
     }
     struct uavs_self rules = uavs_self_of(self->state, fleet->live_rules, (struct uavs_handle){0});
-    return (struct uavs_rules){uavs_ns(uavs_get(&rules, LOST_AFTER)), uavs_get(&rules, SEPARATION),
-                               uavs_get(&rules, RESERVE)};
+    return (struct uavs_fleet_rules){uavs_ns(uavs_get(&rules, LOST_AFTER)),
+                                     uavs_get(&rules, SEPARATION), uavs_get(&rules, RESERVE)};
 }
 
 enum uavs_status uavs_build_rules(struct uavs_builder *builder, struct uavs_fleet *fleet)

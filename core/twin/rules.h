@@ -6,7 +6,7 @@
 #include "twin/fleet.h"
 
 /* Of any module whose setup is its fleet. */
-struct uavs_rules uavs_rules_of(const struct uavs_self *self);
+struct uavs_fleet_rules uavs_rules_of(const struct uavs_self *self);
 
 /* Adds that module to the system that is being built. */
 enum uavs_status uavs_build_rules(struct uavs_builder *builder, struct uavs_fleet *fleet);

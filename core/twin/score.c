@@ -103,11 +103,12 @@ static struct uavs_miss score(const struct uavs_self *twin, const struct uavs_re
 /* The farthest horizon is the last to need a forecast. */
 static struct uavs_miss score_horizon(const struct uavs_self *twin, size_t horizon)
 {
-    struct uavs_forecast *pool = uavs_pool_records(uavs_pool_of(twin->state, twin->module, 0));
+    struct uavs_issued_forecast *pool =
+        uavs_pool_records(uavs_pool_of(twin->state, twin->module, 0));
     double *awaited = uavs_at(twin, SYNC_AWAITED, horizon);
     struct uavs_miss miss = {0};
     while (*awaited != 0) {
-        struct uavs_forecast *forecast = &pool[(size_t)*awaited];
+        struct uavs_issued_forecast *forecast = &pool[(size_t)*awaited];
         const struct uavs_report *from = &uavs_track_of(twin)->reports[forecast->report];
         if (from->time_ns + uavs_ns(forecast->predictions[horizon].horizon_s) >
             uavs_latest_report(twin)->time_ns) {
@@ -144,7 +145,7 @@ struct uavs_miss uavs_score_outcomes(const struct uavs_self *twin)
 /* The index of an unused record, or 0 with a failed run. */
 static int64_t take_record(struct uavs_state *state, struct uavs_pool *pool)
 {
-    struct uavs_forecast *records = uavs_pool_records(pool);
+    struct uavs_issued_forecast *records = uavs_pool_records(pool);
     int64_t unused = pool->count > 0 ? records->next : 0;
     if (unused) {
         records->next = records[unused].next;
@@ -161,8 +162,8 @@ void uavs_score_await(const struct uavs_self *twin,
     if (!index) {
         return;
     }
-    struct uavs_forecast *records = uavs_pool_records(pool);
-    records[index] = (struct uavs_forecast){.report = (int64_t)uavs_get(twin, SYNC_REPORT)};
+    struct uavs_issued_forecast *records = uavs_pool_records(pool);
+    records[index] = (struct uavs_issued_forecast){.report = (int64_t)uavs_get(twin, SYNC_REPORT)};
     memcpy(records[index].predictions, predictions, sizeof records->predictions);
     if (*uavs_at(twin, SYNC_AWAITED, UAVS_HORIZONS - 1) != 0) {
         records[(size_t)uavs_get(twin, SYNC_NEWEST)].next = index;

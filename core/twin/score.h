@@ -6,7 +6,7 @@
 
 /* The predictions from one report. Each vehicle's form a list, and record 0 heads the unused ones.
  */
-struct uavs_forecast {
+struct uavs_issued_forecast {
     int64_t next, report;
     struct uavs_prediction predictions[UAVS_HORIZONS];
 };
@@ -17,7 +17,7 @@ struct uavs_forecast {
         "predictions without an outcome",                                                  \
             "next report near_s near_x near_y near_z near_radius mid_s mid_x mid_y mid_z " \
             "mid_radius far_s far_x far_y far_z far_radius",                               \
-            sizeof(struct uavs_forecast), 1 << 24, false                                   \
+            sizeof(struct uavs_issued_forecast), 1 << 24, false                            \
     }
 
 /* How an outcome at the nearest horizon compares with its prediction. */

@@ -2,8 +2,8 @@
 #include "twin/sync.h"
 
 #include "engine/event.h"
+#include "twin/conduct.h"
 #include "twin/landing.h"
-#include "twin/orders/conduct.h"
 #include "twin/rules.h"
 #include "twin/score.h"
 #include "twin/surprise.h"
@@ -150,7 +150,7 @@ static void generate(const struct uavs_self *twin)
                                           "as nothing matches"};
     const struct uavs_fleet *fleet = uavs_fleet_of(twin);
     const struct uavs_track *track = uavs_track_of(twin);
-    struct uavs_match match = uavs_hangar_match(&fleet->hangar, track);
+    struct uavs_airframe_match match = uavs_hangar_match(&fleet->hangar, track);
     struct uavs_self response = uavs_sibling(twin, fleet->response);
     struct uavs_self body = uavs_sibling(twin, fleet->body);
     uavs_response_begin(&response, match.frame, track->battery_mah, track->reports);

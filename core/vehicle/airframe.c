@@ -143,8 +143,8 @@ static enum uavs_status settle_hover(struct uavs_builder *builder, const struct 
 static enum uavs_status check_complete(struct uavs_builder *builder, const struct uavs_node *node,
                                        const struct uavs_airframe *frame)
 {
-    static const enum uavs_figure needed[] = {FRAME_MASS, FRAME_INERTIA, FRAME_THRUST_COEFFICIENT,
-                                              FRAME_MAX_ROTOR_SPEED, FRAME_BATTERY};
+    static const enum uavs_frame_figure needed[] = {
+        FRAME_MASS, FRAME_INERTIA, FRAME_THRUST_COEFFICIENT, FRAME_MAX_ROTOR_SPEED, FRAME_BATTERY};
     enum uavs_status status = UAVS_OK;
     for (size_t i = 0; i < UAVS_COUNT(needed); i++) {
         if (!frame->values[needed[i]].given) {

@@ -4,7 +4,7 @@
 
 #include "model/builder.h"
 
-enum uavs_figure {
+enum uavs_frame_figure {
     FRAME_ID,
     FRAME_BASE,
     FRAME_MASS,
@@ -59,7 +59,7 @@ struct uavs_periods {
 /* Works out the gains and limits that were not given. */
 void uavs_airframe_tune(struct uavs_airframe *frame, struct uavs_periods periods);
 
-static inline double uavs_figure(const struct uavs_airframe *frame, enum uavs_figure figure)
+static inline double uavs_figure(const struct uavs_airframe *frame, enum uavs_frame_figure figure)
 {
     return frame->values[figure].number[0];
 }

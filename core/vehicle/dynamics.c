@@ -1,5 +1,4 @@
 /* The 6-DoF airframe. Its step is in kernel/body.h. */
-#include "engine/state.h"
 #include "places/site.h"
 #include "vehicle/common.h"
 #include "vehicle/flight.h"

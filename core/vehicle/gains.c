@@ -5,7 +5,7 @@
 /* Periods shorter than this give the same gains, so that a finer step refines the same flight. */
 #define DESIGN_PERIOD_S 0.01
 
-static void unless_given(struct uavs_airframe *frame, enum uavs_figure figure, size_t count,
+static void unless_given(struct uavs_airframe *frame, enum uavs_frame_figure figure, size_t count,
                          struct uavs_vec3 numbers)
 {
     if (!frame->values[figure].given) {

@@ -193,24 +193,24 @@ static bool overlap(const struct uavs_system *a, const struct uavs_system *b)
 }
 
 /* The box around a system's bodies at the start. It is inside out where there are none. */
-struct uavs_footprint {
+struct uavs_system_box {
     struct uavs_vec3 low_m, high_m;
 };
 
-static struct uavs_footprint footprint_of(const struct uavs_system *system)
+static struct uavs_system_box footprint_of(const struct uavs_system *system)
 {
     struct grid grid;
     struct uavs_vec3 centre_m;
     double radius_m;
     if (system->late || !read_footprint(system, &grid, &centre_m, &radius_m)) {
-        return (struct uavs_footprint){{INFINITY, 0, 0}, {-INFINITY, 0, 0}};
+        return (struct uavs_system_box){{INFINITY, 0, 0}, {-INFINITY, 0, 0}};
     }
     struct uavs_vec3 half_m =
         uavs_sub((struct uavs_vec3){radius_m, radius_m, radius_m}, offset_of(grid, 0));
-    return (struct uavs_footprint){uavs_sub(centre_m, half_m), uavs_add(centre_m, half_m)};
+    return (struct uavs_system_box){uavs_sub(centre_m, half_m), uavs_add(centre_m, half_m)};
 }
 
-static bool meet(const struct uavs_footprint *a, const struct uavs_footprint *b)
+static bool meet(const struct uavs_system_box *a, const struct uavs_system_box *b)
 {
     return a->low_m.x <= b->high_m.x && b->low_m.x <= a->high_m.x && a->low_m.y <= b->high_m.y &&
            b->low_m.y <= a->high_m.y && a->low_m.z <= b->high_m.z && b->low_m.z <= a->high_m.z;
@@ -219,7 +219,7 @@ static bool meet(const struct uavs_footprint *a, const struct uavs_footprint *b)
 enum uavs_status uavs_pad_warn_of_overlap(struct uavs_builder *builder, struct uavs_where where)
 {
     struct uavs_system *const *systems = builder->model->graph.systems;
-    const struct uavs_footprint own = footprint_of(builder->system);
+    const struct uavs_system_box own = footprint_of(builder->system);
     for (size_t i = 0; systems[i] != builder->system; i++) {
         if (i == builder->nfootprints) {
             if (!UAVS_APPEND(builder->arena, builder->footprints, builder->nfootprints)) {

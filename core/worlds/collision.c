@@ -98,7 +98,7 @@ static void list_owners(const struct uavs_self *world, struct owner *owner)
 enum { FIRST = 1, SECOND = 2, BOTH = FIRST | SECOND }; /* lanes of a vector */
 _Static_assert(UAVS_VECTOR_LANES == 2, "build this file for the baseline");
 
-/* A struct uavs_spread for each lane. */
+/* A struct uavs_movement_box for each lane. */
 struct spreads {
     uavs_vector low[3], high[3], total;
 };
@@ -149,7 +149,8 @@ UAVS_INLINE struct uavs_move *sweep_bodies(const struct uavs_batch *bodies, stru
     return sweep;
 }
 
-static struct uavs_spread gather_sweeps(const struct uavs_self *world, struct uavs_move *sweep)
+static struct uavs_movement_box gather_sweeps(const struct uavs_self *world,
+                                              struct uavs_move *sweep)
 {
     const uavs_vector far = uavs_all(INFINITY);
     struct spreads each = {{far, far, far}, {-far, -far, -far}, uavs_all(0)};
@@ -164,7 +165,7 @@ static struct uavs_spread gather_sweeps(const struct uavs_self *world, struct ua
         low[i] = uavs_min(each.low[i][0], each.low[i][1]);
         high[i] = uavs_max(each.high[i][0], each.high[i][1]);
     }
-    return (struct uavs_spread){
+    return (struct uavs_movement_box){
         {low[0], low[1], low[2]}, {high[0], high[1], high[2]}, each.total[0] + each.total[1]};
 }
 
@@ -383,7 +384,7 @@ static bool renumber(const struct uavs_self *world, struct uavs_pool *pools, siz
 /* Only pairs that could touch or set a new record matter. Any pair bounds the record, and members
  * with consecutive numbers start side by side. */
 static void examine_bodies(const struct uavs_self *world, struct uavs_pool *pools,
-                           const struct uavs_spread *moves, bool renumbered)
+                           const struct uavs_movement_box *moves, bool renumbered)
 {
     const struct uavs_move *sweeps = uavs_pool_records(&pools[UAVS_SWEEP_POOL]);
     for (size_t i = 1; renumbered && i < pools[UAVS_SWEEP_POOL].count; i++) {
@@ -413,7 +414,7 @@ static void update(const struct uavs_batch *batch)
     if (!sweeps) {
         return;
     }
-    struct uavs_spread moves = gather_sweeps(&world, sweeps);
+    struct uavs_movement_box moves = gather_sweeps(&world, sweeps);
     if (count > 1) {
         examine_bodies(&world, pools, &moves, renumbered);
     }

@@ -7,7 +7,7 @@ struct cell {
 };
 
 /* An upper bound on how far any two points have moved against each other: the box's diagonal. */
-static double diagonal_m(const struct uavs_spread *spread)
+static double diagonal_m(const struct uavs_movement_box *spread)
 {
     struct uavs_vec3 size = uavs_sub(spread->high, spread->low);
     double extent_m =
@@ -29,7 +29,7 @@ static double drift_m(const struct uavs_pool *pools)
         high = (struct uavs_vec3){uavs_max(high.x, moved.x), uavs_max(high.y, moved.y),
                                   uavs_max(high.z, moved.z)};
     }
-    return diagonal_m(&(struct uavs_spread){low, high, 0});
+    return diagonal_m(&(struct uavs_movement_box){low, high, 0});
 }
 
 static int64_t coordinate(double position_m, double size_m)
@@ -172,7 +172,7 @@ static bool holds(const struct uavs_leeway *leeway, double reach_m)
 }
 
 struct uavs_leeway *uavs_neighbours_refresh(struct uavs_state *state, struct uavs_pool *pools,
-                                            const struct uavs_spread *moves, double reach_m,
+                                            const struct uavs_movement_box *moves, double reach_m,
                                             bool renumbered)
 {
     double tick_m = diagonal_m(moves);

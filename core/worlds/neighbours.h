@@ -20,7 +20,7 @@ struct uavs_pair {
 };
 
 /* The box around some movements. `total` is their sum, and shows if any is not finite. */
-struct uavs_spread {
+struct uavs_movement_box {
     struct uavs_vec3 low, high;
     double total;
 };
@@ -60,7 +60,7 @@ enum {
  * that they are not the same points, in the same order, as last time; only then may the reach grow.
  * NULL if the run has failed or a position is not finite. */
 struct uavs_leeway *uavs_neighbours_refresh(struct uavs_state *state, struct uavs_pool *pools,
-                                            const struct uavs_spread *moves, double reach_m,
+                                            const struct uavs_movement_box *moves, double reach_m,
                                             bool renumbered);
 
 #endif

@@ -10,7 +10,7 @@ struct job {
     struct uavs_mapper *mapper;
     const struct uavs_node *node;
     struct uavs_value values[BUILDINGS_FIELDS];
-    struct uavs_source source;
+    struct uavs_map_source source;
     struct uavs_estate *estate;
     struct uavs_placement placement;
     struct uavs_box bounds;

@@ -25,8 +25,8 @@ static bool read_number(const struct uavs_scanner *scanner, double *number)
 }
 
 /* Leaves NaN for a key that is absent, and the scanner on the first word after the header. */
-static enum uavs_status read_header(struct uavs_scanner *scanner, const struct uavs_source *source,
-                                    double header[KEYS])
+static enum uavs_status read_header(struct uavs_scanner *scanner,
+                                    const struct uavs_map_source *source, double header[KEYS])
 {
     for (size_t key = 0; key < KEYS; key++) {
         header[key] = NAN;
@@ -47,7 +47,7 @@ static enum uavs_status read_header(struct uavs_scanner *scanner, const struct u
     return UAVS_OK;
 }
 
-static enum uavs_status lay_out(struct uavs_raster *raster, const struct uavs_source *source,
+static enum uavs_status lay_out(struct uavs_raster *raster, const struct uavs_map_source *source,
                                 const double header[KEYS], int line)
 {
     raster->width = isnan(header[DX]) ? header[CELL] : header[DX];
@@ -69,7 +69,7 @@ static enum uavs_status lay_out(struct uavs_raster *raster, const struct uavs_so
     return uavs_raster_allot(raster, source, header[COLUMNS], header[ROWS]);
 }
 
-enum uavs_status uavs_esri_read(struct uavs_raster *raster, const struct uavs_source *source)
+enum uavs_status uavs_esri_read(struct uavs_raster *raster, const struct uavs_map_source *source)
 {
     struct uavs_scanner scanner = {.line = 1};
     double header[KEYS];

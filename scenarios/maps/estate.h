@@ -10,11 +10,11 @@
 
 /* A footprint that has no height gets NaN. `property` is NULL for the usual names of the height. */
 enum uavs_status uavs_geojson_read(struct uavs_estate *estate, struct uavs_crs *crs,
-                                   const struct uavs_source *source, const char *text,
+                                   const struct uavs_map_source *source, const char *text,
                                    const char *property);
 
 /* `parts` lists the objects, groups and materials to take, or is NULL for all. */
-enum uavs_status uavs_obj_read(struct uavs_estate *estate, const struct uavs_source *source,
+enum uavs_status uavs_obj_read(struct uavs_estate *estate, const struct uavs_map_source *source,
                                const char *text, const char *parts);
 
 #endif

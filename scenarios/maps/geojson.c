@@ -10,7 +10,7 @@
 
 struct reader {
     struct uavs_estate *estate;
-    const struct uavs_source *source;
+    const struct uavs_map_source *source;
     const char *property;
     size_t feature; /* from 1 */
     size_t nskipped;
@@ -214,7 +214,7 @@ static json_t *parse(const char *text, json_error_t *fault)
 }
 
 enum uavs_status uavs_geojson_read(struct uavs_estate *estate, struct uavs_crs *crs,
-                                   const struct uavs_source *source, const char *text,
+                                   const struct uavs_map_source *source, const char *text,
                                    const char *property)
 {
     json_error_t fault = {0};

@@ -4,7 +4,7 @@
 
 #ifndef UAVS_GEOTIFF_LIBRARY
 
-enum uavs_status uavs_geotiff_read(struct uavs_raster *raster, const struct uavs_source *source)
+enum uavs_status uavs_geotiff_read(struct uavs_raster *raster, const struct uavs_map_source *source)
 {
     (void)raster;
     return uavs_source_fail(source, 0,
@@ -44,7 +44,7 @@ struct library {
 };
 
 struct file {
-    const struct uavs_source *source;
+    const struct uavs_map_source *source;
     struct library lib;
     toff_t at;
     TIFF *tiff;
@@ -362,7 +362,7 @@ static enum uavs_status read_open(struct file *file, struct uavs_raster *raster)
     return read_mask(file, raster);
 }
 
-enum uavs_status uavs_geotiff_read(struct uavs_raster *raster, const struct uavs_source *source)
+enum uavs_status uavs_geotiff_read(struct uavs_raster *raster, const struct uavs_map_source *source)
 {
     struct file file = {.source = source};
     const char *cause =

@@ -50,7 +50,7 @@ static bool can_hold(struct uavs_crs crs, struct uavs_vec3 point)
 }
 
 enum uavs_status uavs_map_crs(struct uavs_mapper *mapper, const struct uavs_node *node,
-                              const struct uavs_source *source, const struct uavs_value *given,
+                              const struct uavs_map_source *source, const struct uavs_value *given,
                               const struct uavs_vec3 bounds[2], struct uavs_crs *crs)
 {
     if (given->given && (*crs = uavs_crs_named(given->text)).kind == UAVS_CRS_UNSUPPORTED) {

@@ -31,7 +31,7 @@ enum uavs_status uavs_map_settings(struct uavs_mapper *mapper, struct uavs_node 
 /* Puts the node's crs, if any, in place of the file's, and refuses one that is not supported or
  * that the file's `bounds` cannot be in. */
 enum uavs_status uavs_map_crs(struct uavs_mapper *mapper, const struct uavs_node *node,
-                              const struct uavs_source *source, const struct uavs_value *given,
+                              const struct uavs_map_source *source, const struct uavs_value *given,
                               const struct uavs_vec3 bounds[2], struct uavs_crs *crs);
 
 /* Gives the scenario's origin, or else `middle`, with NaN for an altitude that it lacks. */

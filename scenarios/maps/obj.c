@@ -10,7 +10,7 @@ enum { OBJECT, GROUP, MATERIAL, LABELS };
 
 struct reader {
     struct uavs_estate *estate;
-    const struct uavs_source *source;
+    const struct uavs_map_source *source;
     const char *parts;
     struct uavs_scanner scanner;
     struct uavs_vec3 *vertices;
@@ -200,7 +200,7 @@ static enum uavs_status read_lines(struct reader *reader)
                                   "the file holds no faces; give " UAVS_ESTATE_FORMATS);
 }
 
-enum uavs_status uavs_obj_read(struct uavs_estate *estate, const struct uavs_source *source,
+enum uavs_status uavs_obj_read(struct uavs_estate *estate, const struct uavs_map_source *source,
                                const char *text, const char *parts)
 {
     struct reader reader = {estate, source, parts, {text, .line = 1}, .renamed = true};

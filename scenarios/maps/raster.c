@@ -6,7 +6,7 @@
 
 enum { MOST_CELLS = 1 << 28 };
 
-enum uavs_status uavs_raster_allot(struct uavs_raster *raster, const struct uavs_source *source,
+enum uavs_status uavs_raster_allot(struct uavs_raster *raster, const struct uavs_map_source *source,
                                    double columns, double rows)
 {
     if (columns < 2 || rows < 2 || columns != floor(columns) || rows != floor(rows) ||
@@ -35,7 +35,7 @@ static double tile_degrees(const char *text, const char *letters, int digits, do
 }
 
 /* A tile is a square of big-endian shorts, and only its name says where it is. */
-static enum uavs_status read_tile(struct uavs_raster *raster, const struct uavs_source *source)
+static enum uavs_status read_tile(struct uavs_raster *raster, const struct uavs_map_source *source)
 {
     enum { LAT_DIGITS = 2, LON_DIGITS = 3 };
     const char *name = strrchr(source->path, '/');
@@ -65,7 +65,7 @@ static enum uavs_status read_tile(struct uavs_raster *raster, const struct uavs_
     return UAVS_OK;
 }
 
-static bool is_tiff(const struct uavs_source *source)
+static bool is_tiff(const struct uavs_map_source *source)
 {
     static const char magics[][4] = {
         {'I', 'I', 42, 0}, {'M', 'M', 0, 42}, {'I', 'I', 43, 0}, {'M', 'M', 0, 43}};
@@ -76,7 +76,7 @@ static bool is_tiff(const struct uavs_source *source)
     return found;
 }
 
-enum uavs_status uavs_raster_read(struct uavs_raster *raster, const struct uavs_source *source)
+enum uavs_status uavs_raster_read(struct uavs_raster *raster, const struct uavs_map_source *source)
 {
     /* Beyond the deepest sea and the highest peak lie only marks for a missing value. */
     const double lowest_m = -9998, highest_m = 9998;

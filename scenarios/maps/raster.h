@@ -16,7 +16,7 @@ struct uavs_raster {
 #define UAVS_RASTER_FORMATS "an ESRI ASCII grid, an SRTM .hgt tile or a GeoTIFF"
 
 /* Reads whichever of these the file is. */
-enum uavs_status uavs_raster_read(struct uavs_raster *raster, const struct uavs_source *source);
+enum uavs_status uavs_raster_read(struct uavs_raster *raster, const struct uavs_map_source *source);
 
 /* Gives each missing cell the value of a nearest known one. False when memory runs out. */
 bool uavs_raster_fill(struct uavs_raster *raster);
@@ -29,9 +29,10 @@ struct uavs_vec3 uavs_raster_point(const struct uavs_raster *raster, double colu
 double uavs_raster_sample_m(const struct uavs_raster *raster, struct uavs_vec3 index);
 
 /* For the readers of each format. This checks the size, and makes room for the cells. */
-enum uavs_status uavs_raster_allot(struct uavs_raster *raster, const struct uavs_source *source,
+enum uavs_status uavs_raster_allot(struct uavs_raster *raster, const struct uavs_map_source *source,
                                    double columns, double rows);
-enum uavs_status uavs_esri_read(struct uavs_raster *raster, const struct uavs_source *source);
-enum uavs_status uavs_geotiff_read(struct uavs_raster *raster, const struct uavs_source *source);
+enum uavs_status uavs_esri_read(struct uavs_raster *raster, const struct uavs_map_source *source);
+enum uavs_status uavs_geotiff_read(struct uavs_raster *raster,
+                                   const struct uavs_map_source *source);
 
 #endif

@@ -7,12 +7,12 @@
 
 #include "base/units.h"
 
-static bool starts_with(const struct uavs_source *source, const char *magic)
+static bool starts_with(const struct uavs_map_source *source, const char *magic)
 {
     return strncmp(source->bytes, magic, strlen(magic)) == 0;
 }
 
-enum uavs_status uavs_source_check(const struct uavs_source *source)
+enum uavs_status uavs_source_check(const struct uavs_map_source *source)
 {
     if (source->size == 0) {
         return uavs_source_fail(source, 0, "the file is empty; fetch or export it again");
@@ -24,7 +24,7 @@ enum uavs_status uavs_source_check(const struct uavs_source *source)
 }
 
 /* NULL if it is not UTF-16 after all. */
-static char *from_utf16(const struct uavs_source *source)
+static char *from_utf16(const struct uavs_map_source *source)
 {
     size_t left = source->size, room = 2 * left;
     char *text = uavs_arena_alloc(source->arena, room + 1, 1);
@@ -38,7 +38,7 @@ static char *from_utf16(const struct uavs_source *source)
     return done ? text : NULL;
 }
 
-enum uavs_status uavs_source_text(const struct uavs_source *source, const char *wanted,
+enum uavs_status uavs_source_text(const struct uavs_map_source *source, const char *wanted,
                                   const char **text)
 {
     static const char mark[] = "\xef\xbb\xbf";

@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 
-struct uavs_source {
+struct uavs_map_source {
     const char *path;
     const char *bytes; /* a NUL follows them */
     size_t size;
@@ -17,11 +17,11 @@ struct uavs_source {
     uavs_fail((source)->err, UAVS_EINPUT, ((struct uavs_where){(source)->path, line}), __VA_ARGS__)
 
 /* Refuses a file that is empty, or an archive. */
-enum uavs_status uavs_source_check(const struct uavs_source *source);
+enum uavs_status uavs_source_check(const struct uavs_map_source *source);
 
 /* Gives the contents as text, without a byte order mark, from UTF-8 or UTF-16. `wanted` names the
  * formats, for the error if it is no text. */
-enum uavs_status uavs_source_text(const struct uavs_source *source, const char *wanted,
+enum uavs_status uavs_source_text(const struct uavs_map_source *source, const char *wanted,
                                   const char **text);
 
 /* The words of a text, by line. Start from {text, .line = 1}. */

@@ -9,7 +9,7 @@ struct job {
     struct uavs_mapper *mapper;
     const struct uavs_node *node;
     struct uavs_value values[TERRAIN_FIELDS];
-    struct uavs_source source;
+    struct uavs_map_source source;
     struct uavs_raster raster;
     struct uavs_drape drape;
 };

@@ -39,16 +39,16 @@ static void record(struct run *run, const double *times_ms, size_t count, double
 
 static struct uavs_latency pool_runs(const struct run *runs, size_t count, struct uavs_arena *arena)
 {
-    struct uavs_pool pool = {0};
+    struct uavs_latency_pool pool = {0};
     for (size_t i = 0; i < count; i++) {
-        require(uavs_pool_add(&pool, &runs[i].flow));
+        require(uavs_latency_pool_add(&pool, &runs[i].flow));
     }
-    require(uavs_pool_seal(&pool, uavs_usual_quantiles(), arena));
+    require(uavs_latency_pool_seal(&pool, uavs_usual_quantiles(), arena));
     for (size_t i = 0; i < count; i++) {
-        uavs_pool_revisit(&pool, &runs[i].flow);
+        uavs_latency_pool_revisit(&pool, &runs[i].flow);
     }
-    struct uavs_latency latency = uavs_pool_conclude(&pool, 0.95);
-    uavs_pool_free(&pool);
+    struct uavs_latency latency = uavs_latency_pool_conclude(&pool, 0.95);
+    uavs_latency_pool_free(&pool);
     return latency;
 }
 

@@ -56,7 +56,7 @@ struct auction {
     struct uavs_agenda agenda;
     struct uavs_claim claims[AGENTS][MOST];
     struct uavs_agent_report reports[AGENTS][AGENTS];
-    struct uavs_view views[AGENTS];
+    struct uavs_task_view views[AGENTS];
     struct uavs_bundle bundles[AGENTS];
 };
 
@@ -75,7 +75,7 @@ static void open_auction(struct auction *auction, struct uavs_rng *rng)
     }
     for (int i = 0; i < AGENTS; i++) {
         auction->views[i] =
-            (struct uavs_view){&auction->agenda, i, auction->claims[i], auction->reports[i]};
+            (struct uavs_task_view){&auction->agenda, i, auction->claims[i], auction->reports[i]};
         auction->reports[i][i] = (struct uavs_agent_report){0, UAVS_NO_TASK, 8 + i, somewhere(rng)};
         for (int j = 0; j < MOST; j++) {
             uavs_claim_drop(&auction->claims[i][j]);

@@ -93,9 +93,9 @@ TEST(two_that_do_their_halves_keep_clear_by_the_least_change)
         struct uavs_vec3 a = uavs_add(draw(&rng, 1), uavs_scale(offset, 0.3)), b = draw(&rng, 1);
         a = i % 10 == 0 ? uavs_add(b, offset) : a; /* dead ahead */
         struct uavs_halfspace for_a =
-            uavs_orca_permitted(&orca, a, &(struct uavs_traffic){offset, b, 0.5});
-        struct uavs_halfspace for_b =
-            uavs_orca_permitted(&orca, b, &(struct uavs_traffic){uavs_scale(offset, -1), a, 0.5});
+            uavs_orca_permitted(&orca, a, &(struct uavs_orca_neighbour){offset, b, 0.5});
+        struct uavs_halfspace for_b = uavs_orca_permitted(
+            &orca, b, &(struct uavs_orca_neighbour){uavs_scale(offset, -1), a, 0.5});
         assert_near(closest_m(offset, uavs_sub(onto(for_a, a), onto(for_b, b)), 4), 3, 1e-9);
         double change = 2 * uavs_shortfall_mps(for_a, a);
         threats += change > 0;
@@ -112,7 +112,7 @@ TEST(two_that_do_their_halves_keep_clear_by_the_least_change)
 
 TEST(two_that_are_too_near_part_in_the_recovery_time)
 {
-    struct uavs_traffic other = {{0, 2, 0}, .share = 0.5};
+    struct uavs_orca_neighbour other = {{0, 2, 0}, .share = 0.5};
     struct uavs_halfspace half =
         uavs_orca_permitted(&(struct uavs_orca){3, 4, 0.5}, (struct uavs_vec3){0}, &other);
     assert_near(half.normal.y, -1, 0);
@@ -129,7 +129,7 @@ struct circle {
 static struct uavs_vec3 next_velocity(struct circle *circle, size_t agent)
 {
     const struct uavs_orca orca = {3, 10, 0.25};
-    struct uavs_traffic near[HEEDED + 1];
+    struct uavs_orca_neighbour near[HEEDED + 1];
     size_t count = 0;
     for (size_t i = 0; i < AGENTS; i++) {
         struct uavs_vec3 offset = uavs_sub(circle->at[i], circle->at[agent]);
@@ -141,7 +141,7 @@ static struct uavs_vec3 next_velocity(struct circle *circle, size_t agent)
         for (; k > 0 && uavs_dot(near[k - 1].offset_m, near[k - 1].offset_m) > square; k--) {
             near[k] = near[k - 1];
         }
-        near[k] = (struct uavs_traffic){offset, circle->velocity[i], 0.5};
+        near[k] = (struct uavs_orca_neighbour){offset, circle->velocity[i], 0.5};
         count += count < HEEDED;
     }
     struct uavs_halfspace halves[HEEDED];

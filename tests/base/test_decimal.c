@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/decimal.h"
+#include "base/text.h"
 #include "tests/support/test.h"
 
 #ifndef DRAWS

@@ -63,8 +63,8 @@ TEST(a_heap_uses_its_room_again_and_stops_at_its_limit)
     int64_t first = uavs_heap_take(&state, &pool), second = uavs_heap_take(&state, &pool);
     require(first > 0 && second > first);
     *(struct entry *)uavs_heap_at(&pool, first) = (struct entry){7, 8};
-    uavs_heap_give(&pool, second);
-    uavs_heap_give(&pool, first);
+    uavs_heap_give_sized(&pool, second, pool.type->size);
+    uavs_heap_give_sized(&pool, first, pool.type->size);
     assert_int_equal(uavs_heap_take(&state, &pool), first);
     assert_memory_equal(uavs_heap_at(&pool, first), &(struct entry){0}, sizeof(struct entry));
     while (uavs_heap_take(&state, &pool)) {

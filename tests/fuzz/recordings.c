@@ -2,8 +2,8 @@
 
 #include <unistd.h>
 
+#include "api/logs/telemetry.h"
 #include "api/registry.h"
-#include "api/telemetry.h"
 #include "scenarios/load.h"
 #include "telemetry/feed.h"
 #include "tests/fuzz/scenario.h"

@@ -12,18 +12,18 @@
 struct sample {
     struct uavs_arena arena;
     struct uavs_error err;
-    struct uavs_source source;
+    struct uavs_map_source source;
     const char *header, *row; /* of expected.tsv */
 };
 
-static struct uavs_source read_whole(struct sample *sample, const char *path)
+static struct uavs_map_source read_whole(struct sample *sample, const char *path)
 {
     struct uavs_text text = {0};
     assert_ok(uavs_file_read(path, UAVS_MOST_MAP_BYTES, UAVS_NOWHERE, &text, &sample->err),
               &sample->err);
-    struct uavs_source source = {uavs_arena_text(&sample->arena, path),
-                                 uavs_arena_bytes(&sample->arena, text.bytes, text.length),
-                                 text.length, &sample->arena, &sample->err};
+    struct uavs_map_source source = {uavs_arena_text(&sample->arena, path),
+                                     uavs_arena_bytes(&sample->arena, text.bytes, text.length),
+                                     text.length, &sample->arena, &sample->err};
     uavs_text_free(&text);
     return source;
 }

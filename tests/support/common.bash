@@ -24,6 +24,11 @@ with_uavs() {
     xargs -a <(pkg-config $1 uavs) "${@:2}"
 }
 
+# compile_as_built ARGUMENT...: runs the build's compiler with the build's flags, from the root.
+compile_as_built() {
+    (cd "$ROOT" && xargs -a <(cat "$BUILD/flags" && printf '"%s"\n' "$@") env)
+}
+
 # contains TEXT PART
 contains() {
     [[ $1 == *"$2"* ]] || {

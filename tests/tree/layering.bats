@@ -17,6 +17,24 @@ upward_includes() {
         }'
 }
 
+# Prints "FILE HEADER" for each include, both as they are named in an include.
+include_edges() {
+    cd "$ROOT" || return
+    grep -rE '^#include "' --include='*.[ch]' core scenarios analysis cli |
+        awk -F'[:"]' '{ sub(/^core\//, ""); print $1, $3 }'
+}
+
+# Reads those, and prints the two sibling folders, if any, that each include leads from and to.
+sibling_edges() {
+    awk '{
+        nfrom = split($1, from, "/")
+        nto = split($2, to, "/")
+        above = ""
+        for (i = 1; i < nfrom && i < nto && from[i] == to[i]; i++) above = above from[i] "/"
+        if (i < nfrom && i < nto) print above from[i], above to[i]
+    }'
+}
+
 # users_of PATTERN: the sources whose objects need a symbol that matches.
 users_of() {
     cd "$ROOT" || return
@@ -44,6 +62,38 @@ only_in() {
 @test "that check sees an include the wrong way" {
     run upward_includes <<<'core/engine/step.c:#include "vehicle/flight.h"'
     contains "$output" engine/step.c
+}
+
+@test "no includes form a cycle, between files or between sibling folders" {
+    edges=$(include_edges)
+    contains "$edges" 'model/spec.h base/error.h'
+    tsort <<<"$edges" >/dev/null
+    siblings=$(sibling_edges <<<"$edges")
+    contains "$siblings" 'worlds/faults worlds/radio'
+    tsort <<<"$siblings" >/dev/null
+}
+
+@test "that check sees two subfolders that include each other" {
+    siblings=$(printf '%s\n' 'a/b/x.c a/c/d/y.h' 'a/c/z.c a/b/w.h' 'a/v.c a/b/w.h' | sibling_edges)
+    [ "$siblings" = $'a/b a/c\na/c a/b' ]
+    run ! tsort <<<"$siblings"
+}
+
+# The kernel's and the plan's vector code is in templates, which a file includes once it has chosen
+# their precision and names.
+@test "all headers can be included together" {
+    cd "$ROOT"
+    find core scenarios analysis cli -name '*.h' ! -path 'core/vehicle/kernel/*' \
+        ! -path core/autonomy/advance.h -printf '#include "%p"\n' | sort >"$BATS_TEST_TMPDIR/all.c"
+    compile_as_built -fsyntax-only -Werror -MF /dev/null "$BATS_TEST_TMPDIR/all.c"
+}
+
+@test "no tag is defined twice" {
+    cd "$ROOT"
+    tags=$(grep -rhoE '(struct|enum|union) uavs_\w+ \{' --include='*.[ch]' core scenarios analysis cli |
+        cut -d' ' -f2 | sort)
+    contains "$tags" uavs_kind
+    [ "$(uniq -d <<<"$tags")" = "" ]
 }
 
 @test "the engine and the model know no kind" {

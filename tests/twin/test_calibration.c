@@ -83,7 +83,7 @@ static void change(struct flight *flight, const char *system, const char *module
     uavs_patch(self.state, self.module, trial_field(&self, name), UAVS_ALL_MEMBERS, &value);
 }
 
-static struct uavs_estimate fitted(const struct flight *flight, enum uavs_fitted which)
+static struct uavs_fitted_value fitted(const struct flight *flight, enum uavs_fitted which)
 {
     struct uavs_self twin = follower_self(&flight->trial);
     return uavs_response_fitted(&twin, which);
@@ -92,7 +92,7 @@ static struct uavs_estimate fitted(const struct flight *flight, enum uavs_fitted
 static void assert_measured(const struct flight *flight, enum uavs_fitted which, double truth,
                             double tolerance)
 {
-    struct uavs_estimate estimate = fitted(flight, which);
+    struct uavs_fitted_value estimate = fitted(flight, which);
     print_message("# %s: %.4g +- %.2g, truly %.4g\n", estimate.name, estimate.value,
                   estimate.deviation, truth);
     assert_near(estimate.value, truth, tolerance);
@@ -143,8 +143,8 @@ TEST(finds_the_mean_wind_among_gusts)
         take_off(&flight, "speed='5' from='0' turbulence='light'");
         trial_start(&flight.trial, replication);
         follow_to(&flight, END_S);
-        struct uavs_estimate north = fitted(&flight, UAVS_FITTED_WIND_NORTH);
-        struct uavs_estimate east = fitted(&flight, UAVS_FITTED_WIND_EAST);
+        struct uavs_fitted_value north = fitted(&flight, UAVS_FITTED_WIND_NORTH);
+        struct uavs_fitted_value east = fitted(&flight, UAVS_FITTED_WIND_EAST);
         assert_true(north.measured && east.measured);
         north_mps += north.value / FLIGHTS;
         east_mps += east.value / FLIGHTS;

@@ -122,7 +122,7 @@ TEST(wild_reports_leave_every_number_finite)
             assert_true(isfinite(uavs_length(predictions[h].position_m) + predictions[h].radius_m));
         }
         for (enum uavs_fitted which = 0; which < UAVS_FITTED_VALUES; which++) {
-            struct uavs_estimate estimate = uavs_response_fitted(&twin, which);
+            struct uavs_fitted_value estimate = uavs_response_fitted(&twin, which);
             assert_true(isfinite(estimate.value) && isfinite(estimate.deviation));
         }
     }

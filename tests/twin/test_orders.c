@@ -1,9 +1,9 @@
 /* A branch as commands, their delivery, and what the twin makes of an order and its outcome. */
 #include "autonomy/commands.h"
 #include "tests/support/replay.h"
-#include "twin/orders/conduct.h"
+#include "twin/conduct.h"
 #include "twin/orders/courier.h"
-#include "twin/orders/transit.h"
+#include "twin/transit.h"
 
 #define DECIDING                                                             \
     "<twin id='fleet' model='x500'/><decision every='1000s' horizon='200s' " \

@@ -3,8 +3,8 @@
 #include "worlds/radio/modulation.h"
 #include "worlds/radio/propagation.h"
 
-static struct uavs_path path_over(struct uavs_propagation propagation, double ground_m,
-                                  double from_height_m, double to_height_m)
+static struct uavs_path_gain path_over(struct uavs_propagation propagation, double ground_m,
+                                       double from_height_m, double to_height_m)
 {
     return uavs_path_between(&propagation, NULL, (struct uavs_vec3){0, 0, from_height_m},
                              (struct uavs_vec3){0, ground_m, to_height_m});
@@ -30,7 +30,7 @@ TEST(received_powers_are_those_of_ns3)
     for (size_t i = 0; i < UAVS_COUNT(vectors); i++) {
         struct uavs_propagation propagation = {vectors[i].model, .exponent = 3,
                                                .frequency_hz = UAVS_LIGHT_MPS / 0.125};
-        struct uavs_path path = path_over(propagation, vectors[i].distance_m, 1.5, 1.5);
+        struct uavs_path_gain path = path_over(propagation, vectors[i].distance_m, 1.5, 1.5);
         assert_near(0.05035702 * path.gain[0] / vectors[i].power_w, 1, 2e-6);
     }
 }
@@ -44,7 +44,7 @@ TEST(al_hourani_covers_most_at_the_published_elevations)
         double least_db = INFINITY, found_deg = 0;
         for (int hundredths = 100; hundredths < 8900; hundredths++) {
             double angle_deg = hundredths / 100.0;
-            struct uavs_path path =
+            struct uavs_path_gain path =
                 path_over(propagation, 1000, 0, 1000 * tan(angle_deg * UAVS_DEGREE));
             double mean_db =
                 path.clear * loss_db(path.gain[0]) + (1 - path.clear) * loss_db(path.gain[1]);
@@ -63,7 +63,7 @@ TEST(the_cellular_models_follow_their_tables)
                                      {101.45871, 134.34787, 0.07196, 3.70409}};
     for (int64_t i = 0; i < 3; i++) {
         struct uavs_propagation propagation = {UAVS_3GPP, UAVS_RMA + i, 2e9, .clutter_m = 35};
-        struct uavs_path path = path_over(propagation, 1000, 30, 1.5);
+        struct uavs_path_gain path = path_over(propagation, 1000, 30, 1.5);
         assert_near(loss_db(path.gain[0]), rows[i][0], 1e-5);
         assert_near(loss_db(path.gain[1]), rows[i][1], 1e-5);
         assert_near(path.clear, rows[i][2], 1e-5);
@@ -82,7 +82,7 @@ TEST(no_path_beyond_the_reach_has_the_gain)
                 double reach_m = uavs_reach_m(&propagation, uavs_from_db(-db));
                 for (size_t h = 0; h < UAVS_COUNT(heights_m) && heights_m[h] < reach_m; h++) {
                     double ground_m = sqrt(reach_m * reach_m - heights_m[h] * heights_m[h]);
-                    struct uavs_path path = path_over(propagation, ground_m, 0, heights_m[h]);
+                    struct uavs_path_gain path = path_over(propagation, ground_m, 0, heights_m[h]);
                     assert_true(loss_db(fmax(path.gain[0], path.gain[1])) > db);
                 }
             }

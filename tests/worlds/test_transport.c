@@ -65,7 +65,7 @@ TEST(a_queue_ages_it_as_theory_says)
 
 TEST(the_timeout_follows_rfc_6298)
 {
-    struct uavs_stream stream = {0};
+    struct uavs_reliable_stream stream = {0};
     uavs_stream_measure(&stream, 0.8, 1);
     assert_near(stream.rto_s, 0.8 + 4 * 0.4, 1e-15);
     uavs_stream_measure(&stream, 1.6, 1);

@@ -38,15 +38,16 @@ static bool is_central(const struct uavs_self *self)
     return agency_of(self)->chief != UAVS_NOBODY;
 }
 
-static struct uavs_view view_of(const struct uavs_self *self)
+static struct uavs_task_view view_of(const struct uavs_self *self)
 {
     const struct uavs_agenda *agenda = self->module->world->setup;
     int64_t member = uavs_member(self);
-    return (struct uavs_view){agenda, agency_of(self)->first + member,
-                              uavs_heap_at(uavs_pool_of(self->state, self->module, CLAIM_POOL),
-                                           member * (int64_t)agenda->ntasks),
-                              uavs_heap_at(uavs_pool_of(self->state, self->module, REPORT_POOL),
-                                           member * (int64_t)agenda->nagents)};
+    return (struct uavs_task_view){
+        agenda, agency_of(self)->first + member,
+        uavs_heap_at(uavs_pool_of(self->state, self->module, CLAIM_POOL),
+                     member * (int64_t)agenda->ntasks),
+        uavs_heap_at(uavs_pool_of(self->state, self->module, REPORT_POOL),
+                     member * (int64_t)agenda->nagents)};
 }
 
 static void reset(struct uavs_state *state, const struct uavs_module *module)
@@ -91,7 +92,7 @@ int64_t uavs_agent_task(const struct uavs_self *self)
 }
 
 /* Brings the agent's own report up to date, and tells whether it serves. */
-static bool take_stock(const struct uavs_self *self, const struct uavs_view *view)
+static bool take_stock(const struct uavs_self *self, const struct uavs_task_view *view)
 {
     struct uavs_agent_report *report = &view->reports[view->agent];
     *report = (struct uavs_agent_report){self->now_ns, .working_on = UAVS_NO_TASK};
@@ -118,7 +119,7 @@ static int64_t horizon_ns(const struct uavs_self *self)
 }
 
 /* Gives the first task of the agent's route. */
-static int64_t bid(const struct uavs_self *self, const struct uavs_view *view, bool serves)
+static int64_t bid(const struct uavs_self *self, const struct uavs_task_view *view, bool serves)
 {
     int64_t after_ns = horizon_ns(self);
     for (size_t task = 0; task < view->agenda->ntasks; task++) {
@@ -139,7 +140,7 @@ static int64_t bid(const struct uavs_self *self, const struct uavs_view *view, b
     return bundle.count > 0 ? bundle.route[0] : UAVS_NO_TASK;
 }
 
-static int64_t assigned_task(const struct uavs_view *view)
+static int64_t assigned_task(const struct uavs_task_view *view)
 {
     for (size_t task = 0; task < view->agenda->ntasks; task++) {
         const struct uavs_claim *claim = &view->claims[task];
@@ -153,7 +154,7 @@ static int64_t assigned_task(const struct uavs_view *view)
 /* Settles the next task. For another one, the vehicle brakes and its work begins anew. */
 static void decide(const struct uavs_self *self)
 {
-    struct uavs_view view = view_of(self);
+    struct uavs_task_view view = view_of(self);
     bool serves = take_stock(self, &view);
     int64_t task = !is_central(self) ? bid(self, &view, serves)
                    : serves          ? assigned_task(&view)
@@ -185,9 +186,9 @@ void uavs_agent_arrive(const struct uavs_self *self)
 }
 
 /* A bidder then bids afresh, as its old bids know of no delay since they were made. */
-void uavs_agent_close(const struct uavs_self *self, enum uavs_standing standing)
+void uavs_agent_close(const struct uavs_self *self, enum uavs_task_state standing)
 {
-    struct uavs_view view = view_of(self);
+    struct uavs_task_view view = view_of(self);
     struct uavs_bundle bundle = get_bundle(self);
     view.claims[uavs_agent_task(self)].standing = standing;
     for (size_t i = 0; i < bundle.count; i++) {
@@ -198,7 +199,7 @@ void uavs_agent_close(const struct uavs_self *self, enum uavs_standing standing)
 
 bool uavs_agent_has_open(const struct uavs_self *self)
 {
-    struct uavs_view view = view_of(self);
+    struct uavs_task_view view = view_of(self);
     for (size_t task = 0; task < view.agenda->ntasks; task++) {
         if (view.claims[task].standing == UAVS_TASK_OPEN &&
             !uavs_is_barred(view.agenda, (size_t)view.agent, task)) {
@@ -209,11 +210,11 @@ bool uavs_agent_has_open(const struct uavs_self *self)
 }
 
 /* A message is its sender's number, its claims and its reports. */
-static struct uavs_view view_in(const struct uavs_agenda *agenda, int64_t *contents)
+static struct uavs_task_view view_in(const struct uavs_agenda *agenda, int64_t *contents)
 {
     struct uavs_claim *claims = (struct uavs_claim *)(contents + 1);
-    return (struct uavs_view){agenda, *contents, claims,
-                              (struct uavs_agent_report *)(claims + agenda->ntasks)};
+    return (struct uavs_task_view){agenda, *contents, claims,
+                                   (struct uavs_agent_report *)(claims + agenda->ntasks)};
 }
 
 void uavs_agent_speak(const struct uavs_self *self, const struct uavs_self *sender)
@@ -222,7 +223,7 @@ void uavs_agent_speak(const struct uavs_self *self, const struct uavs_self *send
      * time, and a place, a speed and a task for the chief. */
     static const size_t task_bytes[] = {[UAVS_CBBA] = 7, [UAVS_CENTRAL] = 3};
     static const size_t agent_bytes[] = {[UAVS_CBBA] = 4, [UAVS_CENTRAL] = 20};
-    struct uavs_view view = view_of(self);
+    struct uavs_task_view view = view_of(self);
     const struct uavs_agenda *agenda = view.agenda;
     take_stock(self, &view);
     if (view.agent == agency_of(self)->chief) {
@@ -240,7 +241,7 @@ void uavs_agent_speak(const struct uavs_self *self, const struct uavs_self *send
         return;
     }
     *(int64_t *)parcel.contents = view.agent;
-    struct uavs_view copy = view_in(agenda, parcel.contents);
+    struct uavs_task_view copy = view_in(agenda, parcel.contents);
     memcpy(copy.claims, view.claims, claims_size);
     memcpy(copy.reports, view.reports, reports_size);
     parcel.extra_bytes = (int64_t)(agenda->ntasks * task_bytes[is_central(self)] +
@@ -253,8 +254,8 @@ void uavs_agent_listen(const struct uavs_self *self, const struct uavs_delivery 
     if (delivery->size == 0) {
         return;
     }
-    struct uavs_view own = view_of(self);
-    const struct uavs_view other = view_in(own.agenda, (int64_t *)delivery->contents);
+    struct uavs_task_view own = view_of(self);
+    const struct uavs_task_view other = view_in(own.agenda, (int64_t *)delivery->contents);
     int64_t source = is_central(self) ? agency_of(self)->chief : other.agent;
     int64_t lead_ns = other.reports[source].made_ns - own.reports[source].made_ns;
     /* A bidder's claims count unless fresher word of it has overtaken them. */

@@ -8,7 +8,8 @@ static bool outbids(struct uavs_claim a, struct uavs_claim b)
     return a.bid > b.bid || (a.bid == b.bid && a.winner < b.winner);
 }
 
-static bool is_fresher(const struct uavs_view *a, const struct uavs_view *b, int64_t agent)
+static bool is_fresher(const struct uavs_task_view *a, const struct uavs_task_view *b,
+                       int64_t agent)
 {
     return a->reports[agent].made_ns > b->reports[agent].made_ns;
 }
@@ -16,8 +17,9 @@ static bool is_fresher(const struct uavs_view *a, const struct uavs_view *b, int
 enum ruling { LEAVE, UPDATE, RESET };
 
 /* The sender names a third agent as the winner. */
-static enum ruling rule_on_hearsay(const struct uavs_view *own, const struct uavs_view *other,
-                                   struct uavs_claim mine, struct uavs_claim theirs)
+static enum ruling rule_on_hearsay(const struct uavs_task_view *own,
+                                   const struct uavs_task_view *other, struct uavs_claim mine,
+                                   struct uavs_claim theirs)
 {
     bool fresher = is_fresher(other, own, theirs.winner);
     if (mine.winner == own->agent) {
@@ -36,7 +38,8 @@ static enum ruling rule_on_hearsay(const struct uavs_view *own, const struct uav
 }
 
 /* The paper's table of actions. */
-static enum ruling rule(const struct uavs_view *own, const struct uavs_view *other, size_t task)
+static enum ruling rule(const struct uavs_task_view *own, const struct uavs_task_view *other,
+                        size_t task)
 {
     struct uavs_claim mine = own->claims[task], theirs = other->claims[task];
     /* The sender knows better what the winner that we believe in has done. */
@@ -51,7 +54,7 @@ static enum ruling rule(const struct uavs_view *own, const struct uavs_view *oth
     return rule_on_hearsay(own, other, mine, theirs);
 }
 
-void uavs_cbba_merge(const struct uavs_view *own, const struct uavs_view *other)
+void uavs_cbba_merge(const struct uavs_task_view *own, const struct uavs_task_view *other)
 {
     for (size_t task = 0; task < own->agenda->ntasks; task++) {
         enum ruling ruling = rule(own, other, task);
@@ -64,7 +67,7 @@ void uavs_cbba_merge(const struct uavs_view *own, const struct uavs_view *other)
     }
 }
 
-static size_t keep_own(const struct uavs_view *view, int64_t *tasks, size_t count)
+static size_t keep_own(const struct uavs_task_view *view, int64_t *tasks, size_t count)
 {
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
@@ -75,7 +78,7 @@ static size_t keep_own(const struct uavs_view *view, int64_t *tasks, size_t coun
     return kept;
 }
 
-void uavs_cbba_release(const struct uavs_view *view, struct uavs_bundle *bundle)
+void uavs_cbba_release(const struct uavs_task_view *view, struct uavs_bundle *bundle)
 {
     bool outbid = false;
     for (size_t i = 0; i < bundle->count; i++) {
@@ -97,8 +100,8 @@ struct prospect {
     double start_s[UAVS_LARGEST_BUNDLE + 1], worth[UAVS_LARGEST_BUNDLE + 1];
 };
 
-static struct prospect prospect_of(const struct uavs_view *view, const struct uavs_bundle *bundle,
-                                   double now_s)
+static struct prospect prospect_of(const struct uavs_task_view *view,
+                                   const struct uavs_bundle *bundle, double now_s)
 {
     const struct uavs_agent_report *report = &view->reports[view->agent];
     struct prospect prospect = {.from_m = {report->at_m}, .start_s = {now_s}};
@@ -123,7 +126,7 @@ struct insertion {
 };
 
 /* A delay takes the same share from every later task. */
-static double gain_of(const struct uavs_view *view, const struct uavs_bundle *bundle,
+static double gain_of(const struct uavs_task_view *view, const struct uavs_bundle *bundle,
                       const struct prospect *prospect, struct insertion insertion)
 {
     const struct uavs_agenda *agenda = view->agenda;
@@ -141,14 +144,14 @@ static double gain_of(const struct uavs_view *view, const struct uavs_bundle *bu
 }
 
 /* However late it is, a bid beats none. */
-static struct uavs_claim claim_for(const struct uavs_view *view, const struct uavs_bundle *bundle,
-                                   double gain)
+static struct uavs_claim claim_for(const struct uavs_task_view *view,
+                                   const struct uavs_bundle *bundle, double gain)
 {
     double most = bundle->count > 0 ? view->claims[bundle->won[bundle->count - 1]].bid : INFINITY;
     return (struct uavs_claim){UAVS_TASK_OPEN, view->agent, uavs_clamp(gain, DBL_MIN, most)};
 }
 
-static struct insertion best_insertion(const struct uavs_view *view,
+static struct insertion best_insertion(const struct uavs_task_view *view,
                                        const struct uavs_bundle *bundle, double now_s)
 {
     struct prospect prospect = prospect_of(view, bundle, now_s);
@@ -172,7 +175,7 @@ static struct insertion best_insertion(const struct uavs_view *view,
     return best;
 }
 
-void uavs_cbba_bid(const struct uavs_view *view, struct uavs_bundle *bundle, size_t most,
+void uavs_cbba_bid(const struct uavs_task_view *view, struct uavs_bundle *bundle, size_t most,
                    double now_s)
 {
     while (bundle->count < most) {

@@ -15,13 +15,13 @@ struct uavs_bundle {
 };
 
 /* Takes in the claims of another agent's view. Do so before its reports. */
-void uavs_cbba_merge(const struct uavs_view *own, const struct uavs_view *other);
+void uavs_cbba_merge(const struct uavs_task_view *own, const struct uavs_task_view *other);
 
 /* Drops the tasks that are closed; and the first that was outbid, with all that were won since. */
-void uavs_cbba_release(const struct uavs_view *view, struct uavs_bundle *bundle);
+void uavs_cbba_release(const struct uavs_task_view *view, struct uavs_bundle *bundle);
 
 /* Bids for tasks until the bundle has `most`, as the agent's own report has it at a time. */
-void uavs_cbba_bid(const struct uavs_view *view, struct uavs_bundle *bundle, size_t most,
+void uavs_cbba_bid(const struct uavs_task_view *view, struct uavs_bundle *bundle, size_t most,
                    double now_s);
 
 #endif

@@ -9,7 +9,7 @@ static bool is_ready(const struct uavs_agent_report *report, int64_t after_ns)
     return report->speed_mps > 0 && report->made_ns > after_ns;
 }
 
-static uint64_t digest_of(const struct uavs_view *view, int64_t after_ns)
+static uint64_t digest_of(const struct uavs_task_view *view, int64_t after_ns)
 {
     const int spare_bits = 11; /* so that a field can hold it */
     uint64_t hash = 0;
@@ -27,7 +27,7 @@ static bool is_free(const struct uavs_claim *claim)
     return claim->standing == UAVS_TASK_OPEN && claim->winner == UAVS_NOBODY;
 }
 
-static double worth_to(const struct uavs_view *view, size_t agent, size_t index)
+static double worth_to(const struct uavs_task_view *view, size_t agent, size_t index)
 {
     const struct uavs_agent_report *report = &view->reports[agent];
     const struct uavs_task *task = &view->agenda->tasks[index];
@@ -36,7 +36,7 @@ static double worth_to(const struct uavs_view *view, size_t agent, size_t index)
                                                       : uavs_task_worth(view->agenda, task, time_s);
 }
 
-static bool assign(const struct uavs_view *view, int64_t after_ns, struct uavs_arena *arena)
+static bool assign(const struct uavs_task_view *view, int64_t after_ns, struct uavs_arena *arena)
 {
     const struct uavs_agenda *agenda = view->agenda;
     size_t *agents = uavs_arena_alloc(arena, agenda->nagents, sizeof *agents);
@@ -77,7 +77,7 @@ static bool assign(const struct uavs_view *view, int64_t after_ns, struct uavs_a
     return true;
 }
 
-bool uavs_central_assign(const struct uavs_view *view, int64_t after_ns, uint64_t *digest)
+bool uavs_central_assign(const struct uavs_task_view *view, int64_t after_ns, uint64_t *digest)
 {
     uint64_t before = *digest;
     if ((*digest = digest_of(view, after_ns)) == before) {

@@ -8,6 +8,6 @@
  * greatest worth in all. One that has arrived at a task keeps it. `digest` stands for those tasks
  * and agents, and while they stay the same, so does the assignment: a vehicle on a detour might
  * else be sent to and fro for ever. False when memory runs out. */
-bool uavs_central_assign(const struct uavs_view *view, int64_t after_ns, uint64_t *digest);
+bool uavs_central_assign(const struct uavs_task_view *view, int64_t after_ns, uint64_t *digest);
 
 #endif

@@ -1,8 +1,7 @@
 #include "autonomy/tasks/matching.h"
 
+#include <math.h>
 #include <stdlib.h>
-
-#include "base/maths.h"
 
 /* The method wants no more pickers than picks, so the shorter side picks. */
 struct pick {

@@ -75,8 +75,9 @@ static enum uavs_status read_serve(struct uavs_builder *builder, const struct ua
     *stagger_m = values[STAGGER].number[0];
     activity->module = agent;
     activity->setup = stagger_m;
-    return uavs_build_wire(builder, (struct uavs_wire){swarm, agent->id, "plan",
-                                                       .orders_only = true, .where = node->where});
+    return uavs_build_wire(builder,
+                           (struct uavs_connection){swarm, agent->id, "plan", .orders_only = true,
+                                                    .where = node->where});
 }
 
 const struct uavs_element uavs_serve_element = {
@@ -110,7 +111,7 @@ static enum uavs_status join(struct uavs_builder *builder, const struct uavs_nod
 
 static enum uavs_status build_claims(struct uavs_builder *builder, const struct uavs_node *node)
 {
-    const struct uavs_route *route = uavs_enclosing_flow(builder)->setup;
+    const struct uavs_flow_setup *route = uavs_enclosing_flow(builder)->setup;
     struct uavs_value tasks;
     UAVS_TRY(UAVS_READ(builder, node, claims_fields, &tasks));
     for (size_t i = 0; i < route->nsenders; i++) {

@@ -42,7 +42,7 @@ void uavs_agent_listen(const struct uavs_self *self, const struct uavs_delivery 
 /* The task that the vehicle is to do next, or UAVS_NO_TASK. */
 int64_t uavs_agent_task(const struct uavs_self *self);
 void uavs_agent_arrive(const struct uavs_self *self);
-void uavs_agent_close(const struct uavs_self *self, enum uavs_standing standing);
+void uavs_agent_close(const struct uavs_self *self, enum uavs_task_state standing);
 bool uavs_agent_has_open(const struct uavs_self *self);
 
 #endif

@@ -30,7 +30,7 @@ static inline bool uavs_is_barred(const struct uavs_agenda *agenda, size_t agent
 enum { UAVS_NOBODY = -1, UAVS_NO_TASK = -1, UAVS_NEVER = -1 };
 
 /* A task only ever moves down this list. */
-enum uavs_standing { UAVS_TASK_OPEN, UAVS_TASK_UNREACHABLE, UAVS_TASK_DONE };
+enum uavs_task_state { UAVS_TASK_OPEN, UAVS_TASK_UNREACHABLE, UAVS_TASK_DONE };
 
 struct uavs_claim {
     int64_t standing;
@@ -46,7 +46,7 @@ struct uavs_agent_report {
     struct uavs_vec3 at_m;
 };
 
-struct uavs_view {
+struct uavs_task_view {
     const struct uavs_agenda *agenda;
     int64_t agent;
     struct uavs_claim *claims;         /* by task */

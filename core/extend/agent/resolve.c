@@ -6,7 +6,6 @@
 #include "extend/agent/signal.h"
 #include "extend/agent/source.h"
 #include "model/stages.h"
-#include "vehicle/point_mass.h"
 #include "vehicle/vocabulary.h"
 
 #define HELM_SENSES "position velocity attitude home battery grounded"

@@ -11,7 +11,7 @@ enum { UAVS_WIDEST_SIGNAL = UAVS_MOST_BEAMS, UAVS_MOST_OTHERS = 32 };
 
 #define UAVS_FRAME_CHOICES "world body"
 
-enum uavs_frame { UAVS_WORLD_FRAME, UAVS_BODY_FRAME };
+enum uavs_signal_frame { UAVS_WORLD_FRAME, UAVS_BODY_FRAME };
 
 enum {
     SIGNAL_ID,

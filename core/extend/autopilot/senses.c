@@ -2,7 +2,7 @@
 #include "extend/autopilot/autopilot.h"
 
 #include "autonomy/progress.h"
-#include "worlds/faults/disruption.h"
+#include "worlds/radio/troubles.h"
 
 /* A field of one of the vehicle's modules, or NaN if either has been replaced. */
 static double sensed(const struct uavs_self *plan, const char *id, const char *name, size_t index)

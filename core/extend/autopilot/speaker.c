@@ -2,7 +2,6 @@
 
 #include "autonomy/commands.h"
 #include "autonomy/progress.h"
-#include "telemetry/bytes.h"
 #include "telemetry/wire/messages.h"
 
 enum { NS_PER_US = 1000 };

@@ -57,15 +57,6 @@ void uavs_lua_name_callers(const struct uavs_machine *machine, struct uavs_text 
     uavs_text_add(out, machine->fault_callers[0] ? ")" : "");
 }
 
-void uavs_lua_flatten(char *text)
-{
-    for (; *text; text++) {
-        if ((unsigned char)*text < ' ' || *text == '\x7f') {
-            *text = ' ';
-        }
-    }
-}
-
 static struct uavs_lua_echo *echo_of(lua_State *lua, const struct uavs_self *self)
 {
     struct uavs_machine *machine = uavs_machine_of(lua);
@@ -99,7 +90,7 @@ void uavs_lua_echo(lua_State *lua, const char *line)
     *end++ = '\n';
     memcpy(end, line, length);
     end[length] = '\0';
-    uavs_lua_flatten(end);
+    uavs_blank_controls(end);
 }
 
 void uavs_lua_last_words(const struct uavs_machine *machine, const struct uavs_self *self,

@@ -118,12 +118,11 @@ static void release(struct uavs_guest *guest)
 static struct lodger *lodger_of(const struct uavs_self *self)
 {
     struct uavs_state *state = self->state;
-    for (struct uavs_guest *guest = state->guests; guest; guest = guest->next) {
-        if (guest->module == self->module) {
-            return (struct lodger *)guest;
-        }
+    struct lodger *lodger = (struct lodger *)uavs_find_guest(self);
+    if (lodger) {
+        return lodger;
     }
-    struct lodger *lodger = calloc(1, sizeof *lodger);
+    lodger = calloc(1, sizeof *lodger);
     if (!lodger) {
         uavs_state_fail(state, "out of memory");
         return NULL;

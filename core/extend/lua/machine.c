@@ -50,7 +50,7 @@ void uavs_machine_fault(struct uavs_machine *machine, int line, const char *text
     memset(machine->fault_callers, 0, sizeof machine->fault_callers);
     machine->fault_line = line ? line : running_line(machine);
     snprintf(machine->fault, sizeof machine->fault, "%s", text);
-    uavs_lua_flatten(machine->fault);
+    uavs_blank_controls(machine->fault);
 }
 
 void uavs_lua_halt(lua_State *lua, const char *format, ...)

@@ -159,9 +159,6 @@ void uavs_lua_advise(const char *message, char *text, size_t size);
 /* Appends the calls that led to the fault, if any. */
 void uavs_lua_name_callers(const struct uavs_machine *machine, struct uavs_text *out);
 
-/* Makes it one line that a terminal shows as it is. */
-void uavs_lua_flatten(char *text);
-
 /* Keeps a line that the member has printed. The second appends the latest, if any. */
 void uavs_lua_echo(lua_State *lua, const char *line);
 void uavs_lua_last_words(const struct uavs_machine *machine, const struct uavs_self *self,

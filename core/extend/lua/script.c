@@ -339,9 +339,9 @@ static enum uavs_status add_module(struct draft *draft, const struct uavs_node *
     for (size_t i = 0; i < script->nargs; i++) {
         UAVS_TRY(uavs_configure(builder, module, &draft->args[i]));
     }
-    UAVS_TRY(
-        uavs_build_wire(builder, (struct uavs_wire){system, "helm", module->id, .orders_only = true,
-                                                    .where = node->where}));
+    UAVS_TRY(uavs_build_wire(builder,
+                             (struct uavs_connection){system, "helm", module->id,
+                                                      .orders_only = true, .where = node->where}));
     return uavs_build_mailbox(builder, system, module, node->where, &script->mailbox);
 }
 

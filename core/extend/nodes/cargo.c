@@ -25,7 +25,7 @@ static void put3(struct uavs_text *rows, struct uavs_vec3 vector)
     put(rows, (double[]){vector.x, vector.y, vector.z}, 3);
 }
 
-static void put_senses(struct uavs_text *rows, const struct uavs_feed *feed,
+static void put_senses(struct uavs_text *rows, const struct uavs_node_feed *feed,
                        const struct uavs_self *entity)
 {
     struct uavs_self helm = uavs_sibling(entity, feed->module);
@@ -47,7 +47,7 @@ static void put_senses(struct uavs_text *rows, const struct uavs_feed *feed,
     }
 }
 
-static void put_values(struct uavs_text *rows, const struct uavs_feed *feed,
+static void put_values(struct uavs_text *rows, const struct uavs_node_feed *feed,
                        const struct uavs_self *entity)
 {
     for (const struct uavs_tap *tap = feed->taps; tap < feed->taps + feed->ntaps; tap++) {
@@ -58,7 +58,8 @@ static void put_values(struct uavs_text *rows, const struct uavs_feed *feed,
     }
 }
 
-void uavs_cargo_load(const struct uavs_feed *feed, struct uavs_state *state, struct uavs_text *rows)
+void uavs_cargo_load(const struct uavs_node_feed *feed, struct uavs_state *state,
+                     struct uavs_text *rows)
 {
     uavs_text_clear(rows);
     struct uavs_batch batch = uavs_batch_of(state, feed->system->modules[0]);
@@ -87,7 +88,7 @@ static struct uavs_vec3 vector_at(const double *numbers)
 
 /* Each of these checks a row, and carries it out unless the entity is not in the run. */
 
-static const char *command(const struct uavs_feed *feed, const struct uavs_self *helm,
+static const char *command(const struct uavs_node_feed *feed, const struct uavs_self *helm,
                            const double *numbers)
 {
     enum { VERB, VALUE, SPEED = VALUE + 3, DURATION };
@@ -150,7 +151,7 @@ static const char *set(const struct uavs_self *supplier, const double *numbers)
 }
 
 /* A member has the slot of its number until others have come and gone. */
-const char *uavs_cargo_addressee(const struct uavs_feed *feed, double member,
+const char *uavs_cargo_addressee(const struct uavs_node_feed *feed, double member,
                                  struct uavs_state *state, struct uavs_self *self)
 {
     if (!is_whole(member, (double)feed->system->count) ||
@@ -181,7 +182,7 @@ static bool get_row(const char *bytes, size_t count, double *row)
     return true;
 }
 
-static const char *unload_row(const struct uavs_feed *feed, const double *row, double late_s,
+static const char *unload_row(const struct uavs_node_feed *feed, const double *row, double late_s,
                               struct uavs_state *state)
 {
     struct uavs_self self;
@@ -199,8 +200,8 @@ static const char *unload_row(const struct uavs_feed *feed, const double *row, d
     }
 }
 
-const char *uavs_cargo_unload(const struct uavs_feed *feed, const struct uavs_datum *datum,
-                              struct uavs_state *state)
+const char *uavs_cargo_unload(const struct uavs_node_feed *feed,
+                              const struct uavs_feed_message *datum, struct uavs_state *state)
 {
     if (feed->cargo == UAVS_CARRIES_MAIL) {
         return uavs_letters_unload(feed, (struct uavs_string){datum->bytes, datum->size}, state);

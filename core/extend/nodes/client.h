@@ -37,7 +37,7 @@ struct uavs_lockstep {
     struct uavs_lockstep_turn turn;
     double said_s;                       /* when it last sent DATA or TAKEN */
     const struct uavs_own_feed *awaited; /* that it has said it waits on since, or NULL */
-    struct uavs_datum *delivered;        /* in that turn, or NULL */
+    struct uavs_feed_message *delivered; /* in that turn, or NULL */
     struct uavs_string unread;           /* of its letters */
     char letter_flow[UAVS_NAME_ROOM], letter_peer[UAVS_NAME_ROOM];
 };

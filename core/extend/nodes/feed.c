@@ -28,8 +28,8 @@ static const struct uavs_field fields[] = {
 };
 
 static enum uavs_status read_end(struct uavs_builder *builder, const struct uavs_node *node,
-                                 const char *attribute, const char *name, struct uavs_feed *feed,
-                                 int *end)
+                                 const char *attribute, const char *name,
+                                 struct uavs_node_feed *feed, int *end)
 {
     if (uavs_spec_find(builder->spec, "node", name)) {
         *end = uavs_troupe_find(builder->model->outsiders.troupe, name);
@@ -46,7 +46,7 @@ static enum uavs_status read_end(struct uavs_builder *builder, const struct uavs
                                    &feed->system, &feed->member);
 }
 
-static enum uavs_cargo usual_cargo(const struct uavs_feed *feed)
+static enum uavs_cargo usual_cargo(const struct uavs_node_feed *feed)
 {
     if (!feed->system) {
         return UAVS_CARRIES_BYTES;
@@ -61,7 +61,7 @@ static enum uavs_cargo usual_cargo(const struct uavs_feed *feed)
                                                                  : UAVS_CARRIES_COMMANDS;
 }
 
-static const char *flaw_of(const struct uavs_feed *feed)
+static const char *flaw_of(const struct uavs_node_feed *feed)
 {
     bool leaves = feed->from == UAVS_THE_RUN, enters = feed->to == UAVS_THE_RUN;
     if (feed->from == feed->to) {
@@ -87,7 +87,7 @@ static const char *flaw_of(const struct uavs_feed *feed)
 }
 
 static enum uavs_status read_times(struct uavs_builder *builder, const struct uavs_value *values,
-                                   struct uavs_feed *feed)
+                                   struct uavs_node_feed *feed)
 {
     const struct uavs_model *model = builder->model;
     int64_t tick_ns = model->graph.tick_ns;
@@ -112,15 +112,15 @@ static enum uavs_status read_times(struct uavs_builder *builder, const struct ua
     return UAVS_OK;
 }
 
-static int precedence(const struct uavs_feed *feed)
+static int precedence(const struct uavs_node_feed *feed)
 {
     return (feed->to == UAVS_THE_RUN) - (feed->from == UAVS_THE_RUN);
 }
 
-static enum uavs_status insert(struct uavs_builder *builder, const struct uavs_feed *feed)
+static enum uavs_status insert(struct uavs_builder *builder, const struct uavs_node_feed *feed)
 {
     struct uavs_troupe *troupe = builder->model->outsiders.troupe;
-    struct uavs_feed *place = UAVS_APPEND(builder->arena, troupe->feeds, troupe->nfeeds);
+    struct uavs_node_feed *place = UAVS_APPEND(builder->arena, troupe->feeds, troupe->nfeeds);
     if (!place) {
         return uavs_no_memory(builder->err);
     }
@@ -135,12 +135,12 @@ static enum uavs_status build(struct uavs_builder *builder, const struct uavs_no
 {
     struct uavs_value values[FEED_FIELDS];
     UAVS_TRY(UAVS_READ(builder, node, fields, values));
-    struct uavs_feed feed = {values[ID].text,
-                             node->where,
-                             node,
-                             .from_name = values[FROM].text,
-                             .to_name = values[TO].text,
-                             .fields = values[FIELDS].given ? values[FIELDS].text : NULL};
+    struct uavs_node_feed feed = {values[ID].text,
+                                  node->where,
+                                  node,
+                                  .from_name = values[FROM].text,
+                                  .to_name = values[TO].text,
+                                  .fields = values[FIELDS].given ? values[FIELDS].text : NULL};
     enum uavs_status status = read_end(builder, node, "from", feed.from_name, &feed, &feed.from);
     UAVS_TRY(
         uavs_first_failure(status, read_end(builder, node, "to", feed.to_name, &feed, &feed.to)));
@@ -156,7 +156,8 @@ static enum uavs_status build(struct uavs_builder *builder, const struct uavs_no
 }
 
 /* NULL if the element failed to build, or is between nodes. */
-static struct uavs_feed *feed_at_run(struct uavs_builder *builder, const struct uavs_node *node)
+static struct uavs_node_feed *feed_at_run(struct uavs_builder *builder,
+                                          const struct uavs_node *node)
 {
     struct uavs_troupe *troupe = builder->model->outsiders.troupe;
     for (size_t i = 0; troupe && i < troupe->nfeeds; i++) {
@@ -169,13 +170,13 @@ static struct uavs_feed *feed_at_run(struct uavs_builder *builder, const struct 
 
 static enum uavs_status complete(struct uavs_builder *builder, const struct uavs_node *node)
 {
-    struct uavs_feed *feed = feed_at_run(builder, node);
+    struct uavs_node_feed *feed = feed_at_run(builder, node);
     return feed ? uavs_cargo_complete(builder, feed) : UAVS_OK;
 }
 
 static enum uavs_status review(struct uavs_builder *builder, const struct uavs_node *node)
 {
-    struct uavs_feed *feed = feed_at_run(builder, node);
+    struct uavs_node_feed *feed = feed_at_run(builder, node);
     return feed ? uavs_cargo_review(builder, feed) : UAVS_OK;
 }
 

@@ -32,21 +32,21 @@ const char *uavs_feedline_admit(struct uavs_feedline *line, const struct uavs_te
 bool uavs_feedline_keep(struct uavs_feedline *line, const struct uavs_telegram *data)
 {
     struct uavs_string payload = data->strings[0];
-    struct uavs_datum *datum = malloc(sizeof *datum + payload.size);
+    struct uavs_feed_message *datum = malloc(sizeof *datum + payload.size);
     if (!datum) {
         return false;
     }
-    *datum = (struct uavs_datum){NULL, data->numbers[DATA_STAMP], data->numbers[DATA_NEXT],
-                                 line->last_due_ns, payload.size};
+    *datum = (struct uavs_feed_message){NULL, data->numbers[DATA_STAMP], data->numbers[DATA_NEXT],
+                                        line->last_due_ns, payload.size};
     memcpy(datum->bytes, payload.size > 0 ? payload.bytes : "", payload.size);
     *(line->first ? &line->last->later : &line->first) = datum;
     line->last = datum;
     return true;
 }
 
-struct uavs_datum *uavs_feedline_take(struct uavs_feedline *line)
+struct uavs_feed_message *uavs_feedline_take(struct uavs_feedline *line)
 {
-    struct uavs_datum *datum = line->first;
+    struct uavs_feed_message *datum = line->first;
     line->first = datum->later;
     line->untaken--;
     return datum;

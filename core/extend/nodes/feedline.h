@@ -11,8 +11,8 @@ enum { UAVS_SHORTEST_PERIOD_NS = 1000 };
 #define UAVS_LONGEST_LAG_NS INT64_C(8640000000000000) /* 100 days */
 
 /* A message that waits for its receiver. */
-struct uavs_datum {
-    struct uavs_datum *later;
+struct uavs_feed_message {
+    struct uavs_feed_message *later;
     int64_t stamp_ns, next_ns, due_ns;
     size_t size;
     _Alignas(double) char bytes[];
@@ -22,10 +22,10 @@ struct uavs_feedline {
     int64_t promised_ns; /* the stamp of the next message to be sent */
     int64_t period_ns, delay_ns;
     int64_t queue;
-    int64_t last_due_ns;             /* of the last message sent, which no later one overtakes */
-    bool loose;                      /* in a free-running run, so messages may be left out */
-    int64_t untaken;                 /* sent, and not yet known to be taken */
-    struct uavs_datum *first, *last; /* at the receiver */
+    int64_t last_due_ns; /* of the last message sent, which no later one overtakes */
+    bool loose;          /* in a free-running run, so messages may be left out */
+    int64_t untaken;     /* sent, and not yet known to be taken */
+    struct uavs_feed_message *first, *last; /* at the receiver */
 };
 
 static inline bool uavs_feedline_has_room(const struct uavs_feedline *line)
@@ -53,7 +53,7 @@ const char *uavs_feedline_admit(struct uavs_feedline *line, const struct uavs_te
 bool uavs_feedline_keep(struct uavs_feedline *line, const struct uavs_telegram *data);
 
 /* Takes out `first`, which the caller frees. */
-struct uavs_datum *uavs_feedline_take(struct uavs_feedline *line);
+struct uavs_feed_message *uavs_feedline_take(struct uavs_feedline *line);
 
 void uavs_feedline_free(struct uavs_feedline *line);
 

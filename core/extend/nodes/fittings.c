@@ -19,7 +19,7 @@ const struct uavs_kind uavs_liaison_kind = {
     .internal = true,
 };
 
-static enum uavs_status refuse_end(struct uavs_builder *builder, const struct uavs_feed *feed,
+static enum uavs_status refuse_end(struct uavs_builder *builder, const struct uavs_node_feed *feed,
                                    const char *lack)
 {
     return uavs_fail(builder->err, UAVS_EINPUT, feed->where,
@@ -32,7 +32,7 @@ static bool is_obstacle(const struct uavs_system *system)
     return system->modules[0]->kind == &uavs_obstacle_kind;
 }
 
-static enum uavs_status fit_helm(struct uavs_builder *builder, struct uavs_feed *feed)
+static enum uavs_status fit_helm(struct uavs_builder *builder, struct uavs_node_feed *feed)
 {
     struct uavs_system *system = feed->system;
     if (feed->cargo == UAVS_CARRIES_COMMANDS && !uavs_system_module(system, "plan")) {
@@ -52,7 +52,7 @@ static enum uavs_status fit_helm(struct uavs_builder *builder, struct uavs_feed 
     return UAVS_OK;
 }
 
-static enum uavs_status fit_puppet(struct uavs_builder *builder, struct uavs_feed *feed)
+static enum uavs_status fit_puppet(struct uavs_builder *builder, struct uavs_node_feed *feed)
 {
     if (is_obstacle(feed->system)) {
         feed->module = feed->system->modules[0];
@@ -64,13 +64,13 @@ static enum uavs_status fit_puppet(struct uavs_builder *builder, struct uavs_fee
                     : refuse_end(builder, feed, "cannot move");
 }
 
-static bool can_tap(const struct uavs_feed *feed, const struct uavs_field *field)
+static bool can_tap(const struct uavs_node_feed *feed, const struct uavs_field *field)
 {
     return feed->to == UAVS_THE_RUN ? field->role == UAVS_INPUT
                                     : field->role != UAVS_SETTING && field->type != UAVS_STREAM;
 }
 
-static enum uavs_status find_tap(struct uavs_builder *builder, const struct uavs_feed *feed,
+static enum uavs_status find_tap(struct uavs_builder *builder, const struct uavs_node_feed *feed,
                                  const char *wanted, struct uavs_tap *tap)
 {
     struct uavs_nearest nearest = {.wanted = wanted};
@@ -94,7 +94,7 @@ static enum uavs_status find_tap(struct uavs_builder *builder, const struct uavs
                      wanted, nearest.offered ? uavs_nearest_hint(&nearest) : "it has none");
 }
 
-static enum uavs_status find_taps(struct uavs_builder *builder, struct uavs_feed *feed)
+static enum uavs_status find_taps(struct uavs_builder *builder, struct uavs_node_feed *feed)
 {
     for (struct uavs_words words = {.rest = feed->fields}; uavs_words_next(&words);) {
         const char *wanted = uavs_arena_bytes(builder->arena, words.word, words.length);
@@ -115,7 +115,7 @@ static const struct uavs_field *field_of(struct uavs_tap tap)
 }
 
 /* Makes `output` the source of the tapped input, in place of its stock one. */
-static enum uavs_status supply(struct uavs_builder *builder, const struct uavs_feed *feed,
+static enum uavs_status supply(struct uavs_builder *builder, const struct uavs_node_feed *feed,
                                struct uavs_tap tap, struct uavs_field *output)
 {
     const struct uavs_field *input = field_of(tap);
@@ -124,7 +124,7 @@ static enum uavs_status supply(struct uavs_builder *builder, const struct uavs_f
     output->name = uavs_arena_printf(arena, "%s-%s", tap.module->id, input->name);
     output->role = UAVS_OUTPUT;
     output->required = output->watched = false;
-    struct uavs_wire wire = {
+    struct uavs_connection wire = {
         feed->system,
         output->name ? uavs_arena_printf(arena, "%s.%s", feed->id, output->name) : NULL,
         uavs_arena_printf(arena, "%s.%s", tap.module->id, input->name), .where = feed->where};
@@ -132,7 +132,7 @@ static enum uavs_status supply(struct uavs_builder *builder, const struct uavs_f
 }
 
 /* The values are held by a module of the feed's name, whose kind has an output for each. */
-static enum uavs_status fit_supplier(struct uavs_builder *builder, struct uavs_feed *feed)
+static enum uavs_status fit_supplier(struct uavs_builder *builder, struct uavs_node_feed *feed)
 {
     if (uavs_system_module(feed->system, feed->id)) {
         return uavs_fail(builder->err, UAVS_EINPUT, feed->where,
@@ -157,7 +157,7 @@ static enum uavs_status fit_supplier(struct uavs_builder *builder, struct uavs_f
     return UAVS_OK;
 }
 
-enum uavs_status uavs_cargo_build(struct uavs_builder *builder, struct uavs_feed *feed)
+enum uavs_status uavs_cargo_build(struct uavs_builder *builder, struct uavs_node_feed *feed)
 {
     if (feed->cargo == UAVS_CARRIES_SENSES || feed->cargo == UAVS_CARRIES_COMMANDS) {
         return fit_helm(builder, feed);
@@ -179,14 +179,14 @@ enum uavs_status uavs_cargo_build(struct uavs_builder *builder, struct uavs_feed
     return feed->cargo == UAVS_CARRIES_MOTION ? fit_puppet(builder, feed) : UAVS_OK;
 }
 
-enum uavs_status uavs_cargo_complete(struct uavs_builder *builder, struct uavs_feed *feed)
+enum uavs_status uavs_cargo_complete(struct uavs_builder *builder, struct uavs_node_feed *feed)
 {
     return feed->cargo == UAVS_CARRIES_VALUES && feed->to == UAVS_THE_RUN
                ? fit_supplier(builder, feed)
                : UAVS_OK;
 }
 
-static void name_columns(const struct uavs_feed *feed, struct uavs_text *names)
+static void name_columns(const struct uavs_node_feed *feed, struct uavs_text *names)
 {
     static const char *const fixed[] = {[UAVS_CARRIES_SENSES] = UAVS_SENSES_COLUMNS,
                                         [UAVS_CARRIES_COMMANDS] = UAVS_COMMANDS_COLUMNS,
@@ -208,7 +208,7 @@ static void name_columns(const struct uavs_feed *feed, struct uavs_text *names)
     }
 }
 
-enum uavs_status uavs_cargo_review(struct uavs_builder *builder, struct uavs_feed *feed)
+enum uavs_status uavs_cargo_review(struct uavs_builder *builder, struct uavs_node_feed *feed)
 {
     if (feed->cargo == UAVS_CARRIES_MAIL) {
         return feed->from == UAVS_THE_RUN ? uavs_letters_review(builder, feed) : UAVS_OK;

@@ -84,7 +84,7 @@ static enum uavs_status handle_on_feed(struct uavs_hub *hub, int actor,
                                        const struct uavs_telegram *telegram, struct uavs_error *err)
 {
     size_t number = (size_t)telegram->numbers[0];
-    const struct uavs_feed *feed = number < hub->nlines ? &hub->troupe->feeds[number] : NULL;
+    const struct uavs_node_feed *feed = number < hub->nlines ? &hub->troupe->feeds[number] : NULL;
     if (!feed || (feed->from != actor && feed->to != actor)) {
         return blame_nonsense(hub, actor, "the number of a feed that is not its own", NULL, err);
     }

@@ -146,7 +146,7 @@ static enum uavs_status await_all(struct uavs_hub *hub, bool announces, struct u
 
 static void tell_feed(struct uavs_hub *hub, int actor, size_t number)
 {
-    const struct uavs_feed *feed = &hub->troupe->feeds[number];
+    const struct uavs_node_feed *feed = &hub->troupe->feeds[number];
     bool sends = feed->from == actor;
     const struct uavs_telegram telegram = {
         UAVS_T_FEED,
@@ -158,7 +158,7 @@ static void tell_feed(struct uavs_hub *hub, int actor, size_t number)
     uavs_hub_tell(hub, actor, &telegram);
 }
 
-static bool is_end_of(const struct uavs_feed *feed, int actor)
+static bool is_end_of(const struct uavs_node_feed *feed, int actor)
 {
     return feed->from == actor || feed->to == actor;
 }
@@ -216,7 +216,7 @@ static enum uavs_status open_hub(struct uavs_hub *hub, struct uavs_error *err)
 static void reset_lines(struct uavs_hub *hub)
 {
     for (size_t i = 0; i < hub->nlines; i++) {
-        const struct uavs_feed *feed = &hub->troupe->feeds[i];
+        const struct uavs_node_feed *feed = &hub->troupe->feeds[i];
         uavs_feedline_free(&hub->lines[i]);
         hub->lines[i] =
             (struct uavs_feedline){feed->start_ns, feed->period_ns, feed->delay_ns, feed->queue,

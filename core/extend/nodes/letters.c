@@ -19,7 +19,7 @@ static void append_letter(struct uavs_text *payload, uint32_t member,
     uavs_telegram_append(&telegram, payload);
 }
 
-void uavs_letters_load(const struct uavs_feed *feed, const struct uavs_self *entity,
+void uavs_letters_load(const struct uavs_node_feed *feed, const struct uavs_self *entity,
                        struct uavs_text *payload)
 {
     const size_t full = UAVS_LARGEST_PAYLOAD - 2 * UAVS_LONGEST_LETTER; /* the rest can wait */
@@ -38,7 +38,7 @@ static const char *name_in(struct uavs_entity_name *room, struct uavs_string str
     return size > 0 ? room->text : NULL;
 }
 
-static const char *post(const struct uavs_feed *feed, const struct uavs_telegram *letter,
+static const char *post(const struct uavs_node_feed *feed, const struct uavs_telegram *letter,
                         struct uavs_state *state)
 {
     struct uavs_self mailbox;
@@ -54,7 +54,7 @@ static const char *post(const struct uavs_feed *feed, const struct uavs_telegram
                           contents.size);
 }
 
-const char *uavs_letters_unload(const struct uavs_feed *feed, struct uavs_string payload,
+const char *uavs_letters_unload(const struct uavs_node_feed *feed, struct uavs_string payload,
                                 struct uavs_state *state)
 {
     const char *flaw = NULL;
@@ -69,12 +69,13 @@ const char *uavs_letters_unload(const struct uavs_feed *feed, struct uavs_string
 
 /* A letter that nobody took would wait for ever, and one that two did would reach only the first.
  */
-enum uavs_status uavs_letters_review(struct uavs_builder *builder, const struct uavs_feed *feed)
+enum uavs_status uavs_letters_review(struct uavs_builder *builder,
+                                     const struct uavs_node_feed *feed)
 {
     const struct uavs_troupe *troupe = builder->model->outsiders.troupe;
     size_t covered = 0;
     bool overlaps = false;
-    for (const struct uavs_feed *other = troupe->feeds; other < troupe->feeds + troupe->nfeeds;
+    for (const struct uavs_node_feed *other = troupe->feeds; other < troupe->feeds + troupe->nfeeds;
          other++) {
         if (other->module == feed->module && other->from == UAVS_THE_RUN) {
             covered += other->member == UAVS_ALL_MEMBERS ? feed->system->count : 1;

@@ -57,7 +57,7 @@ static int next_feed(const struct uavs_hub *hub)
     int next = UAVS_NO_FEED;
     int64_t next_ns = hub->now_ns + 1;
     for (size_t i = 0; i < hub->nlines; i++) {
-        const struct uavs_feed *feed = &hub->troupe->feeds[i];
+        const struct uavs_node_feed *feed = &hub->troupe->feeds[i];
         const struct uavs_feedline *line = &hub->lines[i];
         bool sends =
             feed->from == UAVS_THE_RUN && line->promised_ns + line->delay_ns <= hub->end_ns;
@@ -75,7 +75,7 @@ static enum uavs_status send_rows(struct uavs_session *session, int number,
                                   struct uavs_state *state, struct uavs_error *err)
 {
     struct uavs_hub *hub = &session->hub;
-    const struct uavs_feed *feed = &hub->troupe->feeds[number];
+    const struct uavs_node_feed *feed = &hub->troupe->feeds[number];
     struct uavs_feedline *line = &hub->lines[number];
     uavs_cargo_load(feed, state, &session->rows);
     const struct uavs_telegram data = {
@@ -93,8 +93,8 @@ static enum uavs_status send_rows(struct uavs_session *session, int number,
 static enum uavs_status take_rows(struct uavs_hub *hub, int number, struct uavs_state *state,
                                   struct uavs_error *err)
 {
-    const struct uavs_feed *feed = &hub->troupe->feeds[number];
-    struct uavs_datum *datum = uavs_feedline_take(&hub->lines[number]);
+    const struct uavs_node_feed *feed = &hub->troupe->feeds[number];
+    struct uavs_feed_message *datum = uavs_feedline_take(&hub->lines[number]);
     const char *flaw = uavs_cargo_unload(feed, datum, state);
     free(datum);
     if (flaw) {

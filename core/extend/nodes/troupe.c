@@ -16,11 +16,6 @@ static const struct uavs_field file_fields[] = {
             .type = UAVS_TEXT},
 };
 
-const struct uavs_role_file *uavs_role_file_of(const struct uavs_node *node)
-{
-    return strcmp(node->name, uavs_file_element.name) == 0 ? node->asset : NULL;
-}
-
 static const char *name_at_node(const struct uavs_value *values)
 {
     const char *path = values[PATH].text, *slash = strrchr(path, '/');

@@ -31,7 +31,7 @@ struct uavs_tap {
     int field;
 };
 
-struct uavs_feed {
+struct uavs_node_feed {
     const char *id;
     struct uavs_where where;
     const struct uavs_node *element; /* only while the model is built */
@@ -57,7 +57,7 @@ struct uavs_troupe {
     size_t nactors;
     /* In the order that settles ties: those from the run, those between nodes, and those to the
      * run; and then as in the file. */
-    struct uavs_feed *feeds;
+    struct uavs_node_feed *feeds;
     size_t nfeeds;
 };
 
@@ -69,9 +69,6 @@ struct uavs_role_file {
     const char *path;
     struct uavs_resource stored;
 };
-
-/* NULL for another element, or one whose file could not be read. */
-const struct uavs_role_file *uavs_role_file_of(const struct uavs_node *node);
 
 extern const struct uavs_element uavs_node_element, uavs_role_element, uavs_file_element;
 extern const struct uavs_element uavs_feed_element;

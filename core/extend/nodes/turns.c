@@ -152,7 +152,7 @@ static const struct uavs_lockstep_turn *begin_turn(struct uavs_lockstep *node,
                                                  0};
         return &node->turn;
     }
-    const struct uavs_datum *datum = node->delivered = uavs_feedline_take(line);
+    const struct uavs_feed_message *datum = node->delivered = uavs_feedline_take(line);
     node->unread = (struct uavs_string){datum->bytes, datum->size};
     say(node, (struct uavs_telegram){UAVS_T_TAKEN, .numbers = {feed->number}});
     node->turn = (struct uavs_lockstep_turn){&feed->shown,   datum->due_ns, datum->stamp_ns,

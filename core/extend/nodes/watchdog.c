@@ -11,13 +11,13 @@ static bool takes_part(const struct uavs_hub *hub, int party)
 }
 
 /* A node's word that it waits may be out of date, but all that could free it has passed the hub. */
-static const struct uavs_feed *awaited_feed(const struct uavs_hub *hub, int party)
+static const struct uavs_node_feed *awaited_feed(const struct uavs_hub *hub, int party)
 {
     int number = party == UAVS_THE_RUN ? hub->awaits : hub->seats[party].awaits;
     if (number == UAVS_NO_FEED || !takes_part(hub, party)) {
         return NULL;
     }
-    const struct uavs_feed *feed = &hub->troupe->feeds[number];
+    const struct uavs_node_feed *feed = &hub->troupe->feeds[number];
     const struct uavs_feedline *line = &hub->lines[number];
     bool is_spent = uavs_feedline_soonest_ns(line) > hub->end_ns || (line->loose && hub->over);
     bool blocked = feed->from == party ? !uavs_feedline_has_room(line) : line->untaken == 0;
@@ -26,7 +26,7 @@ static const struct uavs_feed *awaited_feed(const struct uavs_hub *hub, int part
 
 static int awaited_party(const struct uavs_hub *hub, int party)
 {
-    const struct uavs_feed *feed = awaited_feed(hub, party);
+    const struct uavs_node_feed *feed = awaited_feed(hub, party);
     return !feed ? NOBODY : feed->from == party ? feed->to : feed->from;
 }
 
@@ -48,10 +48,10 @@ static enum uavs_status report_deadlock(const struct uavs_hub *hub, int start,
                                         struct uavs_error *err)
 {
     struct uavs_text cycle = {0}, waits = {0};
-    const struct uavs_feed *full = NULL;
+    const struct uavs_node_feed *full = NULL;
     int party = start;
     do {
-        const struct uavs_feed *feed = awaited_feed(hub, party);
+        const struct uavs_node_feed *feed = awaited_feed(hub, party);
         full = feed->from == party ? feed : full;
         uavs_text_printf(&cycle, "%s -> ", name_of(hub, party));
         uavs_text_printf(&waits, "%s%s waits for %s feed %s", party == start ? "" : ", ",

@@ -9,14 +9,14 @@
 enum { UAVS_LARGEST_INSTANCE = 32 * 1024 }; /* bytes */
 
 /* Where one of the engine's fields lies in the plug-in's struct. */
-struct uavs_berth {
+struct uavs_plug_slot {
     size_t offset, width;
     size_t choices; /* how many there are; 0 for any number */
     bool is_written;
 };
 
 /* The field that a metric is made from. */
-struct uavs_gauge {
+struct uavs_plug_source {
     int field;
     enum uavs_plug_combine combine;
 };
@@ -24,8 +24,8 @@ struct uavs_gauge {
 struct uavs_guest_kind {
     struct uavs_kind kind; /* first, so that a module leads back here */
     struct uavs_plug_kind table;
-    struct uavs_berth *berths; /* by field of `kind` */
-    struct uavs_gauge *gauges; /* by metric */
+    struct uavs_plug_slot *berths;   /* by field of `kind` */
+    struct uavs_plug_source *gauges; /* by metric */
 };
 
 static inline const struct uavs_guest_kind *uavs_guest_of(const struct uavs_module *module)

@@ -13,7 +13,7 @@ struct room {
 
 static void copy_value(unsigned char *instance, const struct uavs_module *module, size_t f)
 {
-    const struct uavs_berth *berth = &uavs_guest_of(module)->berths[f];
+    const struct uavs_plug_slot *berth = &uavs_guest_of(module)->berths[f];
     const struct uavs_value *value = &module->values[f];
     if (module->kind->fields[f].type == UAVS_TEXT) {
         const char *text = value->text ? value->text : "";
@@ -69,7 +69,7 @@ static void keep_number(const struct uavs_visit *visit, size_t f, size_t index)
 {
     const struct uavs_self *selves = visit->selves;
     const struct uavs_guest_kind *guest = uavs_guest_of(selves->module);
-    struct uavs_berth berth = guest->berths[f];
+    struct uavs_plug_slot berth = guest->berths[f];
     enum uavs_type type = guest->kind.fields[f].type;
     const unsigned char *member = visit->instances + berth.offset + index * WORD;
     ptrdiff_t at = uavs_at(selves, (int)f, index) - selves->lane;
@@ -95,7 +95,7 @@ static void end(const struct uavs_visit *visit)
 {
     const struct uavs_guest_kind *guest = uavs_guest_of(visit->selves->module);
     for (size_t f = 0; f < guest->kind.nfields; f++) {
-        const struct uavs_berth *berth = &guest->berths[f];
+        const struct uavs_plug_slot *berth = &guest->berths[f];
         for (size_t index = 0; berth->is_written && index < berth->width; index++) {
             keep_number(visit, f, index);
         }
@@ -200,7 +200,7 @@ static bool busy(const struct uavs_batch *batch)
     return false;
 }
 
-static double read_gauge(const struct uavs_batch *batch, struct uavs_gauge gauge)
+static double read_gauge(const struct uavs_batch *batch, struct uavs_plug_source gauge)
 {
     double sum = 0, most = NAN, count = 0;
     UAVS_EACH (self, batch) {
@@ -256,8 +256,8 @@ static enum uavs_status order(struct uavs_builder *builder, const struct uavs_mo
                               const char *before, const char *after)
 {
     return uavs_build_wire(builder,
-                           (struct uavs_wire){module->system, before, after, .orders_only = true,
-                                              .where = module->where});
+                           (struct uavs_connection){module->system, before, after,
+                                                    .orders_only = true, .where = module->where});
 }
 
 static enum uavs_status lodge(struct uavs_builder *builder, struct uavs_module *module)

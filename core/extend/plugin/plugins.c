@@ -86,7 +86,7 @@ static enum uavs_status load(struct uavs_plugins *plugins, const char *path, str
                              struct uavs_error *err)
 {
     struct stat about;
-    if (strcmp(path, "-") == 0 || (stat(path, &about) == 0 && S_ISFIFO(about.st_mode))) {
+    if (uavs_is_standard(path) || (stat(path, &about) == 0 && S_ISFIFO(about.st_mode))) {
         return uavs_fail(err, UAVS_EINPUT, UAVS_NOWHERE,
                          "a plug-in cannot come from standard input or a pipe; give its file");
     }

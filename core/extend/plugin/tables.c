@@ -200,8 +200,8 @@ static enum uavs_status add_field(struct adoption *adoption, struct uavs_field f
     if (field.name && uavs_field_find(adoption->fields, guest->kind.nfields, field.name) >= 0) {
         return refuse(adoption, "has the name of another field; choose one of its own");
     }
-    struct uavs_berth berth = {offset, field.width, field.type == UAVS_FLAG ? 2 : 0,
-                               field.role == UAVS_OUTPUT || field.role == UAVS_STATE};
+    struct uavs_plug_slot berth = {offset, field.width, field.type == UAVS_FLAG ? 2 : 0,
+                                   field.role == UAVS_OUTPUT || field.role == UAVS_STATE};
     for (struct uavs_words words = {.rest = field.choices}; uavs_words_next(&words);) {
         berth.choices++;
     }
@@ -296,7 +296,7 @@ static enum uavs_status adopt_metric(struct adoption *adoption, const struct uav
         return refuse(adoption, "has an unknown combine or worse; use the header's constants");
     }
     const struct uavs_field *field = &guest->kind.fields[f];
-    guest->gauges[index] = (struct uavs_gauge){f, row->combine};
+    guest->gauges[index] = (struct uavs_plug_source){f, row->combine};
     metrics[index] = (struct uavs_metric){
         .name = row->name,
         .unit = field->unit,

@@ -1,7 +1,5 @@
 #include "telemetry/csv/order.h"
 
-#include "base/units.h"
-
 bool uavs_csv_order_add(struct uavs_csv_order *order, int64_t time_ns)
 {
     if (order->rising == 0) {

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/file.h"
 #include "telemetry/csv/axes.h"
 #include "telemetry/csv/look.h"
 #include "telemetry/csv/order.h"
@@ -449,7 +450,7 @@ static enum uavs_status read_table(struct uavs_intake *intake)
     struct reader reader = {
         .intake = intake,
         .grid = uavs_grid_open(intake->stream),
-        .layout.path = strcmp(path, "-") == 0 ? "standard input" : path,
+        .layout.path = uavs_input_name(path),
     };
     enum uavs_status status = read_rows(&reader);
     if (reader.grid.failed) {
@@ -465,7 +466,7 @@ static enum uavs_status read_table(struct uavs_intake *intake)
     return status;
 }
 
-const struct uavs_format uavs_csv_format = {
+const struct uavs_log_reader uavs_csv_format = {
     .name = "CSV",
     .sniff = uavs_grid_sniff,
     .read = read_table,

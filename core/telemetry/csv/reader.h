@@ -4,6 +4,6 @@
 
 #include "telemetry/intake.h"
 
-extern const struct uavs_format uavs_csv_format;
+extern const struct uavs_log_reader uavs_csv_format;
 
 #endif

@@ -59,7 +59,7 @@ void uavs_follow_numbers(struct uavs_talker *talker);
 /* round_trips.c. The latest requests and answers; start from {0}. */
 enum { UAVS_REMEMBERED_TURNS = 1024 };
 struct uavs_dialogue {
-    struct uavs_turn {
+    struct uavs_dialogue_turn {
         int64_t time_ns;
         uint64_t token; /* which an answer shares with its request */
         uint8_t topic;

@@ -36,12 +36,12 @@ static bool is_answer(const struct phrase *phrase, const uint8_t *payload)
                                      : phrase->target_at == ANSWER;
 }
 
-static struct uavs_turn turn_of(const struct phrase *phrase, const struct uavs_mavlink_frame *frame,
-                                int64_t time_ns)
+static struct uavs_dialogue_turn turn_of(const struct phrase *phrase,
+                                         const struct uavs_mavlink_frame *frame, int64_t time_ns)
 {
-    struct uavs_turn turn = {time_ns, .topic = (uint8_t)phrase->topic,
-                             .answers = is_answer(phrase, frame->payload),
-                             .from = {frame->system, frame->component}};
+    struct uavs_dialogue_turn turn = {time_ns, .topic = (uint8_t)phrase->topic,
+                                      .answers = is_answer(phrase, frame->payload),
+                                      .from = {frame->system, frame->component}};
     for (size_t i = 0; i < phrase->token_bytes; i++) {
         turn.token = uavs_hash_word(turn.token, frame->payload[phrase->token_at + i]);
     }
@@ -51,19 +51,20 @@ static struct uavs_turn turn_of(const struct phrase *phrase, const struct uavs_m
     return turn;
 }
 
-static bool is_addressed(const struct uavs_turn *request, const uint8_t to[2])
+static bool is_addressed(const struct uavs_dialogue_turn *request, const uint8_t to[2])
 {
     return (!request->to[0] || request->to[0] == to[0]) &&
            (!request->to[1] || request->to[1] == to[1]);
 }
 
 /* Karn's rule (RFC 6298, section 3): an answer to a request that was repeated times nothing. */
-static int64_t time_answer(const struct uavs_dialogue *dialogue, const struct uavs_turn *answer)
+static int64_t time_answer(const struct uavs_dialogue *dialogue,
+                           const struct uavs_dialogue_turn *answer)
 {
     const int64_t patience_ns = INT64_C(10) * UAVS_NS_PER_S;
     int64_t length_ns = -1;
     for (size_t back = 1; back <= dialogue->count && back <= UAVS_REMEMBERED_TURNS; back++) {
-        const struct uavs_turn *turn =
+        const struct uavs_dialogue_turn *turn =
             &dialogue->turns[(dialogue->count - back) % UAVS_REMEMBERED_TURNS];
         bool alike = turn->topic == answer->topic && turn->token == answer->token;
         bool own = memcmp(turn->from, answer->from, sizeof turn->from) == 0;
@@ -85,7 +86,7 @@ int64_t uavs_dialogue_hear(struct uavs_dialogue *dialogue, const struct uavs_mav
 {
     for (const struct phrase *phrase = phrases; phrase < phrases + UAVS_COUNT(phrases); phrase++) {
         if (phrase->id == frame->id) {
-            struct uavs_turn turn = turn_of(phrase, frame, time_ns);
+            struct uavs_dialogue_turn turn = turn_of(phrase, frame, time_ns);
             int64_t length_ns = turn.answers ? time_answer(dialogue, &turn) : -1;
             dialogue->turns[dialogue->count++ % UAVS_REMEMBERED_TURNS] = turn;
             return length_ns;

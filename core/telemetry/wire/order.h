@@ -2,7 +2,8 @@
 #ifndef UAVS_TELEMETRY_WIRE_ORDER_H
 #define UAVS_TELEMETRY_WIRE_ORDER_H
 
-#include "telemetry/wire/sieve.h"
+#include "telemetry/mavlink.h"
+#include "telemetry/wire/fate.h"
 
 enum { UAVS_ORDER_WINDOW = 64, UAVS_ORDER_CLOCKS = 4 };
 

@@ -40,7 +40,7 @@ static enum uavs_status open_file(struct uavs_recorder *recorder, enum uavs_old_
                                   struct uavs_error *err)
 {
     const char *path = recorder->path;
-    if (strcmp(path, "-") == 0) {
+    if (uavs_is_standard(path)) {
         recorder->fd = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
     } else if ((recorder->fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)) >= 0) {
         recorder->made = true;

@@ -148,11 +148,6 @@ bool uavs_wire_is_stream(const struct uavs_wire *wire)
     return wire->stream;
 }
 
-int uavs_wire_fd(const struct uavs_wire *wire)
-{
-    return wire->transport->fd;
-}
-
 bool uavs_wire_wait(struct uavs_wire *wire, double most_s)
 {
     const double longest_s = 3600;

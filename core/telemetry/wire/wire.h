@@ -56,9 +56,6 @@ const char *uavs_wire_name(const struct uavs_wire *wire);
 bool uavs_wire_listens(const struct uavs_wire *wire);
 bool uavs_wire_is_stream(const struct uavs_wire *wire);
 
-/* Once uavs_wire_receive has given false, this polls readable when it should be called again. */
-int uavs_wire_fd(const struct uavs_wire *wire);
-
 /* True as soon as there may be something to receive; false on a signal, or after so long. */
 bool uavs_wire_wait(struct uavs_wire *wire, double most_s);
 

@@ -1,10 +1,10 @@
 #include "twin/live/listener.h"
 
+#include <assert.h>
 #include <stdarg.h>
 #include <stdio.h>
 
 #include "base/clock.h"
-#include "telemetry/autopilot.h"
 
 #define BEHIND_S 1.0
 #define QUIET_NS (3600 * (int64_t)UAVS_NS_PER_S) /* a replay doubts a much longer silence */
@@ -39,6 +39,12 @@ void uavs_live_write(const struct uavs_live_view *view, const char *format, ...)
         va_end(arguments);
         write_line(view->live, text);
     }
+}
+
+void uavs_live_add_hooks(struct uavs_live *live, struct uavs_live_hooks hooks)
+{
+    assert(live->nhooks < UAVS_MOST_HOOKS); /* Each caller adds a fixed few. */
+    live->hooks[live->nhooks++] = hooks;
 }
 
 enum uavs_status uavs_live_open(struct uavs_live *live, const struct uavs_wire_options *link,

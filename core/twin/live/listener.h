@@ -4,7 +4,7 @@
  *     fly one history of that spec, in this process
  *     uavs_live_finish(), uavs_live_close()
  *
- * For the replay of a recording, set only the hooks, and point the feed's `live` at it. */
+ * For the replay of a recording, add only the hooks, and point the feed's `live` at it. */
 #ifndef UAVS_TWIN_LIVE_LISTENER_H
 #define UAVS_TWIN_LIVE_LISTENER_H
 
@@ -17,7 +17,7 @@
 
 enum { UAVS_MOST_HOOKS = 16 };
 
-/* Start from {0}, and set `stop` and any hooks. */
+/* Start from {0}, set `stop`, and add any hooks. */
 struct uavs_live {
     const volatile sig_atomic_t *stop; /* ends the run in good order */
     struct uavs_live_hooks hooks[UAVS_MOST_HOOKS];
@@ -41,6 +41,9 @@ struct uavs_live {
             hooks_->name(hooks_->context, __VA_ARGS__);        \
         }                                                      \
     }
+
+/* They are called in the order in which they were added. */
+void uavs_live_add_hooks(struct uavs_live *live, struct uavs_live_hooks hooks);
 
 /* Opens the link, and then the recording, which must be a new file. The path is not copied. Close
  * the run whether or not this succeeds. */

@@ -12,7 +12,7 @@
 struct uavs_live_steward {
     struct uavs_steward steward;
     struct uavs_model *model;
-    struct uavs_source source;
+    struct uavs_model_source source;
     const struct uavs_fleet *fleet;
     struct uavs_feed *feed;
     struct uavs_watch *watch; /* of the tick in hand */

@@ -1,8 +1,8 @@
 /* What the lines of a recording mean. One that is not understood is passed over. */
 #include <stdlib.h>
 
+#include "twin/conduct.h"
 #include "twin/live/steward.h"
-#include "twin/orders/conduct.h"
 
 void uavs_steward_tell(const struct uavs_live_steward *steward, const char *vehicle,
                        const char *kind, const char *detail)

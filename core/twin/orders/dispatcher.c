@@ -1,8 +1,8 @@
 #include "twin/orders/dispatcher.h"
 
 #include "base/clock.h"
+#include "twin/conduct.h"
 #include "twin/live/station.h"
-#include "twin/orders/conduct.h"
 
 const struct uavs_plan *uavs_decided_plan(const struct uavs_live_view *view,
                                           const struct uavs_live_decision *decision, int system)

@@ -13,7 +13,7 @@ enum { REACH_CM = 5000, NEAREST_CM = 1 };
 _Static_assert((int)UAVS_SECTORS == (int)UAVS_MAV_SECTORS, "a scan fills the message");
 
 /* Without an attitude, the sectors count from north. */
-struct uavs_mavlink_frame uavs_illusion_frame(const struct uavs_self *twin, uint8_t system)
+static struct uavs_mavlink_frame scan_frame(const struct uavs_self *twin, uint8_t system)
 {
     enum { FROM_NORTH = 0, FROM_NOSE = 12, AVOIDANCE_COMPONENT = 196, NS_PER_US = 1000 };
     const struct uavs_fleet *fleet = uavs_fleet_of(twin);
@@ -54,7 +54,7 @@ static void tick(void *context, const struct uavs_live_view *view)
          system += turns) {
         struct uavs_live_row row;
         if (uavs_live_row(view, (int)system, &row) && !row.lost) {
-            uavs_station_send(view, (int)system, uavs_illusion_frame(&row.twin, (uint8_t)system));
+            uavs_station_send(view, (int)system, scan_frame(&row.twin, (uint8_t)system));
         }
     }
 }

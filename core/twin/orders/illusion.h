@@ -7,7 +7,4 @@
 /* For a live run that may send. They send nothing where nothing is simulated. */
 struct uavs_live_hooks uavs_illusion_hooks(void);
 
-/* The message for a twin, from its sync module. */
-struct uavs_mavlink_frame uavs_illusion_frame(const struct uavs_self *twin, uint8_t system);
-
 #endif

@@ -1,7 +1,6 @@
 #include "twin/orders/surroundings.h"
 
 #include "places/site.h"
-#include "twin/motion.h"
 
 #define SECTOR_RAD (UAVS_SECTOR_DEG * UAVS_DEGREE)
 

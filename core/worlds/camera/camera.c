@@ -97,9 +97,9 @@ static enum uavs_status prepare(struct uavs_module *module, struct uavs_arena *a
     if (!(module->setup = setup)) {
         return uavs_no_memory(err);
     }
-    uavs_pattern_make(&setup->pattern);
+    uavs_texture_make(&setup->pattern);
     if (uavs_camera_has_events(module)) {
-        uavs_sensitivity_make(&setup->sensitivity, uavs_setting(module, THRESHOLD));
+        uavs_log_levels_make(&setup->sensitivity, uavs_setting(module, THRESHOLD));
     }
     return UAVS_OK;
 }
@@ -173,12 +173,13 @@ bool uavs_camera_read(const struct uavs_self *camera, enum uavs_picture picture,
         }
         return receptors;
     }
-    void *pixels = calloc(count, picture == UAVS_GREY ? sizeof(uint8_t) : sizeof(float));
-    bool made = pixels && (picture == UAVS_GREY
+    void *pixels = calloc(count, picture == UAVS_GREY_LEVELS ? sizeof(uint8_t) : sizeof(float));
+    bool made = pixels && (picture == UAVS_GREY_LEVELS
                                ? uavs_camera_grey(camera, pixels, uavs_camera_width(camera->module))
                                : uavs_camera_depth(camera, pixels));
     for (size_t i = 0; made && i < count; i++) {
-        numbers[i] = picture == UAVS_GREY ? (double)((uint8_t *)pixels)[i] : ((float *)pixels)[i];
+        numbers[i] =
+            picture == UAVS_GREY_LEVELS ? (double)((uint8_t *)pixels)[i] : ((float *)pixels)[i];
     }
     free(pixels);
     return made;
@@ -235,10 +236,10 @@ static enum uavs_status wire(struct uavs_builder *builder, const struct uavs_mod
     if (!to) {
         return uavs_no_memory(builder->err);
     }
-    return from
-               ? uavs_build_wire(builder, (struct uavs_wire){camera->system, from, to,
-                                                             .stock = true, .where = camera->where})
-               : uavs_wire_truth(builder, camera->system, to);
+    return from ? uavs_build_wire(builder,
+                                  (struct uavs_connection){camera->system, from, to, .stock = true,
+                                                           .where = camera->where})
+                : uavs_wire_truth(builder, camera->system, to);
 }
 
 static enum uavs_status need_optics(struct uavs_builder *builder, struct uavs_where where)

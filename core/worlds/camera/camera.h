@@ -28,7 +28,7 @@ bool uavs_camera_grey(const struct uavs_self *camera, uint8_t *grey, size_t stri
 bool uavs_camera_depth(const struct uavs_self *camera, float *depths_m);
 
 #define UAVS_PICTURES "grey depth events"
-enum uavs_picture { UAVS_GREY, UAVS_DEPTH, UAVS_EVENTS };
+enum uavs_picture { UAVS_GREY_LEVELS, UAVS_DEPTH, UAVS_EVENTS };
 
 /* Either of those, or from a camera that has events, each pixel's count in the latest frame. That
  * is negative where it grew darker. */

@@ -2,7 +2,7 @@
 
 #include "base/maths.h"
 
-void uavs_sensitivity_make(struct uavs_sensitivity *sensitivity, double threshold)
+void uavs_log_levels_make(struct uavs_log_levels *sensitivity, double threshold)
 {
     for (int level = 0; level <= UINT8_MAX; level++) {
         sensitivity->steps[level] = uavs_log1p(level) / threshold;
@@ -17,7 +17,7 @@ void uavs_retina_begin(struct uavs_receptor *receptors, const uint8_t *grey, siz
 }
 
 void uavs_retina_expose(struct uavs_receptor *receptors, const uint8_t *grey, size_t count,
-                        const struct uavs_sensitivity *sensitivity)
+                        const struct uavs_log_levels *sensitivity)
 {
     for (size_t i = 0; i < count; i++) {
         struct uavs_receptor *receptor = &receptors[i];

@@ -11,11 +11,11 @@
 #define UAVS_LEAST_THRESHOLD 0.05
 
 /* The log intensity of each grey level, ln(1 + level), in thresholds. */
-struct uavs_sensitivity {
+struct uavs_log_levels {
     double steps[UINT8_MAX + 1];
 };
 
-void uavs_sensitivity_make(struct uavs_sensitivity *sensitivity, double threshold);
+void uavs_log_levels_make(struct uavs_log_levels *sensitivity, double threshold);
 
 struct uavs_receptor {
     uint8_t first; /* the grey level that it began with */
@@ -25,6 +25,6 @@ struct uavs_receptor {
 
 void uavs_retina_begin(struct uavs_receptor *receptors, const uint8_t *grey, size_t count);
 void uavs_retina_expose(struct uavs_receptor *receptors, const uint8_t *grey, size_t count,
-                        const struct uavs_sensitivity *sensitivity);
+                        const struct uavs_log_levels *sensitivity);
 
 #endif

@@ -10,8 +10,8 @@ enum { BEGUN = THRESHOLD + 1, POSITION, ATTITUDE, YAW };
 enum { ON_BODY, ON_GIMBAL };
 
 struct uavs_camera_setup {
-    struct uavs_pattern pattern;
-    struct uavs_sensitivity sensitivity;
+    struct uavs_texture pattern;
+    struct uavs_log_levels sensitivity;
 };
 
 #endif

@@ -13,7 +13,7 @@ static const double albedos[] = {[UAVS_SEES_GROUND] = 0.4,
                                  [UAVS_SEES_OBSTACLE] = 0.3,
                                  [UAVS_SEES_VEHICLE] = 0.12};
 
-void uavs_pattern_make(struct uavs_pattern *pattern)
+void uavs_texture_make(struct uavs_texture *pattern)
 {
     for (size_t i = 0; i < UAVS_COUNT(pattern->cells); i++) {
         for (size_t corner = 0; corner < 4; corner++) {
@@ -26,7 +26,7 @@ void uavs_pattern_make(struct uavs_pattern *pattern)
 }
 
 /* Up to INT8_MAX CELL^2 either way, at a place in 1 / CELL of a cell. */
-static inline int32_t noise_at(const struct uavs_pattern *pattern, uint64_t x, uint64_t y)
+static inline int32_t noise_at(const struct uavs_texture *pattern, uint64_t x, uint64_t y)
 {
     const int8_t *corners = pattern->cells[y / CELL % UAVS_PATTERN_SIDE * UAVS_PATTERN_SIDE +
                                            x / CELL % UAVS_PATTERN_SIDE];
@@ -37,7 +37,7 @@ static inline int32_t noise_at(const struct uavs_pattern *pattern, uint64_t x, u
 }
 
 /* From -1 to 1. An octave fades as its cells shrink from two pixels to one, so nothing flickers. */
-static inline double pattern_at(const struct uavs_pattern *pattern, double x_m, double y_m,
+static inline double pattern_at(const struct uavs_texture *pattern, double x_m, double y_m,
                                 double pixels_per_m)
 {
     uint64_t x = (uint64_t)(int64_t)(x_m * (CELL / finest_cell_m));
@@ -55,7 +55,7 @@ static inline double pattern_at(const struct uavs_pattern *pattern, double x_m, 
 }
 
 /* The pattern is laid on a surface along the axis that is nearest to its normal. */
-static inline double pattern_on(const struct uavs_pattern *pattern, struct uavs_vec3 place_m,
+static inline double pattern_on(const struct uavs_texture *pattern, struct uavs_vec3 place_m,
                                 struct uavs_vec3 normal, double pixels_per_m)
 {
     bool level = 2 * normal.z * normal.z >= 1, eastern = fabs(normal.x) > fabs(normal.y);

@@ -9,15 +9,15 @@ enum { UAVS_SEES_OBSTACLE = UAVS_SEES_OTHER, UAVS_SEES_VEHICLE };
 enum { UAVS_PATTERN_SIDE = 64 };
 
 /* A tile of random shades. Each cell has those of its four corners. */
-struct uavs_pattern {
+struct uavs_texture {
     int8_t cells[UAVS_PATTERN_SIDE * UAVS_PATTERN_SIDE][4];
 };
 
 /* It is always the same. */
-void uavs_pattern_make(struct uavs_pattern *pattern);
+void uavs_texture_make(struct uavs_texture *pattern);
 
 struct uavs_shading {
-    const struct uavs_pattern *pattern;
+    const struct uavs_texture *pattern;
     double contrast; /* of the pattern, from 0 to 1 */
     double exposure; /* multiplies all light */
 };

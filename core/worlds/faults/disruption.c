@@ -1,9 +1,8 @@
 /* Checks a fault of radios or sensors, and finds whom it strikes. */
-#include "worlds/faults/disruption.h"
-
 #include "engine/entity.h"
 #include "model/builder.h"
 #include "model/elements.h"
+#include "worlds/faults/fault.h"
 #include "worlds/navigation/navigation.h"
 #include "worlds/radio/links.h"
 #include "worlds/vocabulary.h"

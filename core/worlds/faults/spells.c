@@ -1,11 +1,10 @@
 /* When a fault of radios or sensors is in force. Each member alternates between spells and gaps,
  * which last as long as they are told to or, at random, for exponential times with those means. */
 #include "base/hash.h"
-#include "engine/entity.h"
 #include "engine/event.h"
 #include "model/elements.h"
-#include "worlds/faults/disruption.h"
-#include "worlds/faults/interference.h"
+#include "worlds/faults/fault.h"
+#include "worlds/radio/interference.h"
 
 enum { NEVER = -1, MOST_MEMBERS = 1 << 24 };
 

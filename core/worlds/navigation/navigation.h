@@ -9,7 +9,7 @@
 #include "vehicle/navigation.h"
 
 #define UAVS_SOURCE_CHOICES "barometer gnss none"
-enum uavs_source { UAVS_BAROMETER, UAVS_GNSS, UAVS_NO_SOURCE };
+enum uavs_height_source { UAVS_BAROMETER, UAVS_GNSS, UAVS_NO_SOURCE };
 
 /* Each error is kept with a variance of 1, and scaled when it is read. The drifts are the first
  * channels, and the noises are all of them. */

@@ -3,7 +3,7 @@
 #include "model/builder.h"
 #include "model/elements.h"
 #include "vehicle/vocabulary.h"
-#include "worlds/faults/disruption.h"
+#include "worlds/fault_state.h"
 #include "worlds/navigation/navigation.h"
 
 enum {
@@ -128,7 +128,7 @@ struct error {
 };
 
 static struct error error_of(const struct uavs_self *sky, const struct uavs_self *self,
-                             enum uavs_source source, size_t axis)
+                             enum uavs_height_source source, size_t axis)
 {
     if (source == UAVS_NO_SOURCE) {
         return (struct error){0};
@@ -145,18 +145,19 @@ static struct error error_of(const struct uavs_self *sky, const struct uavs_self
                               *uavs_at(self, EST_NOISES, CHANNEL_VELOCITY + axis)};
 }
 
-static enum uavs_source source_in_use(const struct uavs_self *self, size_t axis)
+static enum uavs_height_source source_in_use(const struct uavs_self *self, size_t axis)
 {
-    return axis == 2                ? (enum uavs_source)uavs_get(self, EST_HEIGHT_SOURCE)
+    return axis == 2                ? (enum uavs_height_source)uavs_get(self, EST_HEIGHT_SOURCE)
            : uavs_is(self, EST_FIX) ? UAVS_GNSS
                                     : UAVS_NO_SOURCE;
 }
 
-static enum uavs_source best_source(const struct uavs_self *sky, const struct uavs_self *self,
-                                    size_t axis)
+static enum uavs_height_source best_source(const struct uavs_self *sky,
+                                           const struct uavs_self *self, size_t axis)
 {
-    enum uavs_source first = axis == 2 ? (enum uavs_source)uavs_get(sky, HEIGHT) : UAVS_GNSS;
-    enum uavs_source second = axis == 2 && first == UAVS_GNSS ? UAVS_BAROMETER : UAVS_GNSS;
+    enum uavs_height_source first =
+        axis == 2 ? (enum uavs_height_source)uavs_get(sky, HEIGHT) : UAVS_GNSS;
+    enum uavs_height_source second = axis == 2 && first == UAVS_GNSS ? UAVS_BAROMETER : UAVS_GNSS;
     return *uavs_at(self, EST_DENIED, first) == 0    ? first
            : *uavs_at(self, EST_DENIED, second) == 0 ? second
                                                      : UAVS_NO_SOURCE;
@@ -186,7 +187,7 @@ static double fade(double error, double share)
 /* The estimate does not jump when its source changes: the difference becomes an offset. */
 static void settle_axis(const struct passage *passage, const struct uavs_self *self, size_t axis)
 {
-    enum uavs_source source = source_in_use(self, axis);
+    enum uavs_height_source source = source_in_use(self, axis);
     struct error rest = {*uavs_at(self, EST_OFFSET, axis), *uavs_at(self, EST_SLIP, axis)};
     if (source == UAVS_NO_SOURCE) {
         reckon(passage, self, &rest);
@@ -198,7 +199,7 @@ static void settle_axis(const struct passage *passage, const struct uavs_self *s
     *uavs_at(self, EST_ERROR, axis) = sensed.position_m + rest.position_m;
     *uavs_at(self, EST_VELOCITY_ERROR, axis) = sensed.velocity_mps + rest.velocity_mps;
 
-    enum uavs_source best = best_source(&passage->sky, self, axis);
+    enum uavs_height_source best = best_source(&passage->sky, self, axis);
     struct error next = best == source ? sensed : error_of(&passage->sky, self, best, axis);
     *uavs_at(self, EST_OFFSET, axis) = rest.position_m + (sensed.position_m - next.position_m);
     *uavs_at(self, EST_SLIP, axis) = rest.velocity_mps + (sensed.velocity_mps - next.velocity_mps);
@@ -239,7 +240,7 @@ void uavs_sky_admit(const struct uavs_self *estimator)
 
 static void deny(const struct uavs_batch *estimators, const struct uavs_self *fault)
 {
-    enum uavs_source source =
+    enum uavs_height_source source =
         uavs_fault_kind_of(fault->module) == UAVS_GNSS_FAULT ? UAVS_GNSS : UAVS_BAROMETER;
     bool everywhere = source == UAVS_BAROMETER || !fault->module->values[FAULT_PLACE].given;
     UAVS_EACH (self, estimators) {
@@ -304,7 +305,8 @@ const struct uavs_kind uavs_sky_kind = {
 /* A vehicle knows where it believed itself to start, and not where it did. */
 static void rewire_home(struct uavs_builder *builder, const struct uavs_system *swarm)
 {
-    for (struct uavs_wire *wire = builder->wires; wire < builder->wires + builder->nwires; wire++) {
+    for (struct uavs_connection *wire = builder->wires; wire < builder->wires + builder->nwires;
+         wire++) {
         if (wire->system == swarm && wire->stock && strcmp(wire->to, "plan.home") == 0) {
             wire->from = "navigation.home";
         }

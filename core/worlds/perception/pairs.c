@@ -15,7 +15,7 @@ static const char *scan(const char *text, const char *unit, double *number)
 /* The first of each pair is a length. */
 static enum uavs_status read_pairs(struct uavs_builder *builder, const struct uavs_node *node,
                                    const struct uavs_field *field, const char *second_unit,
-                                   struct uavs_pairs *pairs)
+                                   struct uavs_point_pairs *pairs)
 {
     struct uavs_value value;
     UAVS_TRY(uavs_read(builder, node, field, 1, &value));
@@ -40,7 +40,7 @@ static enum uavs_status read_pairs(struct uavs_builder *builder, const struct ua
 
 enum uavs_status uavs_read_path(struct uavs_builder *builder, const struct uavs_node *node,
                                 const struct uavs_field *field, size_t fewest,
-                                struct uavs_pairs *path)
+                                struct uavs_point_pairs *path)
 {
     UAVS_TRY(read_pairs(builder, node, field, "m", path));
     return path->count >= fewest ? UAVS_OK
@@ -50,7 +50,7 @@ enum uavs_status uavs_read_path(struct uavs_builder *builder, const struct uavs_
 }
 
 enum uavs_status uavs_read_chances(struct uavs_builder *builder, const struct uavs_node *node,
-                                   const struct uavs_field *field, struct uavs_pairs *table)
+                                   const struct uavs_field *field, struct uavs_point_pairs *table)
 {
     UAVS_TRY(read_pairs(builder, node, field, "", table));
     for (size_t i = 0; i < table->count; i++) {
@@ -71,7 +71,7 @@ enum uavs_status uavs_read_chances(struct uavs_builder *builder, const struct ua
     return UAVS_OK;
 }
 
-double uavs_chance_at(const struct uavs_pairs *table, double range_m)
+double uavs_chance_at(const struct uavs_point_pairs *table, double range_m)
 {
     for (size_t i = 0; i < table->count; i++) {
         struct uavs_vec3 far = table->points[i], near = table->points[i - (i > 0)];
@@ -83,7 +83,7 @@ double uavs_chance_at(const struct uavs_pairs *table, double range_m)
     return 0;
 }
 
-double uavs_chance_reach_m(const struct uavs_pairs *table)
+double uavs_chance_reach_m(const struct uavs_point_pairs *table)
 {
     size_t last = table->count - 1;
     while (last > 0 && table->points[last].y == 0 && table->points[last - 1].y == 0) {

@@ -4,7 +4,7 @@
 
 #include "model/builder.h"
 
-struct uavs_pairs {
+struct uavs_point_pairs {
     struct uavs_vec3 *points; /* z is 0 */
     size_t count;
 };
@@ -12,16 +12,16 @@ struct uavs_pairs {
 /* East and north of at least `fewest` places. `field` is of the type UAVS_TEXT. */
 enum uavs_status uavs_read_path(struct uavs_builder *builder, const struct uavs_node *node,
                                 const struct uavs_field *field, size_t fewest,
-                                struct uavs_pairs *path);
+                                struct uavs_point_pairs *path);
 
 /* Ranges that rise, each with a probability. */
 enum uavs_status uavs_read_chances(struct uavs_builder *builder, const struct uavs_node *node,
-                                   const struct uavs_field *field, struct uavs_pairs *table);
+                                   const struct uavs_field *field, struct uavs_point_pairs *table);
 
 /* Linear between the rows; the first row's before it, and 0 beyond the last. */
-double uavs_chance_at(const struct uavs_pairs *table, double range_m);
+double uavs_chance_at(const struct uavs_point_pairs *table, double range_m);
 
 /* The range beyond which the chance is 0. */
-double uavs_chance_reach_m(const struct uavs_pairs *table);
+double uavs_chance_reach_m(const struct uavs_point_pairs *table);
 
 #endif

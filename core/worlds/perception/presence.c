@@ -188,7 +188,7 @@ enum uavs_status uavs_build_presence(struct uavs_builder *builder, struct uavs_s
     UAVS_TRY(uavs_build_module(builder, system, kind->name, kind, system->where, presence));
     for (size_t i = 0; i < UAVS_COUNT(wires); i++) {
         UAVS_TRY(uavs_build_wire(
-            builder, (struct uavs_wire){system, wires[i][0], wires[i][1], .stock = true}));
+            builder, (struct uavs_connection){system, wires[i][0], wires[i][1], .stock = true}));
     }
     return uavs_wire_truth(builder, system, "presence.position");
 }

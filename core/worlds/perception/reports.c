@@ -67,7 +67,7 @@ static enum uavs_status add_informer(struct uavs_builder *builder, const struct 
 
 static enum uavs_status build(struct uavs_builder *builder, const struct uavs_node *node)
 {
-    const struct uavs_route *route = uavs_enclosing_flow(builder)->setup;
+    const struct uavs_flow_setup *route = uavs_enclosing_flow(builder)->setup;
     for (size_t i = 0; i < route->nsenders; i++) {
         UAVS_TRY(add_informer(builder, node, route->senders[i]));
     }

@@ -82,8 +82,8 @@ struct uavs_sensor {
     const struct uavs_sense *sense;
     const struct uavs_module *presence, *contacts;
     struct uavs_company targets;
-    struct uavs_module **scores; /* by target */
-    struct uavs_pairs chances;   /* of sight */
+    struct uavs_module **scores;     /* by target */
+    struct uavs_point_pairs chances; /* of sight */
 };
 
 void uavs_sensor_start(const struct uavs_self *self);

@@ -33,7 +33,7 @@ struct uavs_pieces uavs_pieces_of(const struct uavs_tuning *tuning, const struct
 
 int64_t uavs_full_bytes(const struct uavs_module *flow)
 {
-    const struct uavs_route *route = flow->setup;
+    const struct uavs_flow_setup *route = flow->setup;
     return (int64_t)uavs_setting(flow, FLOW_SIZE) + route->full_bytes;
 }
 
@@ -73,7 +73,7 @@ static void warn_if_full(const struct uavs_prospects *prospects, const struct ua
 {
     const struct uavs_tuning *tuning = &prospects->tuning;
     struct uavs_pieces pieces = uavs_pieces_of(tuning, flow, uavs_full_bytes(flow));
-    const struct uavs_route *route = flow->setup;
+    const struct uavs_flow_setup *route = flow->setup;
     int64_t queued = (1 + route->more_messages) * (uavs_is_reliable(flow) ? 1 : pieces.count);
     bool slots = fits_slot(tuning, pieces);
     if (!slots || queued > tuning->queue) {

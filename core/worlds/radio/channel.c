@@ -1,12 +1,11 @@
 #include "worlds/radio/channel.h"
 
 #include "base/hash.h"
-#include "worlds/faults/interference.h"
-#include "worlds/faults/outages.h"
-#include "worlds/radio/flow.h"
+#include "worlds/radio/interference.h"
 #include "worlds/radio/measured.h"
 #include "worlds/radio/messages.h"
 #include "worlds/radio/obstruction.h"
+#include "worlds/radio/outages.h"
 #include "worlds/radio/routing.h"
 
 enum purpose { HAZARD, FADE, DECODE, HARM };
@@ -23,14 +22,15 @@ static struct uavs_roster *pairs_of(const struct uavs_net *net, int64_t a, int64
     return &uavs_antenna_at(net, a < b ? a : b)->links;
 }
 
-static struct uavs_pair *enter_pair(const struct uavs_net *net, int64_t a, int64_t b)
+static struct uavs_antenna_pair *enter_pair(const struct uavs_net *net, int64_t a, int64_t b)
 {
     return uavs_roster_enter(net->state, &net->pools[RADIO_LINKS], pairs_of(net, a, b),
                              a < b ? b : a);
 }
 
 /* Gudmundson (1991): the correlation falls exponentially with the distance that the ends move. */
-static void move_pair(const struct uavs_net *net, struct uavs_pair *pair, int64_t a, int64_t b)
+static void move_pair(const struct uavs_net *net, struct uavs_antenna_pair *pair, int64_t a,
+                      int64_t b)
 {
     struct uavs_vec3 low_m = uavs_antenna_place_m(net, a < b ? a : b);
     struct uavs_vec3 high_m = uavs_antenna_place_m(net, a < b ? b : a);
@@ -52,16 +52,16 @@ static void move_pair(const struct uavs_net *net, struct uavs_pair *pair, int64_
     pair->ends_m[1] = high_m;
 }
 
-static double shadowed_level(const struct uavs_net *net, const struct uavs_pair *pair, int64_t from,
-                             struct uavs_signal clear)
+static double shadowed_level(const struct uavs_net *net, const struct uavs_antenna_pair *pair,
+                             int64_t from, struct uavs_signal clear)
 {
     const struct uavs_tuning *tuning = net->tuning;
     if (tuning->propagation.model < UAVS_AL_HOURANI) {
         return clear.level * uavs_from_db(tuning->shadowing_db * pair->shadow);
     }
-    struct uavs_path path = uavs_path_between(&tuning->propagation, net->state->graph->site,
-                                              uavs_antenna_place_m(net, from),
-                                              uavs_antenna_place_m(net, clear.antenna));
+    struct uavs_path_gain path = uavs_path_between(&tuning->propagation, net->state->graph->site,
+                                                   uavs_antenna_place_m(net, from),
+                                                   uavs_antenna_place_m(net, clear.antenna));
     bool blocked = uavs_erfc(pair->blockage / sqrt(2)) / 2 > path.clear;
     double sigma_db = tuning->shadowing_db == UAVS_OWN_SHADOWING_DB ? path.sigma_db[blocked]
                                                                     : tuning->shadowing_db;
@@ -83,7 +83,7 @@ double uavs_channel_level(const struct uavs_net *net, int64_t from, struct uavs_
         return 0;
     }
     double level = clear.level;
-    struct uavs_pair *pair = tuning->shadowed ? enter_pair(net, from, clear.antenna) : NULL;
+    struct uavs_antenna_pair *pair = tuning->shadowed ? enter_pair(net, from, clear.antenna) : NULL;
     if (pair) {
         move_pair(net, pair, from, clear.antenna);
         level = shadowed_level(net, pair, from, clear);
@@ -99,8 +99,8 @@ double uavs_channel_level(const struct uavs_net *net, int64_t from, struct uavs_
 static struct uavs_harm harm_of(const struct uavs_net *net, int64_t from, int64_t to,
                                 struct uavs_rng *rng)
 {
-    struct uavs_reading reading =
-        uavs_is_measured(net) ? uavs_reading_now(net) : (struct uavs_reading){0};
+    struct uavs_link_reading reading =
+        uavs_is_measured(net) ? uavs_reading_now(net) : (struct uavs_link_reading){0};
     struct uavs_harm harm = {1 - reading.loss, reading.delay_s};
     uavs_link_degrade(net, from, to, rng, &harm);
     return harm;
@@ -113,12 +113,12 @@ static bool is_harmed(const struct uavs_net *net)
 
 bool uavs_channel_joins(const struct uavs_net *net, int64_t from, struct uavs_signal clear)
 {
-    static const struct uavs_pair median = {0};
+    static const struct uavs_antenna_pair median = {0};
     const struct uavs_tuning *tuning = net->tuning;
     int64_t to = clear.antenna;
     double level = clear.level;
     if (tuning->shadowed && level >= tuning->faintest) {
-        const struct uavs_pair *pair = uavs_roster_find(
+        const struct uavs_antenna_pair *pair = uavs_roster_find(
             &net->pools[RADIO_LINKS], pairs_of(net, from, to), from < to ? to : from);
         level = shadowed_level(net, pair ? pair : &median, from, clear);
     }
@@ -172,7 +172,7 @@ enum uavs_cause uavs_channel_decode_alone(const struct uavs_net *net,
 static double burst_loss(const struct uavs_net *net, int64_t from, int64_t to, double drawn)
 {
     const struct uavs_tuning *tuning = net->tuning;
-    struct uavs_pair *pair = enter_pair(net, from, to);
+    struct uavs_antenna_pair *pair = enter_pair(net, from, to);
     if (!pair) {
         return 0;
     }

@@ -20,7 +20,7 @@ double uavs_clear_level(const struct uavs_net *net, struct uavs_vec3 a_m, struct
     if (tuning->propagation.model == UAVS_DISC) {
         return tuning->emitted * uavs_obstruction_gain(net, a_m, b_m);
     }
-    struct uavs_path path =
+    struct uavs_path_gain path =
         uavs_path_between(&tuning->propagation, net->state->graph->site, a_m, b_m);
     return tuning->emitted * uavs_max(path.gain[0], path.gain[1]) *
            uavs_obstruction_gain(net, a_m, b_m);

@@ -87,7 +87,7 @@ static bool spread(const struct uavs_self *flow, const struct uavs_message *mess
     if (keeps(flow, UAVS_RECEIVER) && message->to.module != UAVS_EVERYONE) {
         taken &= take(flow, context, at_end(tally, UAVS_RECEIVER, message->to));
     } else if (keeps(flow, UAVS_RECEIVER)) {
-        const struct uavs_route *route = flow->module->setup;
+        const struct uavs_flow_setup *route = flow->module->setup;
         struct uavs_net net = uavs_net_of(flow->state, route->radio);
         for (struct uavs_audience audience = {0};
              uavs_audience_next(flow->state, message, &audience);) {

@@ -65,7 +65,7 @@ struct uavs_port {
 };
 
 /* The setup of a flow. */
-struct uavs_route {
+struct uavs_flow_setup {
     const struct uavs_module *radio;
     struct uavs_port **senders, **inboxes; /* in order of name */
     size_t nsenders, ninboxes;

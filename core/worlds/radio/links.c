@@ -46,7 +46,7 @@ static bool is_used(const struct uavs_net *net, const struct uavs_module *from,
 {
     for (size_t m = 0; m < from->system->nmodules; m++) {
         const struct uavs_module *module = from->system->modules[m];
-        const struct uavs_route *route =
+        const struct uavs_flow_setup *route =
             module->kind == &uavs_sender_kind ? module->world->setup : NULL;
         for (size_t i = 0; route && i < route->ninboxes; i++) {
             if (route->inboxes[i]->antenna == to) {

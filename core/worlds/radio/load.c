@@ -6,7 +6,6 @@
 #include "worlds/radio/prospects.h"
 #include "worlds/radio/routing.h"
 #include "worlds/radio/transport.h"
-#include "worlds/vocabulary.h"
 
 /* How many of a system's grid one place can hear. */
 static double in_earshot(const struct uavs_tuning *tuning, const struct uavs_system *system)
@@ -40,7 +39,7 @@ static struct exchange exchange_of(const struct uavs_tuning *tuning, const struc
 static double flow_load(const struct uavs_tuning *tuning, const struct uavs_module *flow,
                         const struct uavs_system *senders, const struct uavs_system *system)
 {
-    const struct uavs_route *route = flow->setup;
+    const struct uavs_flow_setup *route = flow->setup;
     double copies = 0;
     bool receives = false;
     for (size_t i = 0; i < route->ninboxes; i++) {

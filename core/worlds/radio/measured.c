@@ -22,7 +22,7 @@ const struct uavs_element uavs_reading_element = {
 };
 
 struct trace {
-    struct uavs_reading *readings;
+    struct uavs_link_reading *readings;
     size_t count;
     int64_t end_ns; /* the last reading lasts as long as the one before it */
 };
@@ -32,15 +32,16 @@ static enum uavs_status add_reading(struct uavs_builder *builder, const struct u
 {
     struct uavs_value values[FIELDS];
     UAVS_TRY(UAVS_READ(builder, node, fields, values));
-    struct uavs_reading last = trace->count > 0 ? trace->readings[trace->count - 1]
-                                                : (struct uavs_reading){INT64_MIN, 0, NAN};
-    struct uavs_reading *reading = UAVS_APPEND(builder->arena, trace->readings, trace->count);
+    struct uavs_link_reading last = trace->count > 0
+                                        ? trace->readings[trace->count - 1]
+                                        : (struct uavs_link_reading){INT64_MIN, 0, NAN};
+    struct uavs_link_reading *reading = UAVS_APPEND(builder->arena, trace->readings, trace->count);
     if (!reading) {
         return uavs_no_memory(builder->err);
     }
-    *reading = (struct uavs_reading){uavs_ns(values[AT].number[0]),
-                                     values[LOSS].given ? values[LOSS].number[0] : last.loss,
-                                     values[DELAY].given ? values[DELAY].number[0] : last.delay_s};
+    *reading = (struct uavs_link_reading){
+        uavs_ns(values[AT].number[0]), values[LOSS].given ? values[LOSS].number[0] : last.loss,
+        values[DELAY].given ? values[DELAY].number[0] : last.delay_s};
     if (reading->time_ns <= last.time_ns) {
         return uavs_fail(builder->err, UAVS_EINPUT, node->where,
                          "the trace goes from %s s to %s s; give each time once, in rising order",
@@ -113,13 +114,13 @@ enum uavs_status uavs_measured_build(struct uavs_builder *builder, const struct 
     return UAVS_OK;
 }
 
-struct uavs_reading uavs_reading_now(const struct uavs_net *net)
+struct uavs_link_reading uavs_reading_now(const struct uavs_net *net)
 {
     const struct trace *trace = net->radio.module->setup;
     int64_t first_ns = trace->readings[0].time_ns;
     int64_t time_ns = net->now_ns + uavs_ns(uavs_get(&net->radio, RADIO_TRACE_START));
     if (time_ns < first_ns) {
-        return (struct uavs_reading){0};
+        return (struct uavs_link_reading){0};
     }
     if (time_ns >= trace->end_ns && uavs_setting(net->radio.module, RADIO_TRACE_END) == REPEAT) {
         time_ns = first_ns + (time_ns - first_ns) % (trace->end_ns - first_ns);

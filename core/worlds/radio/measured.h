@@ -5,7 +5,7 @@
 #include "worlds/radio/net.h"
 
 /* It holds from its time until the next one's. */
-struct uavs_reading {
+struct uavs_link_reading {
     int64_t time_ns;
     double loss, delay_s;
 };
@@ -20,7 +20,7 @@ static inline bool uavs_is_measured(const struct uavs_net *net)
 }
 
 /* The one that holds now, in a radio that is measured. */
-struct uavs_reading uavs_reading_now(const struct uavs_net *net);
+struct uavs_link_reading uavs_reading_now(const struct uavs_net *net);
 
 extern const struct uavs_element uavs_reading_element;
 

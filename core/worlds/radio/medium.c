@@ -154,7 +154,7 @@ static size_t lower_energies(struct uavs_ear *ears, struct uavs_earshot heard, d
     return count;
 }
 
-void uavs_medium_begin(const struct uavs_net *net, int64_t antenna, enum uavs_frame frame,
+void uavs_medium_begin(const struct uavs_net *net, int64_t antenna, enum uavs_radio_frame frame,
                        uint64_t luck)
 {
     struct uavs_earshot heard = uavs_earshot_of(net, antenna);

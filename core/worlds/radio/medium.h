@@ -6,14 +6,14 @@
 
 #include "worlds/radio/net.h"
 
-enum uavs_frame { UAVS_DATA_FRAME = 1, UAVS_ACK_FRAME };
+enum uavs_radio_frame { UAVS_DATA_FRAME = 1, UAVS_ACK_FRAME };
 
 struct uavs_hearings {
     const struct uavs_hearing *items;
     size_t count;
 };
 
-void uavs_medium_begin(const struct uavs_net *net, int64_t antenna, enum uavs_frame frame,
+void uavs_medium_begin(const struct uavs_net *net, int64_t antenna, enum uavs_radio_frame frame,
                        uint64_t luck);
 
 /* What became of the frame at each antenna where it was strong enough to notice. Valid until the

@@ -22,7 +22,7 @@ static size_t words_for(size_t size)
 
 static struct uavs_net net_of(const struct uavs_self *sender)
 {
-    const struct uavs_route *route = sender->module->world->setup;
+    const struct uavs_flow_setup *route = sender->module->world->setup;
     return uavs_net_of(sender->state, route->radio);
 }
 
@@ -119,7 +119,7 @@ enum uavs_status uavs_port_add_client(struct uavs_builder *builder, struct uavs_
 
 struct uavs_port *uavs_inbox_of(const struct uavs_module *flow, const struct uavs_system *system)
 {
-    const struct uavs_route *route = flow->setup;
+    const struct uavs_flow_setup *route = flow->setup;
     for (size_t i = 0; i < route->ninboxes; i++) {
         if (route->inboxes[i]->module->system == system) {
             return route->inboxes[i];

@@ -124,7 +124,7 @@ static void judge(const struct uavs_prospects *prospects, const struct site *sit
     const struct uavs_module *radio = prospects->radio;
     double farthest_m =
         (double)uavs_most_hops(&prospects->tuning, verdict->flow) * prospects->tuning.link_m;
-    const struct uavs_route *route = verdict->flow->setup;
+    const struct uavs_flow_setup *route = verdict->flow->setup;
     for (size_t i = 0; i < route->ninboxes; i++) {
         size_t to = place_of(radio, route->inboxes[i]->antenna);
         double apart_m = gap_m(&sites[from], &sites[to]);

@@ -67,7 +67,7 @@ static inline bool is_meant(const struct uavs_message *message, const struct uav
 }
 
 /* By bisection: systems are numbered in order of name. */
-static inline const struct uavs_module *inbox_in(const struct uavs_route *route,
+static inline const struct uavs_module *inbox_in(const struct uavs_flow_setup *route,
                                                  const struct uavs_system *system)
 {
     struct uavs_port *const *ports = route->inboxes;
@@ -107,7 +107,7 @@ struct uavs_address uavs_inbox_address(const struct uavs_net *net,
 bool uavs_audience_next(struct uavs_state *state, const struct uavs_message *message,
                         struct uavs_audience *audience)
 {
-    const struct uavs_route *route = state->graph->modules[message->flow]->setup;
+    const struct uavs_flow_setup *route = state->graph->modules[message->flow]->setup;
     for (; audience->inbox < route->ninboxes; audience->inbox++, audience->slot = 0) {
         struct uavs_batch batch = uavs_batch_of(state, route->inboxes[audience->inbox]->module);
         for (struct uavs_self inbox; (inbox = uavs_self_from(&batch, audience->slot)).lane;) {
@@ -122,7 +122,7 @@ bool uavs_audience_next(struct uavs_state *state, const struct uavs_message *mes
     return false;
 }
 
-static int64_t count_audience(const struct uavs_route *route, const struct uavs_self *sender)
+static int64_t count_audience(const struct uavs_flow_setup *route, const struct uavs_self *sender)
 {
     size_t count = 0;
     for (size_t i = 0; i < route->ninboxes; i++) {
@@ -149,7 +149,7 @@ void uavs_flow_send(const struct uavs_self *self, const struct uavs_parcel *parc
     }
     const struct uavs_self world = uavs_world_self(self->state, self->module->world),
                            *flow = &world;
-    const struct uavs_route *route = flow->module->setup;
+    const struct uavs_flow_setup *route = flow->module->setup;
     struct uavs_net net = uavs_net_of(self->state, route->radio);
     struct uavs_rng rng = uavs_get_stream(self, SENDER_LUCK);
     struct uavs_message message = {
@@ -205,7 +205,7 @@ static void start_sender(const struct uavs_self *self)
 
 void uavs_flow_tune(const struct uavs_self *flow)
 {
-    const struct uavs_route *route = flow->module->setup;
+    const struct uavs_flow_setup *route = flow->module->setup;
     for (size_t i = 0; i < route->nsenders; i++) {
         struct uavs_batch senders = uavs_batch_of(flow->state, route->senders[i]->module);
         UAVS_EACH (sender, &senders) {

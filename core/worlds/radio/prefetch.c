@@ -60,7 +60,7 @@ static const struct uavs_port *main_inbox(const struct uavs_net *net,
                                           const struct uavs_packet *packet)
 {
     const struct uavs_message *message = uavs_message_at(net, packet->message);
-    const struct uavs_route *route =
+    const struct uavs_flow_setup *route =
         message->kind == UAVS_REQUEST ? net->state->graph->modules[message->flow]->setup : NULL;
     return route ? route->inboxes[0] : NULL;
 }

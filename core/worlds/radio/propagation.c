@@ -13,9 +13,9 @@ static double friis(const struct uavs_propagation *propagation, double distance_
     return amplitude * amplitude;
 }
 
-static struct uavs_path certain(double gain)
+static struct uavs_path_gain certain(double gain)
 {
-    return (struct uavs_path){.clear = 1, .gain = {gain, gain}};
+    return (struct uavs_path_gain){.clear = 1, .gain = {gain, gain}};
 }
 
 static double log_distance(const struct uavs_propagation *propagation, double distance_m)
@@ -34,7 +34,8 @@ static double two_ray(const struct uavs_propagation *propagation, struct geometr
 }
 
 /* Al-Hourani, Kandeepan and Lardner (2014). */
-static struct uavs_path al_hourani(const struct uavs_propagation *propagation, struct geometry path)
+static struct uavs_path_gain al_hourani(const struct uavs_propagation *propagation,
+                                        struct geometry path)
 {
     static const struct setting {
         double a, b, clear_db, blocked_db;
@@ -47,7 +48,7 @@ static struct uavs_path al_hourani(const struct uavs_propagation *propagation, s
     const struct setting *s = &settings[propagation->environment];
     double elevation_deg = uavs_atan2(path.high_m - path.low_m, path.ground_m) / UAVS_DEGREE;
     double gain = friis(propagation, path.slant_m);
-    return (struct uavs_path){
+    return (struct uavs_path_gain){
         .clear = 1 / (1 + s->a * uavs_exp(-s->b * (elevation_deg - s->a))),
         .gain = {gain * uavs_from_db(-s->clear_db), gain * uavs_from_db(-s->blocked_db)},
     };
@@ -97,7 +98,8 @@ static struct aerial_row urban_micro(struct aerial x)
                                8};
 }
 
-static struct uavs_path tr_36_777(const struct uavs_propagation *propagation, struct geometry path)
+static struct uavs_path_gain tr_36_777(const struct uavs_propagation *propagation,
+                                       struct geometry path)
 {
     int64_t environment = propagation->environment;
     double frequency_ghz = propagation->frequency_hz / 1e9;
@@ -109,14 +111,15 @@ static struct uavs_path tr_36_777(const struct uavs_propagation *propagation, st
                             : environment == UAVS_UMA ? urban_macro(x)
                                                       : urban_micro(x);
     double near = uavs_min(row.d1_m / path.ground_m, 1);
-    return (struct uavs_path){
+    return (struct uavs_path_gain){
         .clear = near + (1 - near) * uavs_exp(-path.ground_m / row.p1_m),
         .gain = {uavs_from_db(-row.clear_db), uavs_from_db(-row.blocked_db)},
         .sigma_db = {row.clear_sigma_db, row.blocked_sigma_db},
     };
 }
 
-static struct uavs_path path_of(const struct uavs_propagation *propagation, struct geometry path)
+static struct uavs_path_gain path_of(const struct uavs_propagation *propagation,
+                                     struct geometry path)
 {
     bool cluttered = path.low_m <= propagation->clutter_m;
     switch (propagation->model) {
@@ -134,15 +137,15 @@ static struct uavs_path path_of(const struct uavs_propagation *propagation, stru
     }
 }
 
-struct uavs_path uavs_path_between(const struct uavs_propagation *propagation,
-                                   const struct uavs_site *site, struct uavs_vec3 a_m,
-                                   struct uavs_vec3 b_m)
+struct uavs_path_gain uavs_path_between(const struct uavs_propagation *propagation,
+                                        const struct uavs_site *site, struct uavs_vec3 a_m,
+                                        struct uavs_vec3 b_m)
 {
     const double nearest_m = 1e-3;
     struct uavs_vec3 gap_m = uavs_sub(a_m, b_m);
     a_m.z = uavs_site_height_m(site, a_m);
     b_m.z = uavs_site_height_m(site, b_m);
-    struct uavs_path path =
+    struct uavs_path_gain path =
         path_of(propagation,
                 (struct geometry){uavs_max(uavs_length(gap_m), nearest_m), uavs_level_length(gap_m),
                                   uavs_min(a_m.z, b_m.z), uavs_max(a_m.z, b_m.z)});

@@ -28,7 +28,7 @@ struct uavs_propagation {
 };
 
 /* What a model says of a path, by whether its line of sight is blocked. */
-struct uavs_path {
+struct uavs_path_gain {
     double clear; /* the chance that it is not */
     double gain[2];
     double sigma_db[2]; /* of the model's own shadowing */
@@ -36,9 +36,9 @@ struct uavs_path {
 
 /* Gains are ratios of power, and never above 1. The disc has none. The site gives only the ends'
  * heights above the ground. */
-struct uavs_path uavs_path_between(const struct uavs_propagation *propagation,
-                                   const struct uavs_site *site, struct uavs_vec3 a_m,
-                                   struct uavs_vec3 b_m);
+struct uavs_path_gain uavs_path_between(const struct uavs_propagation *propagation,
+                                        const struct uavs_site *site, struct uavs_vec3 a_m,
+                                        struct uavs_vec3 b_m);
 
 /* No path longer than this has the gain. */
 double uavs_reach_m(const struct uavs_propagation *propagation, double gain);

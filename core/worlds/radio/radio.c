@@ -213,7 +213,7 @@ static enum uavs_status attach(struct uavs_builder *builder, struct uavs_module 
     antenna->world = radio;
     UAVS_TRY(uavs_wire_truth(builder, system, position));
     return uavs_build_wire(builder,
-                           (struct uavs_wire){system, "arbiter.lost", down, .stock = true});
+                           (struct uavs_connection){system, "arbiter.lost", down, .stock = true});
 }
 
 /* Gives an antenna to the system of a top-level element, if that names this radio. */

@@ -40,7 +40,7 @@ const struct uavs_pool_type uavs_radio_pools[RADIO_POOLS] = {
         "source destination head tail unconfirmed cutting cut_bytes flow priority most_hops ring "
         "room window oldest fresh serial timeout_serial srtt rttvar rto expiry_ns timer_ns "
         "expected",
-        sizeof(struct uavs_stream), .limit = 4 * MILLION},
+        sizeof(struct uavs_reliable_stream), .limit = 4 * MILLION},
     [RADIO_SEGMENTS] = {"segments of streams",
         "size_bytes last serial sent_ns confirmed hops lag_ns",
         sizeof(struct uavs_segment), .limit = 32 * MILLION},
@@ -50,7 +50,7 @@ const struct uavs_pool_type uavs_radio_pools[RADIO_POOLS] = {
 
     [RADIO_LINKS] = {"links with a memory",
         "key moves shadow blockage x0 y0 z0 x1 y1 z1 burst0 burst1",
-        sizeof(struct uavs_pair), .limit = 16 * MILLION},
+        sizeof(struct uavs_antenna_pair), .limit = 16 * MILLION},
     [RADIO_ACQUAINTANCES] = {"routers' acquaintances", "key heard_ns placed_ns x y z advert",
         sizeof(struct uavs_acquaintance), .limit = 32 * MILLION},
     [RADIO_NOTES] = {"notes on pairs of antennas", "key value more",

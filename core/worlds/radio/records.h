@@ -152,7 +152,7 @@ struct uavs_hearing {
 };
 
 /* What the channel remembers of a pair of antennas. */
-struct uavs_pair {
+struct uavs_antenna_pair {
     int64_t key;
     int64_t moves;   /* since it was first used, and one more */
     double shadow;   /* standard normal, */
@@ -210,7 +210,7 @@ struct uavs_acquaintance {
 };
 
 /* Both ends of a reliable stream. Segments are numbered from 0. */
-struct uavs_stream {
+struct uavs_reliable_stream {
     int64_t source, destination;
     struct uavs_chain messages; /* that are not yet delivered */
     int64_t unconfirmed;        /* messages that the sender must keep */

@@ -12,8 +12,8 @@ enum { REORDERING = 3 };
 
 static const double first_rto_s = 1, longest_rto_s = 60;
 
-static struct uavs_segment *segment_of(const struct uavs_net *net, const struct uavs_stream *stream,
-                                       int64_t number)
+static struct uavs_segment *segment_of(const struct uavs_net *net,
+                                       const struct uavs_reliable_stream *stream, int64_t number)
 {
     return uavs_segment_at(net, stream->ring + number % stream->room);
 }
@@ -24,7 +24,8 @@ static double least_rto_s(const struct uavs_net *net, int64_t flow)
     return uavs_get(&self, FLOW_MIN_RTO);
 }
 
-void uavs_stream_measure(struct uavs_stream *stream, double round_trip_s, double least_rto_s)
+void uavs_stream_measure(struct uavs_reliable_stream *stream, double round_trip_s,
+                         double least_rto_s)
 {
     const double granularity_s = 1e-3;
     if (stream->srtt_s == 0) {
@@ -41,7 +42,7 @@ void uavs_stream_measure(struct uavs_stream *stream, double round_trip_s, double
 /* A timer that is too early sets the next one. */
 static void set_timer(const struct uavs_net *net, int64_t index)
 {
-    struct uavs_stream *stream = uavs_stream_at(net, index);
+    struct uavs_reliable_stream *stream = uavs_reliable_stream_at(net, index);
     if (stream->expiry_ns && (!stream->timer_ns || stream->timer_ns > stream->expiry_ns)) {
         stream->timer_ns = stream->expiry_ns;
         uavs_net_post(net, stream->expiry_ns, RADIO_TIMEOUT, index);
@@ -50,14 +51,14 @@ static void set_timer(const struct uavs_net *net, int64_t index)
 
 static void restart_timer(const struct uavs_net *net, int64_t index)
 {
-    struct uavs_stream *stream = uavs_stream_at(net, index);
+    struct uavs_reliable_stream *stream = uavs_reliable_stream_at(net, index);
     stream->expiry_ns = stream->oldest < stream->fresh ? net->now_ns + uavs_ns(stream->rto_s) : 0;
     set_timer(net, index);
 }
 
 static void send(const struct uavs_net *net, int64_t index, struct uavs_message message)
 {
-    const struct uavs_stream *stream = uavs_stream_at(net, index);
+    const struct uavs_reliable_stream *stream = uavs_reliable_stream_at(net, index);
     bool back = message.kind == UAVS_RECEIPT;
     message.stream = index;
     message.flow = stream->flow;
@@ -76,7 +77,7 @@ static void send(const struct uavs_net *net, int64_t index, struct uavs_message 
 
 static void transmit(const struct uavs_net *net, int64_t index, int64_t number)
 {
-    struct uavs_stream *stream = uavs_stream_at(net, index);
+    struct uavs_reliable_stream *stream = uavs_reliable_stream_at(net, index);
     struct uavs_segment *segment = segment_of(net, stream, number);
     if (segment->serial > 0) {
         uavs_tally_retry(net, &(struct uavs_message){.flow = stream->flow, .sent_ns = net->now_ns});
@@ -91,13 +92,13 @@ static void transmit(const struct uavs_net *net, int64_t index, int64_t number)
 }
 
 /* Most streams never use their window, so a ring grows only as it is filled. */
-static bool make_room(const struct uavs_net *net, struct uavs_stream *stream)
+static bool make_room(const struct uavs_net *net, struct uavs_reliable_stream *stream)
 {
     if (stream->fresh - stream->oldest < stream->room) {
         return true;
     }
     struct uavs_pool *pool = &net->pools[RADIO_SEGMENTS];
-    struct uavs_stream larger = {.room = 2 * stream->room};
+    struct uavs_reliable_stream larger = {.room = 2 * stream->room};
     if (!(larger.ring = uavs_heap_take_run(net->state, pool, (size_t)larger.room))) {
         return false;
     }
@@ -112,7 +113,7 @@ static bool make_room(const struct uavs_net *net, struct uavs_stream *stream)
 
 static void fill_window(const struct uavs_net *net, int64_t index)
 {
-    struct uavs_stream *stream = uavs_stream_at(net, index);
+    struct uavs_reliable_stream *stream = uavs_reliable_stream_at(net, index);
     int64_t most_bytes = net->tuning->mtu_bytes - UAVS_STREAM_HEADER_BYTES;
     while (stream->cutting && stream->fresh < stream->oldest + stream->window &&
            make_room(net, stream)) {
@@ -136,7 +137,7 @@ static int64_t open_stream(const struct uavs_net *net, const struct uavs_message
     int64_t ring = uavs_heap_take_run(net->state, &net->pools[RADIO_SEGMENTS], 1);
     int64_t index = ring ? uavs_heap_take(net->state, &net->pools[RADIO_STREAMS]) : 0;
     if (index) {
-        *uavs_stream_at(net, index) = (struct uavs_stream){
+        *uavs_reliable_stream_at(net, index) = (struct uavs_reliable_stream){
             message->source,       message->destination,
             .flow = message->flow, .most_hops = message->most_hops,
             .ring = ring,          .room = 1,
@@ -158,7 +159,7 @@ void uavs_stream_send(const struct uavs_net *net, int64_t index)
     if (!note || (!note->value && !(note->value = open_stream(net, message)))) {
         return;
     }
-    struct uavs_stream *stream = uavs_stream_at(net, note->value);
+    struct uavs_reliable_stream *stream = uavs_reliable_stream_at(net, note->value);
     if (stream->unconfirmed >= net->tuning->queue) {
         message->cause = UAVS_QUEUE_FULL;
         return;
@@ -175,7 +176,7 @@ void uavs_stream_send(const struct uavs_net *net, int64_t index)
 static void deliver_in_order(const struct uavs_net *net, int64_t index)
 {
     for (;;) {
-        struct uavs_stream *stream = uavs_stream_at(net, index);
+        struct uavs_reliable_stream *stream = uavs_reliable_stream_at(net, index);
         struct uavs_segment segment = *segment_of(net, stream, stream->expected);
         if (stream->expected == stream->fresh || !segment.hops) {
             return;
@@ -194,7 +195,7 @@ static void deliver_in_order(const struct uavs_net *net, int64_t index)
 static void take_segment(const struct uavs_net *net, const struct uavs_packet *packet)
 {
     struct uavs_message message = *uavs_message_at(net, packet->message);
-    const struct uavs_stream *stream = uavs_stream_at(net, message.stream);
+    const struct uavs_reliable_stream *stream = uavs_reliable_stream_at(net, message.stream);
     struct uavs_segment *segment = segment_of(net, stream, message.number);
     if (message.number >= stream->expected && !segment->hops) {
         segment->hops = packet->hops;
@@ -205,12 +206,12 @@ static void take_segment(const struct uavs_net *net, const struct uavs_packet *p
          (struct uavs_message){.kind = UAVS_RECEIPT,
                                .number = message.number,
                                .serial = message.serial,
-                               .expected = uavs_stream_at(net, message.stream)->expected});
+                               .expected = uavs_reliable_stream_at(net, message.stream)->expected});
 }
 
 static void take_receipt(const struct uavs_net *net, struct uavs_message receipt)
 {
-    struct uavs_stream *stream = uavs_stream_at(net, receipt.stream);
+    struct uavs_reliable_stream *stream = uavs_reliable_stream_at(net, receipt.stream);
     struct uavs_segment *answered = segment_of(net, stream, receipt.number);
     if (receipt.number >= stream->oldest && !answered->confirmed) {
         answered->confirmed = true;
@@ -251,7 +252,7 @@ void uavs_stream_receive(const struct uavs_net *net, const struct uavs_packet *p
     }
 }
 
-static void abandon(const struct uavs_net *net, struct uavs_stream *stream)
+static void abandon(const struct uavs_net *net, struct uavs_reliable_stream *stream)
 {
     for (int64_t message;
          (message = uavs_chain_take(&net->pools[RADIO_MESSAGES], &stream->messages));) {
@@ -265,13 +266,13 @@ void uavs_streams_abandon(const struct uavs_net *net, int64_t antenna)
 {
     UAVS_EACH_ENTRY (const struct uavs_note, note, &net->pools[RADIO_NOTES],
                      &uavs_antenna_at(net, antenna)->streams) {
-        abandon(net, uavs_stream_at(net, note->value));
+        abandon(net, uavs_reliable_stream_at(net, note->value));
     }
 }
 
 void uavs_stream_timeout(const struct uavs_net *net, int64_t index)
 {
-    struct uavs_stream *stream = uavs_stream_at(net, index);
+    struct uavs_reliable_stream *stream = uavs_reliable_stream_at(net, index);
     if (stream->timer_ns != net->now_ns) {
         return;
     }

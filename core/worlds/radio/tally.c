@@ -217,7 +217,7 @@ void uavs_tally_retry(const struct uavs_net *net, const struct uavs_message *mes
 const struct uavs_message *uavs_flow_under_way(const struct uavs_self *flow,
                                                const struct uavs_message *after)
 {
-    const struct uavs_route *route = flow->module->setup;
+    const struct uavs_flow_setup *route = flow->module->setup;
     const struct uavs_pool *pool = uavs_pool_of(flow->state, route->radio, RADIO_MESSAGES);
     const struct uavs_message *messages = uavs_pool_records(pool);
     for (size_t i = after ? (size_t)(after - messages) + 1 : 0; i < pool->count; i++) {
@@ -271,7 +271,7 @@ static double active_s(const struct uavs_self *flow)
     double from_s =
         uavs_max(uavs_setting(flow->module, FLOW_WARMUP), uavs_seconds(flow->state->fork.time_ns));
     double to_s = uavs_seconds(flow->now_ns);
-    const struct uavs_route *route = flow->module->setup;
+    const struct uavs_flow_setup *route = flow->module->setup;
     if (!route->has_orders) {
         from_s = uavs_max(from_s, uavs_get(flow, FLOW_START));
     }

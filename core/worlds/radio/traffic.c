@@ -48,7 +48,7 @@ static const struct uavs_system *stranger_to(const struct uavs_module *radio,
 
 static enum uavs_status take_named_radio(struct uavs_builder *builder,
                                          const struct uavs_module *flow, const struct ends sides[2],
-                                         struct uavs_route *route)
+                                         struct uavs_flow_setup *route)
 {
     struct uavs_system *radio;
     UAVS_TRY(uavs_built_system(builder, flow->values[FLOW_RADIO].text, &radio));
@@ -62,7 +62,7 @@ static enum uavs_status take_named_radio(struct uavs_builder *builder,
 }
 
 static enum uavs_status find_radio(struct uavs_builder *builder, const struct uavs_module *flow,
-                                   const struct ends sides[2], struct uavs_route *route)
+                                   const struct ends sides[2], struct uavs_flow_setup *route)
 {
     if (flow->values[FLOW_RADIO].given && *flow->values[FLOW_RADIO].text) {
         return take_named_radio(builder, flow, sides, route);
@@ -129,7 +129,7 @@ static enum uavs_status add_port(struct uavs_builder *builder, struct uavs_modul
         return uavs_no_memory(builder->err);
     }
     UAVS_TRY(uavs_build_module(builder, system, id, kind, flow->where, &module));
-    const struct uavs_route *route = flow->setup;
+    const struct uavs_flow_setup *route = flow->setup;
     *port = (struct uavs_port){module, .antenna = uavs_antenna_on(system, route->radio)};
     module->world = flow;
     module->setup = *added = port;
@@ -183,7 +183,7 @@ static enum uavs_status add_contents(struct uavs_builder *builder, const struct 
 static void warn_of_doubts(struct uavs_builder *builder, const struct uavs_module *flow)
 {
     const char *id = flow->system->name;
-    const struct uavs_route *route = flow->setup;
+    const struct uavs_flow_setup *route = flow->setup;
     const struct uavs_system *receiver = route->inboxes[0]->module->system;
     if (route->nsenders == 1 && route->ninboxes == 1 &&
         route->senders[0]->module->system == receiver && receiver->count == 1) {
@@ -217,7 +217,7 @@ enum uavs_status uavs_build_flow(struct uavs_builder *builder, const struct uavs
 {
     struct uavs_module *flow;
     struct ends from = {0}, to = {0};
-    struct uavs_route *route = uavs_arena_alloc(builder->arena, 1, sizeof *route);
+    struct uavs_flow_setup *route = uavs_arena_alloc(builder->arena, 1, sizeof *route);
     if (!route) {
         return uavs_no_memory(builder->err);
     }

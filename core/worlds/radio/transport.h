@@ -22,6 +22,7 @@ void uavs_stream_timeout(const struct uavs_net *net, int64_t index);
 void uavs_streams_abandon(const struct uavs_net *net, int64_t antenna);
 
 /* RFC 6298, section 2: takes a sample of the round trip into the stream's timeout. */
-void uavs_stream_measure(struct uavs_stream *stream, double round_trip_s, double least_rto_s);
+void uavs_stream_measure(struct uavs_reliable_stream *stream, double round_trip_s,
+                         double least_rto_s);
 
 #endif

@@ -26,7 +26,7 @@ static double leftness(struct uavs_vec3 a, struct uavs_vec3 b, struct uavs_vec3 
 double uavs_barrier_crossing(const struct uavs_module *barrier, struct uavs_vec3 from_m,
                              struct uavs_vec3 to_m)
 {
-    const struct uavs_pairs *line = barrier->setup;
+    const struct uavs_point_pairs *line = barrier->setup;
     size_t edges = line->count - (uavs_setting(barrier, CLOSED) == 0);
     double first = INFINITY;
     for (size_t i = 0; i < edges; i++) {
@@ -43,7 +43,7 @@ double uavs_barrier_crossing(const struct uavs_module *barrier, struct uavs_vec3
 bool uavs_barrier_corner(const struct uavs_module *barrier, size_t index,
                          struct uavs_vec3 *corner_m)
 {
-    const struct uavs_pairs *line = barrier->setup;
+    const struct uavs_point_pairs *line = barrier->setup;
     *corner_m = line->points[index % line->count];
     return index < line->count + (uavs_setting(barrier, CLOSED) != 0);
 }
@@ -80,7 +80,7 @@ static enum uavs_status hinder(struct uavs_builder *builder, struct uavs_walk *w
 static enum uavs_status build(struct uavs_builder *builder, const struct uavs_node *node)
 {
     struct uavs_module *barrier;
-    struct uavs_pairs *line = uavs_arena_alloc(builder->arena, 1, sizeof *line);
+    struct uavs_point_pairs *line = uavs_arena_alloc(builder->arena, 1, sizeof *line);
     UAVS_TRY(line ? uavs_build_world(builder, &uavs_hindrance_kind, node, &barrier)
                   : uavs_no_memory(builder->err));
     size_t fewest = uavs_setting(barrier, CLOSED) != 0 ? 3 : 2;

@@ -30,7 +30,7 @@ static const struct uavs_field fields[FIELDS] = {
 struct effector {
     const struct uavs_module *presence, *contacts;
     struct uavs_company targets;
-    struct uavs_pairs hit, disable;
+    struct uavs_point_pairs hit, disable;
 };
 
 /* The world's fields are its metrics. */
@@ -171,7 +171,7 @@ const struct uavs_kind uavs_outcomes_kind = {
 /* Has the group's motors, legs and antennas stop when a member is disabled. */
 static enum uavs_status expose(struct uavs_builder *builder, struct uavs_system *system)
 {
-    struct uavs_wire wire = {system, "presence.disabled", .feedback = true, .stock = true};
+    struct uavs_connection wire = {system, "presence.disabled", .feedback = true, .stock = true};
     for (size_t m = 0; m < system->nmodules; m++) {
         const struct uavs_module *module = system->modules[m];
         bool is_antenna = module->kind == &uavs_antenna_kind;

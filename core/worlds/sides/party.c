@@ -246,7 +246,7 @@ static const char *solid_on_way(const struct uavs_site *site, struct uavs_vec3 f
 static void check_route(struct uavs_builder *builder, const struct uavs_node *node,
                         const struct uavs_module *module, const struct uavs_vec3 *start_m)
 {
-    const struct uavs_pairs route = ((const struct uavs_walk *)module->setup)->route;
+    const struct uavs_point_pairs route = ((const struct uavs_walk *)module->setup)->route;
     const struct uavs_site *site = builder->model->graph.site;
     size_t nlegs =
         site && site->solids.nfaces > 0 ? route.count + (uavs_setting(module, LOOP) != 0) : 0;

@@ -7,7 +7,7 @@
 
 /* The setup of a party's module "walker". */
 struct uavs_walk {
-    struct uavs_pairs route;
+    struct uavs_point_pairs route;
     const struct uavs_module *contacts;  /* if it pursues */
     const struct uavs_module **barriers; /* in order of name; each one's setup is its uavs_pairs */
     size_t nbarriers;

@@ -43,12 +43,11 @@ static void release(struct uavs_guest *guest)
 static struct coders *coders_of(const struct uavs_self *video)
 {
     struct uavs_state *state = video->state;
-    for (struct uavs_guest *guest = state->guests; guest; guest = guest->next) {
-        if (guest->module == video->module) {
-            return (struct coders *)guest;
-        }
+    struct coders *coders = (struct coders *)uavs_find_guest(video);
+    if (coders) {
+        return coders;
     }
-    struct coders *coders = calloc(1, sizeof *coders);
+    coders = calloc(1, sizeof *coders);
     if (coders) {
         coders->guest =
             (struct uavs_guest){video->module, state, settle, forget, release, state->guests};

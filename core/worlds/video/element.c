@@ -1,5 +1,4 @@
 /* Builds a <video>: its world beside the flow's, and a coder at each end. */
-#include "model/elements.h"
 #include "worlds/camera/camera.h"
 #include "worlds/video/video.h"
 
@@ -75,7 +74,7 @@ static enum uavs_status take_rate(struct uavs_builder *builder, struct uavs_modu
 static enum uavs_status add_encoders(struct uavs_builder *builder, struct uavs_module *flow,
                                      struct uavs_module *video)
 {
-    const struct uavs_route *route = flow->setup;
+    const struct uavs_flow_setup *route = flow->setup;
     bool has_every = flow->values[FLOW_EVERY].given;
     for (size_t i = 0; i < route->nsenders; i++) {
         struct uavs_port *port = route->senders[i];
@@ -96,7 +95,7 @@ static enum uavs_status add_encoders(struct uavs_builder *builder, struct uavs_m
 static enum uavs_status add_decoders(struct uavs_builder *builder, const struct uavs_module *flow,
                                      struct uavs_module *video)
 {
-    const struct uavs_route *route = flow->setup;
+    const struct uavs_flow_setup *route = flow->setup;
     struct uavs_video_setup *setup = uavs_arena_alloc(builder->arena, 1, sizeof *setup);
     const struct uavs_module **decoders =
         uavs_arena_alloc(builder->arena, route->ninboxes, sizeof *decoders);
@@ -121,7 +120,7 @@ static enum uavs_status add_decoders(struct uavs_builder *builder, const struct 
 /* Tells the radio's checks what to expect: a mean frame, in equal packets. */
 static void foretell_load(const struct uavs_module *flow, const struct uavs_module *video)
 {
-    struct uavs_route *route = (struct uavs_route *)flow->setup;
+    struct uavs_flow_setup *route = (struct uavs_flow_setup *)flow->setup;
     double frame_bytes = uavs_setting(video, VIDEO_BITRATE) * uavs_setting(flow, FLOW_EVERY) / 8;
     route->more_messages = (int64_t)(frame_bytes / uavs_setting(video, VIDEO_PACKET));
     route->full_bytes = (int64_t)frame_bytes / (route->more_messages + 1);
@@ -146,9 +145,9 @@ static enum uavs_status build(struct uavs_builder *builder, const struct uavs_no
     UAVS_TRY(uavs_build_module(builder, system, kind->name, kind, node->where, &video));
     UAVS_TRY(uavs_configure(builder, video, node));
     /* The flow stays its system's first module, and the metrics of both bear its id. */
-    UAVS_TRY(
-        uavs_build_wire(builder, (struct uavs_wire){system, flow->id, video->id,
-                                                    .orders_only = true, .where = node->where}));
+    UAVS_TRY(uavs_build_wire(builder,
+                             (struct uavs_connection){system, flow->id, video->id,
+                                                      .orders_only = true, .where = node->where}));
     UAVS_TRY(add_encoders(builder, flow, video));
     UAVS_TRY(add_decoders(builder, flow, video));
     foretell_load(flow, video);

@@ -45,7 +45,7 @@ TEST(a_senseless_feed_is_explained)
     }
 }
 
-static const struct uavs_feed *feeds_of(const struct trial *trial)
+static const struct uavs_node_feed *feeds_of(const struct trial *trial)
 {
     return uavs_runner_model(trial->runner)->outsiders.troupe->feeds;
 }
@@ -72,10 +72,10 @@ TEST(ties_go_to_the_runs_outputs_then_to_nodes_then_to_its_inputs)
 static const char *unload(struct trial *trial, size_t feed, double stamp_s, const double *numbers,
                           size_t count)
 {
-    struct uavs_datum *datum = calloc(1, sizeof *datum + count * sizeof *numbers);
+    struct uavs_feed_message *datum = calloc(1, sizeof *datum + count * sizeof *numbers);
     require(datum);
-    *datum = (struct uavs_datum){.due_ns = uavs_ns(stamp_s) + feeds_of(trial)[feed].delay_ns,
-                                 .size = count * sizeof *numbers};
+    *datum = (struct uavs_feed_message){.due_ns = uavs_ns(stamp_s) + feeds_of(trial)[feed].delay_ns,
+                                        .size = count * sizeof *numbers};
     memcpy(datum->bytes, numbers, datum->size);
     const char *flaw = uavs_cargo_unload(&feeds_of(trial)[feed], datum, trial->state);
     free(datum);
@@ -88,7 +88,7 @@ static const char *unload(struct trial *trial, size_t feed, double stamp_s, cons
 /* In the last row of the first feed. */
 static double loaded(struct trial *trial, const char *column)
 {
-    const struct uavs_feed *feed = feeds_of(trial);
+    const struct uavs_node_feed *feed = feeds_of(trial);
     struct uavs_text rows = {0};
     uavs_cargo_load(feed, trial->state, &rows);
     int place = uavs_words_find(feed->columns, column);

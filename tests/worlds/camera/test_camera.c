@@ -102,7 +102,7 @@ static void expose(struct trial *trial, double exposure, double *grey, double *e
     struct uavs_self camera = trial_self(trial, "a", 0, "camera");
     uavs_put(&camera, trial_field(&camera, "exposure"), exposure);
     assert_ok(uavs_step(trial->state, &trial->err), &trial->err);
-    look(trial, UAVS_GREY, grey);
+    look(trial, UAVS_GREY_LEVELS, grey);
     look(trial, UAVS_EVENTS, events);
 }
 
@@ -152,7 +152,7 @@ TEST(the_pattern_is_fixed_to_the_ground)
                        "pitch='-90'") "</station>");
     for (uint32_t member = 0; member < 2; member++) {
         struct uavs_self camera = trial_self(&trial, "a", member, "camera");
-        require(uavs_camera_read(&camera, UAVS_GREY, grey[member]));
+        require(uavs_camera_read(&camera, UAVS_GREY_LEVELS, grey[member]));
     }
     for (int i = 0; i < PIXELS; i++) {
         moved += fabs(grey[1][i] - grey[0][i]);
@@ -172,7 +172,7 @@ TEST(a_copy_sees_the_same_and_looking_changes_nothing)
     trial_run_to(&trial, 1);
     struct uavs_state *copy = trial_copy_uncached(&trial);
     for (int tick = 0; tick < 5; tick++) {
-        look(&trial, UAVS_GREY, pixels);
+        look(&trial, UAVS_GREY_LEVELS, pixels);
         look(&trial, UAVS_DEPTH, pixels);
         assert_ok(uavs_step(trial.state, &trial.err), &trial.err);
         assert_ok(uavs_step(copy, &trial.err), &trial.err);
