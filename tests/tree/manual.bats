@@ -32,7 +32,8 @@ load ../support/common
 
 @test "the manual's scenarios are valid" {
     awk '/^    <scenario/ { file = "example" ++n ".xml" } file { print > file } /^    <\/scenario/ { file = "" }' \
-        "$ROOT"/man/uavs-{scenarios.5,navigation.7,radio.7,flocking.7,places.7,cameras.7,designs.7,nodes.7}.md
+        "$ROOT"/man/*.md
+    grep -l 'kind="smoother"' example*.xml | xargs rm # It needs its page's plug-in.
     uavs-scenario validate --strict example*.xml
 }
 
