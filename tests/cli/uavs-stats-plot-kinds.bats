@@ -190,7 +190,8 @@ same_rows() {
         TZ=EST5 LC_ALL=C uavs-stats "${arguments[@]}" --width single -o "second.$format"
         cmp "first.$format" "second.$format"
         uavs-stats "${arguments[@]}" --width single --script kept -o first.svg
-        run -0 env -C kept gnuplot -d first.gp
+        # In the C locale, gnuplot warns that it has no degree sign.
+        run -0 env -C kept LC_ALL=C.UTF-8 gnuplot -d first.gp
         [[ -z $output ]]
         cmp first.svg kept/first.svg
     done
