@@ -14,6 +14,7 @@
 #include "base/units.h"
 #include "cli/logs.h"
 #include "cli/tape.h"
+#include "telemetry/spool.h"
 
 static const char usage[] =
     "Usage: uavs-telemetry info [NAME=]LOG... [OPTION]...\n"
@@ -112,7 +113,7 @@ static enum uavs_status spool_input(struct cli *cli)
     }
     char *path = uavs_arena_printf(&cli->arena, "%s/uavs-XXXXXX", uavs_temp_folder());
     int fd = path ? mkstemp(path) : -1;
-    bool spooled = fd >= 0 && unlink(path) == 0 && uavs_copy_all(STDIN_FILENO, fd) &&
+    bool spooled = fd >= 0 && unlink(path) == 0 && uavs_spool(STDIN_FILENO, fd) &&
                    lseek(fd, 0, SEEK_SET) == 0 && dup2(fd, STDIN_FILENO) >= 0;
     if (!spooled) {
         uavs_error_add(&cli->err, false, UAVS_NOWHERE, "cannot copy standard input to %s: %s",

@@ -152,12 +152,28 @@ static void take_units_row(struct reader *reader)
     }
 }
 
-/* Where the numbers prove which mark is the decimal one, the other stands between thousands. */
-static void find_grouping(struct reader *reader)
+static bool is_reading(const struct reader *reader)
+{
+    const struct uavs_csv_unit *unit;
+    return !uavs_csv_is_comment(reader->grid.cells[0]) &&
+           !means(cell_of(reader, TIME), TIME, &unit);
+}
+
+static bool is_wanted(const struct reader *reader)
+{
+    return !reader->wanted || strcmp(cell_of(reader, SENDER), reader->wanted) == 0;
+}
+
+/* Counts the rows. Where the numbers prove which mark is the decimal one, the other stands between
+ * thousands. */
+static enum uavs_status look_over(struct reader *reader)
 {
     struct uavs_bookmark start = uavs_grid_tell(&reader->grid);
     bool points = false, commas = false;
-    while (uavs_grid_next(&reader->grid)) {
+    for (size_t nrows = 0; uavs_grid_next(&reader->grid);) {
+        if (is_wanted(reader) && ++nrows > MOST_ROWS) {
+            return refuse(reader, "it has more than %d rows; give each a longer time", MOST_ROWS);
+        }
         for (int column = 0; column < SENDER; column++) {
             const char *cell = cell_of(reader, column);
             int mark = strchr(cell, ':') ? 0 : uavs_csv_decimal_mark(cell);
@@ -167,6 +183,7 @@ static void find_grouping(struct reader *reader)
     }
     reader->grouping = (char)(points == commas ? 0 : points ? ',' : '.');
     uavs_grid_seek(&reader->grid, start);
+    return UAVS_OK;
 }
 
 static enum uavs_status check_marks(struct reader *reader, const char *cell)
@@ -256,9 +273,6 @@ static enum uavs_status read_row(struct reader *reader)
                                   "point, or put them in quotes");
         }
     }
-    if (reader->nrows == MOST_ROWS) {
-        return refuse(reader, "it has more than %d rows; give each a longer time", MOST_ROWS);
-    }
     int64_t time_ns;
     double loss, delay_s, rtt_s;
     UAVS_TRY(read_time(reader, &time_ns));
@@ -277,7 +291,7 @@ static enum uavs_status read_row(struct reader *reader)
 static enum uavs_status meet_sender(struct reader *reader, bool *takes)
 {
     const char *sender = cell_of(reader, SENDER);
-    *takes = !reader->wanted || strcmp(sender, reader->wanted) == 0;
+    *takes = is_wanted(reader);
     if (reader->taken && strcmp(sender, reader->taken) == 0) {
         return UAVS_OK;
     }
@@ -302,11 +316,9 @@ static enum uavs_status read_table(struct reader *reader)
     }
     UAVS_TRY(check_columns(reader));
     take_units_row(reader);
-    find_grouping(reader);
+    UAVS_TRY(look_over(reader));
     while (uavs_grid_next(&reader->grid)) {
-        const struct uavs_csv_unit *unit;
-        bool takes = !uavs_csv_is_comment(reader->grid.cells[0]) &&
-                     !means(cell_of(reader, TIME), TIME, &unit);
+        bool takes = is_reading(reader);
         UAVS_TRY(takes ? meet_sender(reader, &takes) : UAVS_OK);
         UAVS_TRY(takes ? read_row(reader) : UAVS_OK);
     }
@@ -329,12 +341,12 @@ enum uavs_status uavs_link_trace_attach(struct uavs_spec *spec, struct uavs_node
                                         struct uavs_error *err)
 {
     const uint8_t *bytes = (const uint8_t *)resource->bytes;
-    if (resource->size > 0 && !uavs_grid_sniff(bytes, resource->size)) {
-        return uavs_fail(err, UAVS_EINPUT, UAVS_IN_FILE(file), "a trace must be text; %s",
-                         uavs_tlog_sniff(bytes, resource->size)
-                             ? "make one from this tlog with `uavs-telemetry link`"
-                             : "save it as CSV");
+    if (!uavs_grid_sniff(bytes, resource->size) && uavs_tlog_sniff(bytes, resource->size)) {
+        return uavs_fail(
+            err, UAVS_EINPUT, UAVS_IN_FILE(file),
+            "a trace must be text; make one from this tlog with `uavs-telemetry link`");
     }
+    UAVS_TRY(uavs_grid_check(file, "a trace", resource->bytes, resource->size, err));
     struct uavs_stream stream;
     enum uavs_status status = uavs_stream_open_bytes(&stream, bytes, resource->size, err);
     if (status == UAVS_OK) {

@@ -1,9 +1,9 @@
 #include "scenarios/mission.h"
 
-#include <iconv.h>
 #include <string.h>
 #include <strings.h>
 
+#include "base/encoding.h"
 #include "scenarios/mavlink.h"
 
 /* Beyond this the flat world is no longer true to a few metres (base/geodesy.h). */
@@ -27,52 +27,32 @@ enum uavs_status uavs_mission_add(struct uavs_mission *mission, struct uavs_miss
     return UAVS_OK;
 }
 
-/* Windows' editors and shells save UTF-16. Gives NULL if the bytes are not that. */
-static const char *from_utf16(struct uavs_arena *arena, const char *bytes, size_t *size)
-{
-    size_t room = 2 * *size;
-    char *text = uavs_arena_alloc(arena, room + 1, 1);
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    if ((intptr_t)converter == -1) {
-        return NULL;
-    }
-    char *in = (char *)bytes;
-    char *out = text;
-    bool converted = text && iconv(converter, &in, size, &out, &room) != (size_t)-1;
-    iconv_close(converter);
-    *size = converted ? (size_t)(out - text) : 0;
-    return converted ? text : NULL;
-}
-
 static bool starts_with(const char *text, const char *start)
 {
     return strncasecmp(text, start, strlen(start)) == 0;
 }
 
-static enum uavs_status read_by_content(struct uavs_mission *mission, const char *text, size_t size,
-                                        struct uavs_error *err)
+static enum uavs_status read_by_content(struct uavs_mission *mission, const char *bytes,
+                                        size_t size, struct uavs_error *err)
 {
-    static const char utf8_mark[] = "\xef\xbb\xbf";
     struct uavs_where where = UAVS_IN_FILE(mission->file);
-    if (starts_with(text, "\xff\xfe") || starts_with(text, "\xfe\xff")) {
-        text = from_utf16(&mission->arena, text, &size);
-    }
-    if (text && strlen(text) == size) {
-        text += starts_with(text, utf8_mark) ? strlen(utf8_mark) : 0;
+    const char *text = uavs_decoded(&mission->arena, bytes, size);
+    if (text) {
         const char *first = text + strspn(text, " \t\r\n");
         if (!*first) {
             return uavs_fail(err, UAVS_EINPUT, where, "the mission file is empty; save it again");
         }
-        if (*first == '{') {
+        if (*first == '{' && first[1] != '\\') {
             return uavs_qgc_plan_read(mission, text, err);
         }
         if (*first == '#' || starts_with(first + (*first == '"'), "QGC")) {
             return uavs_wpl_read(mission, text, err);
         }
     }
-    return uavs_fail(err, UAVS_EINPUT, where,
-                     "this is not a mission; give a QGroundControl .plan, or a list of waypoints "
-                     "whose first line is QGC WPL 110");
+    return uavs_fail(err, UAVS_EINPUT, where, "this is not a mission; %s",
+                     uavs_format_remedy(bytes, size,
+                                        "give a QGroundControl .plan, or a list of waypoints "
+                                        "whose first line is QGC WPL 110"));
 }
 
 static bool has_place(const struct uavs_mission_item *item)

@@ -1,6 +1,7 @@
 /* Reads the files that elements name: missions, radio traces, policies, scripts, roles and maps. */
 #include <string.h>
 
+#include "base/encoding.h"
 #include "extend/lua/script.h"
 #include "extend/nodes/troupe.h"
 #include "extend/policy.h"
@@ -106,9 +107,26 @@ static enum uavs_status read_policy(struct uavs_loader *loader, struct uavs_node
     return UAVS_OK;
 }
 
+static enum uavs_status read_lua_file(struct uavs_loader *loader, const struct uavs_node *node,
+                                      const char *written, struct uavs_lua_source *source)
+{
+    struct uavs_resource file;
+    UAVS_TRY(fetch_named(loader, node, written, &source->path, &file));
+    const char *text = uavs_decoded(&loader->spec->arena, file.bytes, file.size);
+    const char *remedy = uavs_format_remedy(file.bytes, file.size, NULL);
+    if (!text || remedy) {
+        return uavs_fail(loader->err, UAVS_EINPUT, UAVS_IN_FILE(source->path),
+                         "this is not Lua's source; %s",
+                         remedy ? remedy : "give text, and no compiled code");
+    }
+    source->name = file.name;
+    source->text = text + (*text == '#' ? strcspn(text, "\r\n") : 0);
+    source->size = strlen(source->text);
+    return UAVS_OK;
+}
+
 static enum uavs_status read_script(struct uavs_loader *loader, struct uavs_node *node)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
     const struct uavs_lua_source *inside = node->asset;
     struct uavs_lua_source *source = uavs_arena_alloc(&loader->spec->arena, 1, sizeof *source);
     const char *written;
@@ -123,15 +141,7 @@ static enum uavs_status read_script(struct uavs_loader *loader, struct uavs_node
         *source = *inside;
         source->name = file_of(loader, node)->name;
     } else {
-        struct uavs_resource resource;
-        UAVS_TRY(fetch_named(loader, node, written, &source->path, &resource));
-        size_t skipped = strncmp(resource.bytes, byte_order_mark, strlen(byte_order_mark)) == 0
-                             ? strlen(byte_order_mark)
-                             : 0;
-        skipped += resource.bytes[skipped] == '#' ? strcspn(resource.bytes + skipped, "\r\n") : 0;
-        source->name = resource.name;
-        source->text = resource.bytes + skipped;
-        source->size = resource.size - skipped;
+        UAVS_TRY(read_lua_file(loader, node, written, source));
     }
     node->asset = source;
     return UAVS_OK;

@@ -11,6 +11,7 @@
 #include "analysis/listing.h"
 #include "base/file.h"
 #include "store/recipe.h"
+#include "telemetry/spool.h"
 
 static bool is_hdf5(int fd)
 {
@@ -30,7 +31,7 @@ static enum uavs_status inspect(struct uavs_compared_flight *flight, int fd, str
     }
     if (standard || (fstat(fd, &about) == 0 && S_ISFIFO(about.st_mode))) {
         const char *name = standard ? "stdin" : uavs_base_name(flight->log.path);
-        if (!uavs_scratch_open(&flight->scratch, name) || !uavs_copy_all(fd, flight->scratch.fd)) {
+        if (!uavs_scratch_open(&flight->scratch, name) || !uavs_spool(fd, flight->scratch.fd)) {
             return uavs_scratch_failure(flight->source, err);
         }
         flight->log.path = flight->scratch.path;

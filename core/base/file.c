@@ -34,8 +34,10 @@ enum uavs_status uavs_file_read(const char *path, size_t most_bytes, struct uavs
                                 struct uavs_text *contents, struct uavs_error *err)
 {
     int fd = uavs_is_standard(path) ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
-    ssize_t got = -1;
-    size_t total = 0;
+    struct stat about;
+    bool is_sized = fd >= 0 && fstat(fd, &about) == 0 && S_ISREG(about.st_mode);
+    ssize_t got = fd >= 0 ? 0 : -1;
+    size_t total = is_sized && (size_t)about.st_size > most_bytes ? (size_t)about.st_size : 0;
     char block[BLOCK_BYTES];
     while (fd >= 0 && total <= most_bytes && (got = read_some(fd, block, sizeof block)) > 0) {
         uavs_text_bytes(contents, block, (size_t)got);

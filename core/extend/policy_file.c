@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/encoding.h"
 #include "base/nearest.h"
 #include "base/text.h"
 #include "extend/policy.h"
@@ -158,9 +159,14 @@ enum uavs_status uavs_policy_read(const struct uavs_resource *resource, const ch
                                   struct uavs_arena *arena, const struct uavs_policy **policy,
                                   struct uavs_error *err)
 {
+    const char *text = uavs_decoded(arena, resource->bytes ? resource->bytes : "", resource->size);
+    const char *remedy = uavs_format_remedy(resource->bytes, resource->size, NULL);
+    if (!text || remedy) {
+        return uavs_fail(err, UAVS_EINPUT, UAVS_IN_FILE(path), "this policy is not JSON; %s",
+                         remedy ? remedy : "export it as uavs-learning(7) describes");
+    }
     json_error_t fault;
-    json_t *top = json_loadb(resource->bytes ? resource->bytes : "", resource->size,
-                             JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &fault);
+    json_t *top = json_loads(text, JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &fault);
     if (!top) {
         return uavs_fail(err, UAVS_EINPUT, ((struct uavs_where){path, fault.line}),
                          "this policy is not JSON: %s; export it as uavs-learning(7) describes",

@@ -2,6 +2,7 @@
 #ifndef UAVS_TELEMETRY_ASSEMBLY_H
 #define UAVS_TELEMETRY_ASSEMBLY_H
 
+#include "base/index.h"
 #include "telemetry/intake.h"
 
 /* Where and when a log starts, in its own terms, as the survey finds it. */
@@ -43,6 +44,7 @@ struct uavs_draft {
 struct uavs_drafts {
     struct uavs_draft **all;
     size_t count;
+    struct uavs_index by_id; /* where "" stands for none */
 };
 
 enum { UAVS_MAX_DROP_KINDS = 24 };
@@ -63,7 +65,6 @@ struct uavs_assembly {
     bool surveying;
     struct uavs_log_start start;
     struct uavs_drafts surveyed, drafts;
-    size_t recent_draft;
     struct uavs_drop drops[UAVS_MAX_DROP_KINDS];
     size_t ndrops;
     /* From uavs_swarm_align(). */
@@ -80,6 +81,7 @@ struct uavs_swarm {
     bool keeps; /* reports, items and events stay in the tracks */
     struct uavs_report_sink sink;
     size_t started_tracks;
+    struct uavs_index names; /* of those */
 };
 
 /* Settles what waits for the end of a log, and warns of what was dropped. */

@@ -28,13 +28,16 @@ static struct uavs_track *add_track(struct uavs_intake *intake, const char *id)
     struct uavs_arena *scratch = &assembly->swarm->scratch;
     if (drafts->count == MAX_VEHICLES) {
         uavs_error_add(intake->err, false, UAVS_IN_FILE(intake->log->path),
-                       "more than %d vehicles; check which column names them", MAX_VEHICLES);
+                       "it has more than the limit of %d vehicles; check which column names them",
+                       MAX_VEHICLES);
         return NULL;
     }
     struct uavs_draft *draft = uavs_arena_alloc(scratch, 1, sizeof *draft);
     const char *copy = id ? uavs_arena_text(intake->arena, id) : NULL;
     struct uavs_draft **slot = NULL;
-    if (!draft || (id && !copy) || !(slot = UAVS_APPEND(scratch, drafts->all, drafts->count))) {
+    if (!draft || (id && !copy) ||
+        !uavs_index_put(scratch, &drafts->by_id, copy ? copy : "", drafts->count) ||
+        !(slot = UAVS_APPEND(scratch, drafts->all, drafts->count))) {
         (void)uavs_no_memory(intake->err);
         return NULL;
     }
@@ -46,22 +49,14 @@ static struct uavs_track *add_track(struct uavs_intake *intake, const char *id)
                                        .battery_mah = NAN};
     draft->home.from.x = draft->waypoint.from.x = NAN;
     *slot = draft;
-    assembly->recent_draft = drafts->count - 1;
     return &draft->track;
 }
 
 struct uavs_track *uavs_intake_track(struct uavs_intake *intake, const char *id)
 {
-    /* The search starts at the last one found, as vehicles come in runs or take turns. */
-    struct uavs_assembly *assembly = intake->assembly;
-    for (size_t i = 0; i < assembly->drafts.count; i++) {
-        size_t at = (assembly->recent_draft + i) % assembly->drafts.count;
-        if (uavs_same_text(assembly->drafts.all[at]->track.id, id)) {
-            assembly->recent_draft = at;
-            return &assembly->drafts.all[at]->track;
-        }
-    }
-    return add_track(intake, id);
+    const struct uavs_drafts *drafts = &intake->assembly->drafts;
+    size_t place = uavs_index_find(&drafts->by_id, id ? id : "");
+    return place != SIZE_MAX ? &drafts->all[place]->track : add_track(intake, id);
 }
 
 static bool is_log_time(int64_t time_ns)

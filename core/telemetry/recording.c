@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/encoding.h"
 #include "base/file.h"
 #include "telemetry/feed.h"
 
@@ -15,30 +16,6 @@ static enum uavs_status check_stream(const struct uavs_assembly *assembly, struc
                          strerror(assembly->stream.failure));
     }
     return UAVS_OK;
-}
-
-/* What to do about a file that holds something other than a log that we read. */
-static const char *remedy(const uint8_t *head, size_t size)
-{
-    static const struct {
-        const char *magic, *remedy;
-    } others[] = {
-        {"\x1f\x8b", "it is compressed, so pipe it through zcat"},
-        {"\xfd"
-         "7zXZ",
-         "it is compressed, so pipe it through xzcat"},
-        {"\x28\xb5\x2f\xfd", "it is compressed, so pipe it through zstdcat"},
-        {"PK\x03\x04", "it is an archive or a spreadsheet, so unpack it or save it as CSV"},
-        {"ULogEnc", "it is encrypted, so decrypt it first"},
-        {"#ROSBAG", "it is a ROS bag, so export a topic as CSV"},
-    };
-    for (size_t i = 0; i < UAVS_COUNT(others); i++) {
-        size_t length = strlen(others[i].magic);
-        if (size >= length && memcmp(head, others[i].magic, length) == 0) {
-            return others[i].remedy;
-        }
-    }
-    return "give a ULog, a .tlog, a DataFlash log or a table of times and positions";
 }
 
 static enum uavs_status identify(struct uavs_assembly *assembly, struct uavs_error *err)
@@ -52,8 +29,11 @@ static enum uavs_status identify(struct uavs_assembly *assembly, struct uavs_err
     size = size < UAVS_SNIFF_BYTES ? size : UAVS_SNIFF_BYTES;
     assembly->format = uavs_format_of(assembly->stream.at, size);
     if (!assembly->format) {
-        return uavs_fail(err, UAVS_EINPUT, at, "not a flight log of a known format; %s",
-                         remedy(assembly->stream.at, size));
+        return uavs_fail(
+            err, UAVS_EINPUT, at, "not a flight log of a known format; %s",
+            uavs_format_remedy(
+                assembly->stream.at, size,
+                "give a ULog, a .tlog, a DataFlash log or a table of times and positions"));
     }
     if (assembly->log->map && !assembly->format->takes_map) {
         return uavs_fail(err, UAVS_EINPUT, at, "a %s log has no columns to map; leave out --map",

@@ -1,6 +1,7 @@
 #include "telemetry/stream.h"
 
 #include "base/file.h"
+#include "telemetry/spool.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -20,7 +21,7 @@ static enum uavs_status spool(struct uavs_stream *stream, const char *path, stru
         return uavs_no_memory(err);
     }
     int copy = mkostemp(pattern, O_CLOEXEC);
-    bool copied = copy >= 0 && unlink(pattern) == 0 && uavs_copy_all(stream->fd, copy);
+    bool copied = copy >= 0 && unlink(pattern) == 0 && uavs_spool(stream->fd, copy);
     int cause = errno;
     free(pattern);
     close(stream->fd);

@@ -103,15 +103,22 @@ void uavs_swarm_align(struct uavs_swarm *swarm, const struct uavs_geodetic *orig
     }
 }
 
-/* How many of a log's vehicles have a position, or how many of those have `id`. */
-static size_t count_vehicles(const struct uavs_assembly *assembly, const char *id)
+static bool has_several_vehicles(const struct uavs_assembly *assembly)
 {
-    size_t count = 0;
-    for (size_t i = 0; i < assembly->surveyed.count; i++) {
-        const struct uavs_track *track = &assembly->surveyed.all[i]->track;
-        count += track->summary.samples > 0 && (!id || (track->id && strcmp(track->id, id) == 0));
+    size_t placed = 0;
+    for (size_t i = 0; i < assembly->surveyed.count && placed < 2; i++) {
+        placed += assembly->surveyed.all[i]->track.summary.samples > 0;
     }
-    return count;
+    return placed > 1;
+}
+
+/* An autopilot's log tells its one vehicle's id only later, so the index lacks that. */
+static bool has_vehicle(const struct uavs_assembly *assembly, const char *id)
+{
+    const struct uavs_drafts *drafts = &assembly->surveyed;
+    size_t place = drafts->count == 1 ? 0 : uavs_index_find(&drafts->by_id, id);
+    const struct uavs_track *track = place != SIZE_MAX ? &drafts->all[place]->track : NULL;
+    return track && track->summary.samples > 0 && track->id && strcmp(track->id, id) == 0;
 }
 
 static bool id_is_shared(const struct uavs_assembly *assembly, const char *id)
@@ -119,7 +126,7 @@ static bool id_is_shared(const struct uavs_assembly *assembly, const char *id)
     for (size_t i = 0; i < assembly->swarm->nlogs; i++) {
         const struct uavs_assembly *other = &assembly->swarm->logs[i];
         const char *name = other->log->name;
-        if (other != assembly && (name ? strcmp(name, id) == 0 : count_vehicles(other, id) > 0)) {
+        if (other != assembly && (name ? strcmp(name, id) == 0 : has_vehicle(other, id))) {
             return true;
         }
     }
@@ -133,14 +140,8 @@ static bool name_is_taken(const struct uavs_assembly *assembly, const char *name
         if (other != assembly && other->log->name && strcmp(other->log->name, name) == 0) {
             return true;
         }
-        for (size_t k = 0; k < other->drafts.count; k++) {
-            const char *given = other->drafts.all[k]->track.name;
-            if (given && strcmp(given, name) == 0) {
-                return true;
-            }
-        }
     }
-    return false;
+    return uavs_index_find(&assembly->swarm->names, name) != SIZE_MAX;
 }
 
 static const char *natural_name(const struct uavs_assembly *assembly,
@@ -155,7 +156,7 @@ static const char *natural_name(const struct uavs_assembly *assembly,
     const char *dot = strrchr(track->file, '.');
     size_t stem = dot && dot != track->file ? (size_t)(dot - track->file) : strlen(track->file);
     name = name ? name : uavs_arena_bytes(arena, track->file, stem);
-    if (name && id && count_vehicles(assembly, NULL) > 1) {
+    if (name && id && has_several_vehicles(assembly)) {
         return uavs_arena_printf(arena, "%s-%s", name, id);
     }
     return name;
@@ -175,5 +176,5 @@ bool uavs_swarm_enrol(struct uavs_assembly *assembly, struct uavs_track *track)
     }
     track->name = name;
     track->number = assembly->swarm->started_tracks++;
-    return name != NULL;
+    return name && uavs_index_put(&assembly->swarm->scratch, &assembly->swarm->names, name, 0);
 }

@@ -1,4 +1,6 @@
 /* An ESRI ASCII grid: lines of a key and a number, and then the cells by row from the north. */
+#include <string.h>
+
 #include "scenarios/maps/raster.h"
 
 enum { COLUMNS, ROWS, WEST_EDGE, SOUTH_EDGE, WEST, SOUTH, CELL, DX, DY, NO_DATA, KEYS };
@@ -77,11 +79,20 @@ enum uavs_status uavs_esri_read(struct uavs_raster *raster, const struct uavs_ma
     UAVS_TRY(read_header(&scanner, source, header));
     UAVS_TRY(lay_out(raster, source, header, scanner.line));
     size_t count = 0, ncells = raster->columns * raster->rows;
+    bool has_point = false, has_comma = false;
     for (bool more = scanner.length > 0; more; more = next_word(&scanner), count++) {
         double height_m;
         if (!read_number(&scanner, &height_m)) {
             return uavs_source_fail(source, scanner.line,
                                     "\"%.*s\" is not a height; give numbers, with spaces between",
+                                    UAVS_SCANNED(&scanner));
+        }
+        has_point = has_point || memchr(scanner.word, '.', (size_t)scanner.length);
+        has_comma = has_comma || memchr(scanner.word, ',', (size_t)scanner.length - 1);
+        if (has_point && has_comma) {
+            return uavs_source_fail(source, scanner.line,
+                                    "by \"%.*s\" the heights have both points and commas; use one "
+                                    "decimal mark, and none between thousands",
                                     UAVS_SCANNED(&scanner));
         }
         if (count < ncells) {

@@ -219,6 +219,9 @@ enum uavs_status uavs_geojson_read(struct uavs_estate *estate, struct uavs_crs *
 {
     json_error_t fault = {0};
     json_t *root = parse(text, &fault);
+    if (!root && !*fault.text) { /* Jansson says nothing when memory runs out. */
+        return uavs_no_memory(source->err);
+    }
     if (!root) {
         return uavs_source_fail(source, fault.line > 0 ? fault.line : 0,
                                 "malformed JSON: %s; mend it, or export it again as UTF-8 GeoJSON",

@@ -20,7 +20,10 @@ enum uavs_status uavs_raster_allot(struct uavs_raster *raster, const struct uavs
     raster->rows = (size_t)rows;
     raster->cells_m =
         uavs_arena_alloc(source->arena, raster->columns * raster->rows, sizeof *raster->cells_m);
-    return raster->cells_m ? UAVS_OK : uavs_no_memory(source->err);
+    return raster->cells_m ? UAVS_OK
+                           : uavs_fail(source->err, UAVS_ENOMEM, UAVS_IN_FILE(source->path),
+                                       "out of memory for a grid of %zu by %zu cells; crop it",
+                                       raster->columns, raster->rows);
 }
 
 /* Reads a letter for the sign and then digits, as in "S07". NaN for anything else. */

@@ -1,10 +1,9 @@
 #include "scenarios/maps/source.h"
 
-#include <iconv.h>
-#include <stdint.h>
 #include <string.h>
 #include <strings.h>
 
+#include "base/encoding.h"
 #include "base/units.h"
 
 static bool starts_with(const struct uavs_map_source *source, const char *magic)
@@ -20,35 +19,14 @@ enum uavs_status uavs_source_check(const struct uavs_map_source *source)
     if (starts_with(source, "PK\3\4") || starts_with(source, "\x1f\x8b\x08")) {
         return uavs_source_fail(source, 0, "the file is a zip or gzip archive; unpack it first");
     }
-    return UAVS_OK;
-}
-
-/* NULL if it is not UTF-16 after all. */
-static char *from_utf16(const struct uavs_map_source *source)
-{
-    size_t left = source->size, room = 2 * left;
-    char *text = uavs_arena_alloc(source->arena, room + 1, 1);
-    char *in = (char *)source->bytes, *out = text;
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    if ((intptr_t)converter == -1) {
-        return NULL;
-    }
-    bool done = text && iconv(converter, &in, &left, &out, &room) != (size_t)-1;
-    iconv_close(converter);
-    return done ? text : NULL;
+    const char *remedy = uavs_format_remedy(source->bytes, source->size, NULL);
+    return remedy ? uavs_source_fail(source, 0, "the file is no map; %s", remedy) : UAVS_OK;
 }
 
 enum uavs_status uavs_source_text(const struct uavs_map_source *source, const char *wanted,
                                   const char **text)
 {
-    static const char mark[] = "\xef\xbb\xbf";
-    if (starts_with(source, "\xff\xfe") || starts_with(source, "\xfe\xff")) {
-        *text = from_utf16(source);
-    } else if (strlen(source->bytes) == source->size) {
-        *text = source->bytes + (starts_with(source, mark) ? strlen(mark) : 0);
-    } else {
-        *text = NULL;
-    }
+    *text = uavs_decoded(source->arena, source->bytes, source->size);
     return *text ? UAVS_OK
                  : uavs_source_fail(source, 0, "the file's format is not known; give %s", wanted);
 }

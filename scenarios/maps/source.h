@@ -16,7 +16,7 @@ struct uavs_map_source {
 #define uavs_source_fail(source, line, ...) \
     uavs_fail((source)->err, UAVS_EINPUT, ((struct uavs_where){(source)->path, line}), __VA_ARGS__)
 
-/* Refuses a file that is empty, or an archive. */
+/* Refuses a file that is empty, or plainly no map. */
 enum uavs_status uavs_source_check(const struct uavs_map_source *source);
 
 /* Gives the contents as text, without a byte order mark, from UTF-8 or UTF-16. `wanted` names the

@@ -48,10 +48,9 @@ const struct uavs_lua_source *uavs_lua_locate(const struct uavs_script *script, 
 void uavs_lua_compile(lua_State *lua, const struct uavs_lua_chunk *chunk)
 {
     const struct uavs_lua_source *source = chunk->source;
-    if (source->text[0] == LUA_SIGNATURE[0] || source->text[0] == '\xff' ||
-        source->text[0] == '\xfe') {
+    if (source->text[0] == LUA_SIGNATURE[0]) {
         uavs_machine_fault(uavs_machine_of(lua), chunk->line_zero + 1,
-                           "this is compiled code or UTF-16; give Lua's source, saved as UTF-8");
+                           "this is compiled code; give Lua's source");
         uavs_lua_halt(lua, "%s", uavs_machine_of(lua)->fault);
     }
     if (luaL_loadbufferx(lua, source->text, source->size, chunk->label, "t") != LUA_OK) {

@@ -11,7 +11,7 @@
 
 #define DIGITS "0123456789"
 
-enum { GROUP_DIGITS = 3, SIXTY = 60 };
+enum { GROUP_DIGITS = 3, SIXTY = 60, TM_EPOCH = 1900, FIRST_YEAR = 1970, LAST_YEAR = 2100 };
 
 /* Half of what an int64_t holds, so that two times can be subtracted. It is the year 2115. */
 static const double MOST_NS = 4.6e18;
@@ -60,8 +60,9 @@ static bool is_digit(char letter)
 
 struct uavs_csv_key uavs_csv_key(const char *name, size_t length)
 {
-    static const char *const signs[][2] = {
-        {"%", "percent"}, {"°", "deg"}, {"\u00b5", "u"}, {"\u03bc", "u"}};
+    /* The last two are the degree and micro signs of Windows' code pages. */
+    static const char *const signs[][2] = {{"%", "percent"}, {"°", "deg"},    {"\u00b5", "u"},
+                                           {"\u03bc", "u"},  {"\xb0", "deg"}, {"\xb5", "u"}};
     const size_t longest_sign = sizeof "percent";
     struct uavs_csv_key key = {""};
     size_t used = 0;
@@ -70,7 +71,8 @@ struct uavs_csv_key uavs_csv_key(const char *name, size_t length)
         if (is_digit(name[i]) || (lower >= 'a' && lower <= 'z')) {
             key.text[used++] = lower;
         }
-        for (size_t s = 0; s < UAVS_COUNT(signs); s++) {
+        bool continues = i > 0 && (name[i - 1] & 0x80) && (name[i] & 0xc0) == 0x80; /* in UTF-8 */
+        for (size_t s = 0; s < UAVS_COUNT(signs) && !continues; s++) {
             if (starts_with(name + i, signs[s][0])) {
                 memcpy(key.text + used, signs[s][1], strlen(signs[s][1]));
                 used += strlen(signs[s][1]);
@@ -216,21 +218,44 @@ static bool take(const char **at, size_t least, size_t most, const char *after, 
     return true;
 }
 
-static bool take_date(const char **at, int64_t *unix_s)
+/* False for a day that does not exist. */
+static bool count_seconds(struct tm date, int64_t *unix_s)
 {
-    enum { TM_EPOCH = 1900, FIRST_YEAR = 1970, LAST_YEAR = 2100 };
+    struct tm normal = date;
+    *unix_s = timegm(&normal);
+    return normal.tm_mon == date.tm_mon && normal.tm_mday == date.tm_mday;
+}
+
+/* With the year first, and the letter that parts it from the time. */
+static bool take_numbered_date(const char **at, struct tm *date)
+{
     const char *rest = *at;
     int year;
     int month;
     int day;
-    if (!take(&rest, 4, 4, "-/.", &year) || !take(&rest, 1, 2, "-/.", &month) ||
-        !take(&rest, 1, 2, "Tt _", &day) || year < FIRST_YEAR || year > LAST_YEAR) {
+    if (!take(&rest, 4, 4, "-/.:", &year) || !take(&rest, 1, 2, "-/.:", &month) ||
+        !take(&rest, 1, 2, "Tt _,", &day)) {
         return false;
     }
-    struct tm date = {.tm_year = year - TM_EPOCH, .tm_mon = month - 1, .tm_mday = day};
-    *unix_s = timegm(&date);
+    *date = (struct tm){.tm_year = year - TM_EPOCH, .tm_mon = month - 1, .tm_mday = day};
     *at = rest;
-    return date.tm_mon == month - 1 && date.tm_mday == day;
+    return true;
+}
+
+/* With the month's English name, as MATLAB, spreadsheets and web servers write it. */
+static bool take_spelt_date(const char **at, struct tm *date)
+{
+    static const char *const formats[] = {"%d %b %Y", "%d-%b-%Y", "%b %d %Y", "%b %d, %Y",
+                                          "%a, %d %b %Y"};
+    for (size_t i = 0; i < UAVS_COUNT(formats) && strchr(*at, ' '); i++) {
+        *date = (struct tm){0};
+        const char *rest = strptime(*at, formats[i], date);
+        if (rest && (*rest == ' ' || *rest == ',')) {
+            *at = rest + 1;
+            return true;
+        }
+    }
+    return false;
 }
 
 static bool take_time_of_day(const char **at, int64_t *time_ns)
@@ -284,12 +309,16 @@ enum uavs_csv_clock uavs_csv_clock_ns(const char *cell, int64_t *time_ns)
     int64_t date_s = 0;
     int64_t ahead_s;
     const char *at = cell;
-    bool dated = take_date(&at, &date_s);
-    if (!dated && at != cell) {
+    struct tm date;
+    bool dated = take_numbered_date(&at, &date) || take_spelt_date(&at, &date);
+    if (dated && (date.tm_year < FIRST_YEAR - TM_EPOCH || date.tm_year > LAST_YEAR - TM_EPOCH)) {
+        dated = false; /* an unset clock, whose time of day may still run */
+    } else if (dated && !count_seconds(date, &date_s)) {
         return UAVS_CSV_NO_CLOCK;
     }
-    size_t other_date = dated ? 0 : strspn(at, DIGITS "/.-");
-    at += at[other_date] == ' ' ? other_date + 1 : 0;
+    size_t other_date = dated ? 0 : strspn(at, DIGITS "/.-,");
+    at += at[other_date] == ' ' ? other_date : 0;
+    at += strspn(at, " ");
     if (!take_time_of_day(&at, time_ns) || !read_zone(at, &ahead_s)) {
         return UAVS_CSV_NO_CLOCK;
     }

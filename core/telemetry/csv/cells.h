@@ -60,7 +60,7 @@ bool uavs_csv_count_ns(const char *cell, char grouping, const struct uavs_csv_un
 enum uavs_csv_clock {
     UAVS_CSV_NO_CLOCK,
     UAVS_CSV_TIME_OF_DAY, /* 12:30:05.2, alone or after a date whose order is unknown */
-    UAVS_CSV_UNIX_TIME,   /* ISO 8601; UTC unless it has an offset */
+    UAVS_CSV_UNIX_TIME,   /* ISO 8601, or with the month by name; UTC unless it has an offset */
 };
 enum uavs_csv_clock uavs_csv_clock_ns(const char *cell, int64_t *time_ns);
 

@@ -12,27 +12,8 @@ enum {
     LOW_SURROGATE = 0xdc00,
     SURROGATE_BITS = 10,
     SECOND_PLANE = 0x10000,
-    BYTE_ORDER_MARK = 0xfeff,
+    KIBIBYTE = 1024,
 };
-
-static const char utf8_mark[] = "\xef\xbb\xbf";
-
-/* Without a byte-order mark, UTF-16 shows by the zero halves of its ASCII letters. */
-static enum uavs_encoding encoding_of(const uint8_t *head, size_t size)
-{
-    if (size < 2 * (size_t)UTF16_BYTES) {
-        return UAVS_BYTES;
-    }
-    if ((head[0] | head[1] << 8) == BYTE_ORDER_MARK ||
-        (head[0] && !head[1] && head[2] && !head[3])) {
-        return UAVS_UTF16_LITTLE;
-    }
-    if ((head[1] | head[0] << 8) == BYTE_ORDER_MARK ||
-        (!head[0] && head[1] && !head[2] && head[3])) {
-        return UAVS_UTF16_BIG;
-    }
-    return UAVS_BYTES;
-}
 
 static uint32_t unit_at(enum uavs_encoding encoding, const uint8_t *at)
 {
@@ -45,7 +26,8 @@ static uint32_t unit_at(enum uavs_encoding encoding, const uint8_t *at)
 bool uavs_grid_sniff(const uint8_t *head, size_t size)
 {
     const size_t looked_at = 128; /* few, as a crash can leave zeros further on */
-    enum uavs_encoding encoding = encoding_of(head, size);
+    size_t mark_bytes;
+    enum uavs_encoding encoding = uavs_encoding_of(head, size, &mark_bytes);
     size_t step = encoding == UAVS_BYTES ? 1 : UTF16_BYTES;
     for (size_t i = 0; i + step <= size && i < looked_at; i += step) {
         uint32_t code = unit_at(encoding, head + i);
@@ -53,20 +35,41 @@ bool uavs_grid_sniff(const uint8_t *head, size_t size)
             return false;
         }
     }
-    return size > 0;
+    return size > 0 && !uavs_format_remedy(head, size, NULL);
+}
+
+enum uavs_status uavs_grid_refuse_line(struct uavs_where where, struct uavs_error *err)
+{
+    return uavs_fail(err, UAVS_EINPUT, where,
+                     "the line is longer than the limit of %d KiB; give each row a line, and leave "
+                     "out the columns that are not needed",
+                     UAVS_STREAM_WINDOW / KIBIBYTE);
+}
+
+enum uavs_status uavs_grid_check(const char *file, const char *what, const char *bytes, size_t size,
+                                 struct uavs_error *err)
+{
+    if (size > 0 && !uavs_grid_sniff((const uint8_t *)bytes, size)) {
+        return uavs_fail(err, UAVS_EINPUT, UAVS_IN_FILE(file), "%s must be text; %s", what,
+                         uavs_format_remedy(bytes, size, "save the table as CSV, in UTF-8"));
+    }
+    struct uavs_where where = {file, 1};
+    for (size_t i = 0, length = 0; i < size; i++) {
+        length = bytes[i] == '\n' || bytes[i] == '\r' ? 0 : length + 1;
+        where.line += bytes[i] == '\n';
+        if (length == UAVS_STREAM_WINDOW) {
+            return uavs_grid_refuse_line(where, err);
+        }
+    }
+    return UAVS_OK;
 }
 
 struct uavs_grid uavs_grid_open(struct uavs_stream *stream)
 {
-    size_t size = uavs_stream_peek(stream, sizeof utf8_mark);
-    struct uavs_grid grid = {stream, ',', .encoding = encoding_of(stream->at, size)};
-    if (size >= strlen(utf8_mark) && memcmp(stream->at, utf8_mark, strlen(utf8_mark)) == 0) {
-        stream->at += strlen(utf8_mark);
-    } else if (grid.encoding != UAVS_BYTES &&
-               unit_at(grid.encoding, stream->at) == BYTE_ORDER_MARK) {
-        stream->at += UTF16_BYTES;
-    }
-    return grid;
+    size_t mark_bytes, size = uavs_stream_peek(stream, 2 * (size_t)UTF16_BYTES);
+    enum uavs_encoding encoding = uavs_encoding_of(stream->at, size, &mark_bytes);
+    stream->at += mark_bytes;
+    return (struct uavs_grid){stream, ',', .encoding = encoding};
 }
 
 void uavs_grid_close(struct uavs_grid *grid)
@@ -78,13 +81,15 @@ void uavs_grid_close(struct uavs_grid *grid)
 
 struct uavs_bookmark uavs_grid_tell(const struct uavs_grid *grid)
 {
-    return (struct uavs_bookmark){uavs_stream_offset(grid->stream), grid->stream->line};
+    return (struct uavs_bookmark){uavs_stream_offset(grid->stream), grid->stream->line,
+                                  grid->overlong};
 }
 
 void uavs_grid_seek(struct uavs_grid *grid, struct uavs_bookmark bookmark)
 {
     uavs_stream_seek(grid->stream, bookmark.offset);
     grid->stream->line = bookmark.line;
+    grid->overlong = bookmark.in_line;
 }
 
 /* RFC 3629, section 3. */
@@ -265,16 +270,36 @@ static void join_lines(struct uavs_grid *grid)
     }
 }
 
+static bool is_cut(const struct uavs_grid *grid)
+{
+    return grid->torn && grid->line.length >= UAVS_STREAM_WINDOW;
+}
+
+/* What is left of an overlong line must not pass for a row. */
+static void pass_rest(struct uavs_grid *grid)
+{
+    int line = grid->stream->line;
+    do {
+        uavs_text_clear(&grid->line);
+    } while (add_line(grid) && is_cut(grid));
+    grid->stream->line = line;
+}
+
 bool uavs_grid_next(struct uavs_grid *grid)
 {
     do {
+        if (grid->overlong) {
+            pass_rest(grid);
+        }
         uavs_text_clear(&grid->line);
         if (!add_line(grid)) {
             return false;
         }
-        if (split(grid) == OPEN) {
+        bool cut = is_cut(grid);
+        if (split(grid) == OPEN && !cut) {
             join_lines(grid);
         }
+        grid->overlong = cut && grid->ncells > 0;
     } while (grid->ncells == 0 && !grid->failed);
     return !grid->failed;
 }

@@ -2,10 +2,9 @@
 #ifndef UAVS_TELEMETRY_CSV_GRID_H
 #define UAVS_TELEMETRY_CSV_GRID_H
 
+#include "base/encoding.h"
 #include "base/text.h"
 #include "telemetry/stream.h"
-
-enum uavs_encoding { UAVS_BYTES, UAVS_UTF16_LITTLE, UAVS_UTF16_BIG };
 
 struct uavs_grid {
     struct uavs_stream *stream;
@@ -14,8 +13,9 @@ struct uavs_grid {
     /* The present row. Its cells are trimmed and unquoted. */
     const char **cells;
     size_t ncells;
-    bool torn;   /* the file ended within it */
-    bool failed; /* memory ran out, which looks like the end */
+    bool torn;     /* the file ended within it */
+    bool overlong; /* its line has UAVS_STREAM_WINDOW characters, and the rest is passed over */
+    bool failed;   /* memory ran out, which looks like the end */
 
     /* Private. */
     enum uavs_encoding encoding;
@@ -27,10 +27,18 @@ struct uavs_grid {
 struct uavs_bookmark {
     int64_t offset;
     int line;
+    bool in_line; /* within an overlong one */
 };
 
 /* Whether a file that begins so is text. */
 bool uavs_grid_sniff(const uint8_t *head, size_t size);
+
+/* Refuses a whole file that is no text, or has an overlong line. `what` is as "a trace". */
+enum uavs_status uavs_grid_check(const char *file, const char *what, const char *bytes, size_t size,
+                                 struct uavs_error *err);
+
+/* The error for an overlong line. */
+enum uavs_status uavs_grid_refuse_line(struct uavs_where where, struct uavs_error *err);
 
 struct uavs_grid uavs_grid_open(struct uavs_stream *stream);
 void uavs_grid_close(struct uavs_grid *grid);

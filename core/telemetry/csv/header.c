@@ -106,6 +106,7 @@ struct search {
     struct candidate header;
     struct candidate data;  /* the first row of numbers */
     struct candidate above; /* the last row of words before that, or the first of all */
+    int overlong_line;      /* which ended the search, or 0 */
 };
 
 static void weigh(struct candidate *best, struct candidate row, size_t score)
@@ -128,6 +129,10 @@ static struct search search_rows(struct uavs_csv_layout *layout, struct uavs_gri
             here.separator = *separator;
             if (!read_row(grid, here)) {
                 continue;
+            }
+            if (grid->overlong) {
+                found.overlong_line = grid->stream->line;
+                return found;
             }
             weigh(&numbers, here, is_comment(grid) ? 0 : count_numbers(grid));
             weigh(&words, here, *separator == ' ' && words.separator ? 0 : grid->ncells);
@@ -262,6 +267,9 @@ enum uavs_status uavs_csv_find_header(struct uavs_csv_layout *layout, struct uav
                                       const char *map, struct uavs_error *err)
 {
     struct search found = search_rows(layout, grid, map);
+    if (found.overlong_line && !found.data.separator) {
+        return uavs_grid_refuse_line((struct uavs_where){layout->path, found.overlong_line}, err);
+    }
     if (found.header.separator && read_row(grid, found.header)) {
         UAVS_TRY(take_as_header(layout, grid, map, err));
     } else {

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/index.h"
 #include "telemetry/csv/axes.h"
 #include "telemetry/csv/look.h"
 #include "telemetry/csv/order.h"
@@ -35,6 +36,7 @@ struct reader {
     struct uavs_csv_axes axes;
     struct vehicle *vehicles;
     size_t nvehicles, capacity;
+    struct uavs_index by_id;
     size_t latest;                 /* the vehicle of the last row */
     struct uavs_csv_travel travel; /* of the first vehicle */
     const char *source;
@@ -100,7 +102,8 @@ static double flag_of(struct reader *reader, enum uavs_csv_field field)
 static struct vehicle *add_vehicle(struct reader *reader, const char *id)
 {
     const char *kept = uavs_arena_text(&reader->layout.arena, id);
-    if (!kept || !UAVS_RESERVE(reader->vehicles, reader->capacity, reader->nvehicles + 1)) {
+    if (!kept || !UAVS_RESERVE(reader->vehicles, reader->capacity, reader->nvehicles + 1) ||
+        !uavs_index_put(&reader->layout.arena, &reader->by_id, kept, reader->nvehicles)) {
         (void)uavs_no_memory(reader->intake->err);
         return NULL;
     }
@@ -117,18 +120,14 @@ static struct vehicle *add_vehicle(struct reader *reader, const char *id)
     return &reader->vehicles[reader->latest];
 }
 
-/* Vehicles take turns or come in blocks, so the search starts at the last. NULL after an error. */
+/* NULL after an error. */
 static struct vehicle *vehicle_of_row(struct reader *reader)
 {
     const char *id = text_of(reader, CSV_VEHICLE);
-    for (size_t tried = 0; tried < reader->nvehicles; tried++) {
-        size_t i = (reader->latest + tried) % reader->nvehicles;
-        if (strcmp(reader->vehicles[i].id, id) == 0) {
-            reader->latest = i;
-            return &reader->vehicles[i];
-        }
+    if (reader->nvehicles == 0 || strcmp(reader->vehicles[reader->latest].id, id) != 0) {
+        reader->latest = uavs_index_find(&reader->by_id, id);
     }
-    return add_vehicle(reader, id);
+    return reader->latest != SIZE_MAX ? &reader->vehicles[reader->latest] : add_vehicle(reader, id);
 }
 
 static bool read_time(const struct reader *reader, int64_t *time_ns)
@@ -243,6 +242,9 @@ static const char *fault_of_row(const struct reader *reader, int64_t *time_ns)
 {
     const struct uavs_grid *row = &reader->grid;
     const struct uavs_csv_layout *layout = &reader->layout;
+    if (row->overlong) {
+        return "longer than the limit of 128 KiB";
+    }
     if (row->torn && row->ncells < layout->ncolumns) {
         return "cut short";
     }

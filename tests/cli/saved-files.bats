@@ -1,0 +1,85 @@
+#!/usr/bin/env bats
+# Files as people save them, where several readers share the way. Each reader's own forms are with
+# its other tests.
+
+load ../support/common
+
+radio() {
+    echo '<scenario version="1"><radio id="r" trace="t.csv" trace-end="hold"/></scenario>' >s.xml
+}
+
+readings() {
+    uavs-scenario expand s.xml | sed -n 's/ *<reading \(.*\)\/>/\1/p' | tr -d '"' | xargs
+}
+
+@test "a script, a policy, a mission and a grid read alike in each encoding" {
+    echo 'function start() uavs.measure("m", #"é") end' >clean.lua
+    printf '%s\n' 'QGC WPL 110' '0 0 0 16 0 0 0 0 47 8 0 1' '1 0 3 16 0 0 0 0 47.001 8 30 1' >clean.txt
+    printf '%s\n' 'ncols 2' 'nrows 2' 'xllcorner 0' 'yllcorner 0' 'cellsize 900' '1 2' '3 5' >clean.asc
+    echo '{"format": "uavs-policy", "version": 1, "action": "continuous", "layers": [
+        {"weights": [[0], [0]], "bias": [1, 0], "activation": "linear"}]}' >clean.json
+    cat >s.xml <<'XML'
+<scenario version="1"><clock duration="1s"/><terrain file="f.asc" anchor="900 900"/>
+  <station id="b"><script src="f.lua"><metric name="m"/></script></station>
+  <swarm id="s" model="x500"><plan><mission file="f.txt"/></plan></swarm>
+  <swarm id="a" model="x500"><start at="-50 50 9"/></swarm>
+  <agent for="a" every="100ms" policy="f.json"><observe of="position" parts="x"/><act do="velocity" min="-3 -3 0" max="3 3 0"/></agent>
+</scenario>
+XML
+    for encoding in UTF-8 marked UTF-16 UTF-16BE; do
+        for file in clean.*; do
+            if [ $encoding = marked ]; then
+                printf '\xef\xbb\xbf' | cat - "$file"
+            else
+                iconv -f UTF-8 -t $encoding "$file"
+            fi >"f.${file#*.}"
+        done
+        uavs-run s.xml -q -o - | uavs-stats runs - --format tsv >$encoding.tsv
+        cmp UTF-8.tsv $encoding.tsv
+    done
+    [ "$(values_of b.m <UTF-8.tsv)" = 2 ]
+}
+
+@test "each reader names a format that was given by mistake" {
+    echo '<scenario version="1"><param name="p" value="1"/></scenario>' >p.xml
+    printf 'version https://git-lfs.github.com/spec/v1\nsize 9\n' >pointer
+    printf '{\\rtf1\\ansi t,x,y\n' >rich
+    printf '\xd0\xcf\x11\xe0\0\0' >sheet
+    for pair in 'pointer:git lfs pull' 'rich:rich text' 'sheet:spreadsheet'; do
+        file=${pair%%:*}
+        echo "<scenario version='1'><include file='$file'/><terrain file='$file'/>
+            <radio id='r' trace='$file'/><script src='$file'/></scenario>" >s.xml
+        run -1 uavs-scenario validate s.xml
+        [ "$(grep -c "${pair#*:}" <<<"$output")" = 4 ]
+        for command in 'uavs-scenario import' 'uavs-telemetry info' 'uavs-batch p.xml --design'; do
+            run -2 $command "./$file"
+            contains "$output" "${pair#*:}"
+        done
+    done
+}
+
+@test "a micro sign from a Windows code page is not lost" {
+    radio
+    printf 'time (s),delay (\xb5s)\n0,250\n1,500\n' >t.csv
+    [ "$(readings)" = "at=0 delay=0.00025 at=1 delay=0.0005" ]
+}
+
+@test "dates with the month's name give the time of ISO 8601" {
+    for date in '29 Feb 2024' 29-Feb-2024 'February 29, 2024,' 'Thu, 29 Feb 2024' 2024:02:29; do
+        printf 'time;x;y\n%s 23:59:58;0;0\n%s 23:59:59;1;0\n' "$date" "$date" >l.csv
+        contains "$(uavs-telemetry info l.csv -q --format tsv | values_of start_utc)" 2024-02-29T23:59:58
+    done
+    radio
+    printf 'time;loss\n2/29/2024, 11:59:58 PM;0\n3/1/2024, 12:00:01 AM;1\n' >t.csv
+    [ "$(readings)" = "at=0 loss=0 at=3 loss=1" ]
+    printf 'time;loss\n30 Feb 2024 23:59:58;0\n' >t.csv
+    run -1 uavs-scenario validate s.xml
+    contains "$output" '"30 Feb 2024 23:59:58" is no time'
+}
+
+@test "a comma between thousands in a grid is not read as a decimal mark" {
+    printf '%s\n' 'ncols 2' 'nrows 2' 'xllcorner 0' 'yllcorner 0' 'cellsize 9' '999.5 999' '1,002 998' >g.asc
+    echo '<scenario version="1"><terrain file="g.asc"/></scenario>' >s.xml
+    run -1 uavs-scenario validate s.xml
+    contains "$output" 'g.asc:7: error: by "1,002" the heights have both points and commas'
+}
