@@ -6,7 +6,7 @@
 #include "scenarios/loader.h"
 #include "scenarios/xml.h"
 
-enum { DEEPEST_INCLUDE = 16 };
+enum { DEEPEST_INCLUDE = 16, MOST_INCLUDES = 10000 };
 
 static const struct uavs_field include_fields[] = {
     {"file", "a scenario file, relative to this one", .type = UAVS_TEXT, .required = true},
@@ -92,6 +92,14 @@ static enum uavs_status check_version(const struct uavs_loader *loader,
 static enum uavs_status include(struct uavs_loader *loader, const struct uavs_document *from,
                                 const struct uavs_node *node)
 {
+    if (loader->nincludes++ >= MOST_INCLUDES) {
+        return loader->nincludes > MOST_INCLUDES + 1
+                   ? UAVS_EINPUT
+                   : uavs_fail(loader->err, UAVS_EINPUT, node->where,
+                               "the scenario has more than the limit of %d <include> elements; "
+                               "name each file once",
+                               MOST_INCLUDES);
+    }
     UAVS_TRY(check_include(node, loader->err));
     const struct uavs_document *file =
         uavs_document_locate(loader, from, uavs_node_text(node, "file"));

@@ -29,6 +29,7 @@ struct uavs_loader {
     struct uavs_error *err;
     const struct uavs_document *scenarios[UAVS_MOST_SCENARIO_FILES]; /* each that has been read */
     size_t nscenarios;
+    size_t nincludes; /* also of files that had been read */
 };
 
 /* The file that `from` names as `written`; NULL without memory. */

@@ -5,7 +5,9 @@
 #include <strings.h>
 
 #include "base/maths.h"
+#include "model/expression.h"
 #include "model/params.h"
+#include "model/value.h"
 #include "telemetry/csv/cells.h"
 #include "telemetry/csv/grid.h"
 
@@ -38,15 +40,26 @@ static const struct uavs_param *param_of(const struct reader *reader, const char
     header += strspn(header, "# ");
     size_t length = strcspn(header, " [(");
     const char *rest = header + length + strspn(header + length, " ");
-    const struct uavs_param *found = NULL;
-    for (size_t i = 0; i < reader->params.count && strchr("[(", *rest); i++) {
+    char name[4 * UAVS_LONGEST_ID + 1]; /* a letter has up to four bytes */
+    if (!strchr("[(", *rest) || uavs_name_length(header) == 0 || length >= sizeof name) {
+        return NULL;
+    }
+    snprintf(name, sizeof name, "%.*s", (int)length, header);
+    const struct uavs_param *found = uavs_param_find(&reader->params, name);
+    for (size_t i = 0; i < reader->params.count && !found; i++) {
         const struct uavs_param *param = &reader->params.list[i];
-        if (strlen(param->name) == length && strncasecmp(param->name, header, length) == 0 &&
-            (!found || strncmp(param->name, header, length) == 0)) {
-            found = param;
-        }
+        found = strcasecmp(param->name, name) == 0 ? param : NULL;
     }
     return found;
+}
+
+static size_t count_named(const struct reader *reader)
+{
+    size_t named = 0;
+    for (size_t i = 0; i < reader->grid.ncells; i++) {
+        named += param_of(reader, reader->grid.cells[i]) != NULL;
+    }
+    return named;
 }
 
 /* The header is the row, and the separator is the one, that name the most parameters. Without any,
@@ -64,10 +77,7 @@ static bool find_header(struct reader *reader)
             uavs_grid_seek(grid, start);
             grid->separator = *each;
             read = uavs_grid_next(grid);
-            size_t named = 0;
-            for (size_t i = 0; read && i < grid->ncells; i++) {
-                named += param_of(reader, grid->cells[i]) != NULL;
-            }
+            size_t named = read ? count_named(reader) : 0;
             bool is_prose = *each == ' ' && read && named < grid->ncells;
             if (named > most && !is_prose) {
                 most = named;
@@ -165,6 +175,12 @@ static enum uavs_status read_header(struct reader *reader)
     reader->columns = uavs_arena_alloc(reader->arena, count, sizeof *reader->columns);
     if (!points->names || !points->is_text || !reader->columns) {
         return uavs_no_memory(reader->err);
+    }
+    if (!isnan(uavs_csv_number(reader->grid.cells[0], 0, UAVS_CSV_PLAIN, NULL)) &&
+        count_named(reader) == 0) {
+        return refuse(
+            reader, reader->grid.stream->line,
+            "it begins with numbers; give it a header that names each column after a <param>");
     }
     enum uavs_status status = UAVS_OK;
     for (size_t i = 0; i < count; i++) {
@@ -410,9 +426,8 @@ enum uavs_status uavs_points_read(struct uavs_points *points, struct uavs_spec *
 {
     struct reader reader = {points, &spec->arena, .err = err};
     const uint8_t *bytes = (const uint8_t *)resource->bytes;
-    if (resource->size > 0 && !uavs_grid_sniff(bytes, resource->size)) {
-        return refuse(&reader, 0, "a design's points must be text; save them as CSV");
-    }
+    UAVS_TRY(
+        uavs_grid_check(points->path, "a design's points", resource->bytes, resource->size, err));
     struct uavs_stream stream;
     enum uavs_status status = uavs_stream_open_bytes(&stream, bytes, resource->size, err);
     if (status == UAVS_OK) {

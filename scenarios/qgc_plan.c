@@ -190,6 +190,9 @@ enum uavs_status uavs_qgc_plan_read(struct uavs_mission *mission, const char *te
 {
     json_error_t fault;
     json_t *plan = json_loads(text, JSON_DECODE_INT_AS_REAL, &fault);
+    if (!plan && !*fault.text) { /* Jansson says nothing when memory runs out. */
+        return uavs_no_memory(err);
+    }
     if (!plan) {
         struct uavs_where where = {mission->file, fault.line > 0 ? fault.line : 0};
         return uavs_fail(err, UAVS_EINPUT, where,

@@ -5,10 +5,12 @@
 #include <libxml/parserInternals.h>
 #include <string.h>
 
+#include "base/encoding.h"
 #include "base/text.h"
 #include "extend/lua/script.h"
+#include "scenarios/markup.h"
 
-enum { DEEPEST = 32, MOST_ATTRIBUTES = 256, QUOTED_BYTES = 40 };
+enum { DEEPEST = 32, QUOTED_BYTES = 40 };
 
 static const char space[] = " \t\r\n";
 static const char schema_instance[] = "http://www.w3.org/2001/XMLSchema-instance";
@@ -78,7 +80,7 @@ static bool add_attribute(struct reader *reader, struct uavs_node *node, const x
     return added;
 }
 
-static enum uavs_status check_tag(const struct reader *reader, const char *name, int nattributes)
+static enum uavs_status check_tag(const struct reader *reader, const char *name)
 {
     if (!reader->open && strcmp(name, "scenario") != 0) {
         return uavs_fail(reader->err, UAVS_EINPUT, tag_start(reader),
@@ -87,11 +89,6 @@ static enum uavs_status check_tag(const struct reader *reader, const char *name,
     if (reader->depth == DEEPEST) {
         return uavs_fail(reader->err, UAVS_EINPUT, tag_start(reader),
                          "elements are nested more than %d deep; close the outer ones", DEEPEST);
-    }
-    if (nattributes > MOST_ATTRIBUTES) {
-        return uavs_fail(reader->err, UAVS_EINPUT, tag_start(reader),
-                         "<%s> has %d attributes; the limit is %d", name, nattributes,
-                         MOST_ATTRIBUTES);
     }
     return UAVS_OK;
 }
@@ -103,7 +100,7 @@ static void on_start(void *context, const xmlChar *local_name, const xmlChar *pr
     (void)uri, (void)nnamespaces, (void)namespaces, (void)ndefaulted;
     struct reader *reader = context;
     const char *name = qualified(reader, prefix, local_name);
-    if (name && check_tag(reader, name, nattributes) != UAVS_OK) {
+    if (name && check_tag(reader, name) != UAVS_OK) {
         stop(reader, UAVS_EINPUT);
         return;
     }
@@ -228,6 +225,7 @@ static const char *remedy_for(int code)
     case XML_ERR_HYPHEN_IN_COMMENT:
         return "XML allows no -- inside a comment";
     case XML_ERR_INVALID_CHAR:
+    case XML_ERR_INVALID_ENCODING:
         return "save the file as UTF-8 text";
     case XML_ERR_DOCUMENT_EMPTY:
         return "a scenario starts with <scenario>, and `uavs-scenario import` makes one from a "
@@ -267,6 +265,12 @@ enum uavs_status uavs_xml_read(struct uavs_spec *spec, const char *file, const c
         return uavs_fail(err, UAVS_EINPUT, UAVS_IN_FILE(file),
                          "the file is empty; `uavs-scenario new` writes a scenario to start from");
     }
+    const char *remedy = uavs_format_remedy(bytes, size, NULL);
+    if (remedy) {
+        return uavs_fail(err, UAVS_EINPUT, UAVS_IN_FILE(file), "this is not a scenario; %s",
+                         remedy);
+    }
+    UAVS_TRY(uavs_markup_check(file, bytes, size, err));
     struct reader reader = {.spec = spec, .file = file, .err = err};
     reader.parser = xmlCreateMemoryParserCtxt(bytes, (int)size);
     if (!reader.parser) {

@@ -134,40 +134,60 @@ static enum uavs_status refuse_element(struct uavs_builder *builder, const struc
                      siblings.offered ? uavs_nearest_hint(&siblings) : "it holds no elements");
 }
 
-static bool same_text(const struct uavs_node *a, const struct uavs_node *b, const char *attribute)
+static enum uavs_status check_once(struct uavs_builder *builder, const struct uavs_node *node)
 {
-    const char *first = uavs_node_text(a, attribute);
-    const char *second = uavs_node_text(b, attribute);
-    return first && second && strcmp(first, second) == 0;
+    const struct uavs_node *first = uavs_node_child(node->parent, node->name);
+    return first == node ? UAVS_OK
+                         : uavs_fail(builder->err, UAVS_EINPUT, node->where,
+                                     "a second <%s>, after the one at %s:%d; keep one", node->name,
+                                     first->where.file, first->where.line);
+}
+
+/* The children of one element that have been met, by their ids. */
+struct siblings {
+    struct uavs_arena arena;
+    struct uavs_index places;
+    const struct uavs_node **nodes;
+    size_t count;
+};
+
+/* The first with this id, which may be `node`; NULL without memory. */
+static const struct uavs_node *meet(struct siblings *met, const struct uavs_node *node,
+                                    const char *id)
+{
+    size_t place = uavs_index_find(&met->places, id);
+    if (place != SIZE_MAX) {
+        return met->nodes[place];
+    }
+    if (!uavs_index_put(&met->arena, &met->places, id, met->count) ||
+        !UAVS_APPEND(&met->arena, met->nodes, met->count)) {
+        return NULL;
+    }
+    return met->nodes[met->count - 1] = node;
 }
 
 /* Ids are unique among the children of one element, and so are parameters' names. */
-static enum uavs_status check_unique(struct uavs_builder *builder, const struct uavs_node *node,
+static enum uavs_status check_unique(struct uavs_builder *builder, struct siblings *met,
+                                     const struct uavs_node *node,
                                      const struct uavs_element *element)
 {
-    const char *label = element == &uavs_param_element ? "name" : "id";
-    if (!element->once && !uavs_node_text(node, label)) {
+    UAVS_TRY(element->once ? check_once(builder, node) : UAVS_OK);
+    bool is_param = element == &uavs_param_element;
+    const char *label = is_param ? "name" : "id";
+    const char *text = uavs_node_text(node, label);
+    if (!text) {
         return UAVS_OK;
     }
-    bool by_id =
-        node->parent == builder->spec->root && element != &uavs_param_element && !element->once;
     const struct uavs_node *first =
-        by_id ? uavs_spec_find(builder->spec, NULL, uavs_node_text(node, "id"))
-              : node->parent->children;
-    for (const struct uavs_node *other = first; other != node; other = other->next) {
-        if (element->once && strcmp(other->name, node->name) == 0) {
-            return uavs_fail(builder->err, UAVS_EINPUT, node->where,
-                             "a second <%s>, after the one at %s:%d; keep one", node->name,
-                             other->where.file, other->where.line);
-        }
-        if (same_text(node, other, label)) {
-            return uavs_fail(builder->err, UAVS_EINPUT, node->where,
-                             "the %s \"%s\" is taken by the <%s> at %s:%d; choose another", label,
-                             uavs_node_text(node, label), other->name, other->where.file,
-                             other->where.line);
-        }
+        is_param ? uavs_param_find(builder->params, text)->node : meet(met, node, text);
+    if (!first) {
+        return uavs_no_memory(builder->err);
     }
-    return UAVS_OK;
+    return first == node
+               ? UAVS_OK
+               : uavs_fail(builder->err, UAVS_EINPUT, node->where,
+                           "the %s \"%s\" is taken by the <%s> at %s:%d; choose another", label,
+                           text, first->name, first->where.file, first->where.line);
 }
 
 static enum uavs_status check_tree(struct uavs_builder *builder, const struct uavs_node *node,
@@ -176,15 +196,18 @@ static enum uavs_status check_tree(struct uavs_builder *builder, const struct ua
     const struct uavs_kind *kind = NULL;
     enum uavs_status status = element->takes_kind ? uavs_named_kind(builder, node, &kind) : UAVS_OK;
     status = uavs_first_failure(status, uavs_check_attributes(builder, node, element, kind));
-    UAVS_EACH_CHILD (child, node) {
+    struct siblings met = {0};
+    for (const struct uavs_node *child = node->children; child && !uavs_has_errors_enough(builder);
+         child = child->next) {
         const struct uavs_element *inner = uavs_registry_element(builder->registry, child->name);
         if (!inner || !uavs_element_holds(element, inner)) {
             status = refuse_element(builder, child, element);
             continue;
         }
-        status = uavs_first_failure(status, check_unique(builder, child, inner));
+        status = uavs_first_failure(status, check_unique(builder, &met, child, inner));
         status = uavs_first_failure(status, check_tree(builder, child, inner));
     }
+    uavs_arena_free(&met.arena);
     return status;
 }
 

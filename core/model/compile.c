@@ -65,6 +65,23 @@ static enum uavs_status check_ending(struct uavs_builder *builder)
                      "remove it");
 }
 
+static enum uavs_status check_population(struct uavs_builder *builder)
+{
+    enum { MOST_ENTITIES = 10000000 };
+    const struct uavs_graph *graph = &builder->model->graph;
+    size_t count = 0;
+    for (size_t i = 0; i < graph->nsystems; i++) {
+        count += graph->systems[i]->numbered ? graph->systems[i]->count : 0;
+        if (count > MOST_ENTITIES) {
+            return uavs_fail(builder->err, UAVS_EINPUT, graph->systems[i]->where,
+                             "with %s the scenario has more than the limit of %d members in all; "
+                             "lower the counts",
+                             graph->systems[i]->name, MOST_ENTITIES);
+        }
+    }
+    return UAVS_OK;
+}
+
 static enum uavs_status complete(struct uavs_builder *builder)
 {
     enum uavs_status status = UAVS_OK;
@@ -100,10 +117,14 @@ static enum uavs_status compile(struct uavs_builder *builder)
 
     UAVS_TRY(uavs_add_branch(builder, "continue", NULL));
     enum uavs_status status = uavs_check_spec(builder);
+    if (uavs_has_errors_enough(builder)) {
+        return UAVS_EINPUT;
+    }
     status = uavs_first_failure(status, uavs_scenario_element.build(builder, builder->spec->root));
     for (enum uavs_phase phase = 0; phase < UAVS_PHASES; phase++) {
         status = uavs_first_failure(status, build_phase(builder, phase));
     }
+    status = uavs_first_failure(status, check_population(builder));
     status = uavs_first_failure(status, complete(builder));
     status = uavs_first_failure(status, registry->finish ? registry->finish(builder) : UAVS_OK);
     status = uavs_first_failure(status, uavs_read_scatters(builder));

@@ -29,14 +29,10 @@ struct use {
     bool *drawn;
 };
 
-static struct uavs_param *find(const struct uavs_params *params, const char *name)
+struct uavs_param *uavs_param_find(const struct uavs_params *params, const char *name)
 {
-    for (size_t i = 0; i < params->count; i++) {
-        if (strcmp(params->list[i].name, name) == 0) {
-            return &params->list[i];
-        }
-    }
-    return NULL;
+    size_t place = uavs_index_find(&params->places, name);
+    return place != SIZE_MAX ? &params->list[place] : NULL;
 }
 
 static double drawn_number(const struct uavs_params *params, const struct uavs_param *param)
@@ -153,7 +149,7 @@ static enum uavs_status look_up(void *context, const char *name, struct uavs_whe
                                 struct uavs_quantity *value, struct uavs_error *err)
 {
     const struct use *use = context;
-    struct uavs_param *param = find(use->params, name);
+    struct uavs_param *param = uavs_param_find(use->params, name);
     if (!param && strcmp(name, "pi") == 0) {
         *value = (struct uavs_quantity){UAVS_PI, true, {1, 1, {{0}}}};
         return UAVS_OK;
@@ -186,7 +182,7 @@ static enum uavs_status look_up(void *context, const char *name, struct uavs_whe
 static enum uavs_status add_result(struct use *use, const char *expression, struct uavs_where where,
                                    struct uavs_text *out, struct uavs_error *err)
 {
-    struct uavs_param *param = find(use->params, expression);
+    struct uavs_param *param = uavs_param_find(use->params, expression);
     if (param) {
         UAVS_TRY(use_param(use, param, err));
         uavs_text_add(out, uavs_text_of(&param->text));
@@ -250,6 +246,12 @@ enum uavs_status uavs_substitute(struct uavs_params *params, const char *text,
         if (!close) {
             return uavs_fail(err, UAVS_EINPUT, where, "\"%.40s\" is not closed; add the }", open);
         }
+        if (close - open > LONGEST_VALUE) {
+            return uavs_fail(err, UAVS_EINPUT, where,
+                             "\"%.40s...\" is longer than the limit of %d bytes; put its parts in "
+                             "parameters",
+                             open, LONGEST_VALUE);
+        }
         const char *first = open + 2 + strspn(open + 2, " ");
         text = close + 1;
         while (close > first && close[-1] == ' ') {
@@ -271,7 +273,7 @@ enum uavs_status uavs_substitute(struct uavs_params *params, const char *text,
 static void find_columns(struct uavs_params *params, const struct uavs_points *points)
 {
     for (size_t column = 0; points && column < points->ncolumns; column++) {
-        struct uavs_param *param = find(params, points->names[column]);
+        struct uavs_param *param = uavs_param_find(params, points->names[column]);
         const struct uavs_attribute *value = uavs_node_attribute(param->node, "value");
         param->is_listed = !value || !value->overridden;
         param->column = column;
@@ -285,8 +287,9 @@ enum uavs_status uavs_params_open(struct uavs_params *params, const struct uavs_
     size_t capacity = 0;
     UAVS_EACH_CHILD (node, spec->root) {
         const char *name = uavs_node_text(node, "name");
-        if (strcmp(node->name, "param") == 0 && name && !find(params, name)) {
-            if (!UAVS_RESERVE(params->list, capacity, params->count + 1)) {
+        if (strcmp(node->name, "param") == 0 && name && !uavs_param_find(params, name)) {
+            if (!UAVS_RESERVE(params->list, capacity, params->count + 1) ||
+                !uavs_index_put(&params->arena, &params->places, name, params->count)) {
                 return uavs_no_memory(err);
             }
             params->list[params->count++] = (struct uavs_param){.name = name, .node = node};
@@ -360,5 +363,6 @@ void uavs_params_free(struct uavs_params *params)
         uavs_arena_free(&params->list[i].arena);
     }
     free(params->list);
+    uavs_arena_free(&params->arena);
     *params = (struct uavs_params){0};
 }

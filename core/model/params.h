@@ -2,6 +2,7 @@
 #ifndef UAVS_MODEL_PARAMS_H
 #define UAVS_MODEL_PARAMS_H
 
+#include "base/index.h"
 #include "base/random.h"
 #include "base/text.h"
 #include "base/units.h"
@@ -32,6 +33,8 @@ enum uavs_draw { UAVS_DRAW_LUCK, UAVS_DRAW_LOWEST, UAVS_DRAW_HIGHEST, UAVS_DRAW_
 struct uavs_params {
     struct uavs_param *list; /* in the order of the file */
     size_t count;
+    struct uavs_index places; /* in the list */
+    struct uavs_arena arena;
     const struct uavs_design *design;
     struct uavs_luck luck;
     enum uavs_draw draw;
@@ -42,6 +45,9 @@ struct uavs_params {
 /* Lists the parameters, without working any out. */
 enum uavs_status uavs_params_open(struct uavs_params *params, const struct uavs_spec *spec,
                                   struct uavs_error *err);
+
+/* NULL if there is none of that name. */
+struct uavs_param *uavs_param_find(const struct uavs_params *params, const char *name);
 
 /* Works out every parameter for one replication, reporting each error. */
 enum uavs_status uavs_params_draw(struct uavs_params *params, struct uavs_luck luck,

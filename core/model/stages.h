@@ -7,6 +7,13 @@
 /* Checks every element, attribute, value and id against the registry's tables. */
 enum uavs_status uavs_check_spec(struct uavs_builder *builder);
 
+/* Whether there are so many errors that finding more would only take time. */
+static inline bool uavs_has_errors_enough(const struct uavs_builder *builder)
+{
+    enum { MOST_ERRORS = 1000 };
+    return builder->err->errors >= MOST_ERRORS;
+}
+
 /* Checks one node's attributes. `kind` is the module's kind, or NULL. */
 enum uavs_status uavs_check_attributes(struct uavs_builder *builder, const struct uavs_node *node,
                                        const struct uavs_element *element,

@@ -124,15 +124,20 @@ static void append_block(const struct uavs_sheet *sheet, const struct uavs_sheet
     uavs_hdf_close(from);
 }
 
+static void write_column(struct uavs_sheet *sheet, struct uavs_sheet_column *column)
+{
+    if (column->dataset < 0 && !sheet->book->cause) {
+        make_dataset(sheet, column);
+    }
+    if (sheet->filled > 0 && !sheet->book->cause) {
+        append_block(sheet, column);
+    }
+}
+
 static void write_block(struct uavs_sheet *sheet)
 {
-    for (size_t i = 0; i < sheet->ncolumns && !sheet->book->cause; i++) {
-        if (sheet->columns[i].dataset < 0) {
-            make_dataset(sheet, &sheet->columns[i]);
-        }
-        if (sheet->filled > 0 && !sheet->book->cause) {
-            append_block(sheet, &sheet->columns[i]);
-        }
+    for (size_t i = 0; i < sheet->ncolumns; i++) {
+        write_column(sheet, &sheet->columns[i]);
     }
     sheet->filled = 0;
 }
@@ -196,8 +201,9 @@ void uavs_sheet_close(struct uavs_sheet *sheet)
     if (!sheet->book) {
         return;
     }
-    write_block(sheet);
+    /* One at a time, as an open dataset takes far more memory than a short column. */
     for (size_t i = 0; i < sheet->ncolumns; i++) {
+        write_column(sheet, &sheet->columns[i]);
         uavs_book_check(sheet->book, uavs_hdf_close(sheet->columns[i].dataset));
         uavs_hdf_close(sheet->columns[i].type);
     }

@@ -1,5 +1,7 @@
 #include "worlds/geofence.h"
 
+#include <stdlib.h>
+
 #include "engine/state.h"
 #include "model/outline.h"
 #include "model/place.h"
@@ -215,18 +217,12 @@ static enum uavs_status bind(struct uavs_builder *builder, struct uavs_system *s
                                    &module));
         UAVS_TRY(uavs_wire_truth(builder, system, "geofence.position"));
     }
-    struct binding first = {.next = (struct binding *)module->setup};
-    struct binding *before = &first;
-    while (before->next && strcmp(before->next->fence->zone.id, fence->zone.id) < 0) {
-        before = before->next;
-    }
     struct binding *binding = uavs_arena_alloc(builder->arena, 1, sizeof *binding);
     if (!binding) {
         return uavs_no_memory(builder->err);
     }
-    *binding = (struct binding){fence, before->next};
-    before->next = binding;
-    module->setup = first.next;
+    *binding = (struct binding){fence, (struct binding *)module->setup};
+    module->setup = binding;
     return UAVS_OK;
 }
 
@@ -270,16 +266,59 @@ static enum uavs_status build(struct uavs_builder *builder, const struct uavs_no
     return UAVS_OK;
 }
 
+/* A system's fences are seen to once, by the element of the one that leads its list. */
+static struct binding *led_by(const struct uavs_node *node, const struct uavs_system *system)
+{
+    struct binding *first = system ? (struct binding *)bindings_of(system) : NULL;
+    return first && first->fence->node == node ? first : NULL;
+}
+
+static int by_id(const void *a, const void *b)
+{
+    return strcmp((*(const struct fence *const *)a)->zone.id,
+                  (*(const struct fence *const *)b)->zone.id);
+}
+
+static bool sort_fences(struct uavs_arena *arena, struct binding *first)
+{
+    const struct fence **fences = NULL;
+    size_t count = 0;
+    for (const struct binding *binding = first; binding; binding = binding->next) {
+        if (!UAVS_APPEND(arena, fences, count)) {
+            return false;
+        }
+        fences[count - 1] = binding->fence;
+    }
+    qsort(fences, count, sizeof *fences, by_id);
+    for (struct binding *binding = first; binding; binding = binding->next) {
+        binding->fence = *fences++;
+    }
+    return true;
+}
+
+/* So that the order of the elements changes nothing. */
+static enum uavs_status complete(struct uavs_builder *builder, const struct uavs_node *node)
+{
+    const struct uavs_graph *graph = &builder->model->graph;
+    for (size_t i = 0; i < graph->nsystems; i++) {
+        struct binding *first = led_by(node, graph->systems[i]);
+        if (first && !sort_fences(builder->arena, first)) {
+            return uavs_no_memory(builder->err);
+        }
+    }
+    return UAVS_OK;
+}
+
 /* A goal of unknown height is in a zone only if that has no ceiling. */
 static enum uavs_status review(struct uavs_builder *builder, const struct uavs_node *node)
 {
     for (size_t i = 0; i < builder->ngoals; i++) {
         struct uavs_goal goal = builder->goals[i];
         goal.at_m.z = isnan(goal.at_m.z) ? INFINITY : goal.at_m.z;
-        for (const struct binding *binding = goal.system ? bindings_of(goal.system) : NULL; binding;
+        for (const struct binding *binding = led_by(node, goal.system); binding;
              binding = binding->next) {
             const struct uavs_zone *zone = &binding->fence->zone;
-            if (binding->fence->node == node && zone->keeps_out && holds(zone, goal.at_m)) {
+            if (zone->keeps_out && holds(zone, goal.at_m)) {
                 uavs_warn(uavs_doubts_of(builder, &goal), goal.where,
                           "this goal is in the no-fly zone %s; move one of them", zone->id);
             }
@@ -295,5 +334,6 @@ const struct uavs_element uavs_geofence_element = {
     .top = true,
     .phase = UAVS_TRAFFIC,
     .build = build,
+    .complete = complete,
     .review = review,
 };

@@ -96,6 +96,7 @@ struct reading {
     struct uavs_gunzip gunzip; /* libarchive's own would not check the CRC */
     size_t unpacked;           /* bytes of members */
     struct uavs_text member;
+    bool lacks_memory; /* and only reads on to tell whether it is past the limit */
 };
 
 static enum uavs_status refuse_size(const struct reading *reading)
@@ -145,9 +146,8 @@ static enum uavs_status read_bytes(struct reading *reading, int64_t stated)
         }
         uavs_text_bytes(&reading->member, block, (size_t)got);
     }
-    return got < 0                  ? refuse_damage(reading)
-           : reading->member.failed ? uavs_no_memory(reading->err)
-                                    : UAVS_OK;
+    reading->lacks_memory |= reading->member.failed;
+    return got < 0 ? refuse_damage(reading) : UAVS_OK;
 }
 
 static enum uavs_status read_entry(struct reading *reading, struct archive_entry *entry,
@@ -168,7 +168,7 @@ static enum uavs_status read_entry(struct reading *reading, struct archive_entry
                          name);
     }
     UAVS_TRY(read_bytes(reading, lib->archive_entry_size(entry)));
-    if (type == AE_IFDIR) {
+    if (type == AE_IFDIR || reading->lacks_memory) {
         return UAVS_OK;
     }
     const struct uavs_text *bytes = &reading->member;
@@ -178,7 +178,8 @@ static enum uavs_status read_entry(struct reading *reading, struct archive_entry
             uavs_arena_text(reading->arena, name),
             uavs_arena_bytes(reading->arena, uavs_text_of(bytes), bytes->length), bytes->length};
     }
-    return member && member->name && member->bytes ? UAVS_OK : uavs_no_memory(reading->err);
+    reading->lacks_memory = !member || !member->name || !member->bytes;
+    return UAVS_OK;
 }
 
 static enum uavs_status read_entries(struct reading *reading, struct uavs_members *members)
@@ -187,7 +188,7 @@ static enum uavs_status read_entries(struct reading *reading, struct uavs_member
         struct archive_entry *entry;
         int outcome = reading->lib.archive_read_next_header(reading->archive, &entry);
         if (outcome == ARCHIVE_EOF) {
-            return UAVS_OK;
+            return reading->lacks_memory ? uavs_no_memory(reading->err) : UAVS_OK;
         }
         if (outcome != ARCHIVE_OK && outcome != ARCHIVE_WARN) {
             return refuse_damage(reading);

@@ -99,7 +99,7 @@ with_study() {
     refused 'loss\n' "no rows below its header"
     refused 'los,b\n1,1\n' 'bad.csv:1: error: the column "los" is no <param>'
     refused 'b,air.rate\n1,1\n' "give the attribute a <param>"
-    refused '0.1,0.2\n0.3,0.4\n' "is no <param>"
+    refused '0.1,0.2\n0.3,0.4\n' "it begins with numbers"
     refused 'this,that\n1,1\n' "no column is named after a <param>"
     refused 'b,b\n1,1\n' "b has two columns"
     refused 'loss,b\n1,1\n1,\n' "bad.csv:3: error: the row has no b"

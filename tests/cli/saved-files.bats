@@ -52,7 +52,8 @@ XML
         run -1 uavs-scenario validate s.xml
         [ "$(grep -c "${pair#*:}" <<<"$output")" = 4 ]
         for command in 'uavs-scenario import' 'uavs-telemetry info' 'uavs-batch p.xml --design'; do
-            run -2 $command "./$file"
+            read -ra words <<<"$command"
+            run -2 "${words[@]}" "./$file"
             contains "$output" "${pair#*:}"
         done
     done

@@ -141,6 +141,32 @@ static enum uavs_status check_attributes(struct uavs_builder *builder, const str
     return status;
 }
 
+/* The first faults of a kind and target differ by primes, and later ones by a number. */
+static const char *nth_name(struct uavs_builder *builder, const char *name, size_t n)
+{
+    static const char primes[] = "''''''''";
+    return n < sizeof primes ? uavs_arena_printf(builder->arena, "%s%.*s", name, (int)n, primes)
+                             : uavs_arena_printf(builder->arena, "%s %zu", name, n + 1);
+}
+
+/* They are taken in turn, so bisection finds the first that is free. NULL without memory. */
+static const char *free_name(struct uavs_builder *builder, const char *name)
+{
+    const struct uavs_graph *graph = &builder->model->graph;
+    size_t low = 0, high = graph->nsystems;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        const char *tried = nth_name(builder, name, middle);
+        if (!tried) {
+            return NULL;
+        }
+        bool taken = uavs_graph_system(graph, tried) != NULL;
+        low = taken ? middle + 1 : low;
+        high = taken ? high : middle;
+    }
+    return nth_name(builder, name, low);
+}
+
 /* Without an id, a name that does not depend on the order of the file. */
 static const char *world_name(struct uavs_builder *builder, const struct uavs_node *node)
 {
@@ -153,10 +179,7 @@ static const char *world_name(struct uavs_builder *builder, const struct uavs_no
         name =
             uavs_arena_printf(builder->arena, "%s in %s", name, uavs_node_text(node->parent, "id"));
     }
-    while (!id && name && uavs_graph_system(&builder->model->graph, name)) {
-        name = uavs_arena_printf(builder->arena, "%s'", name);
-    }
-    return name;
+    return id || !name ? name : free_name(builder, name);
 }
 
 static enum uavs_status build(struct uavs_builder *builder, const struct uavs_node *node)

@@ -1,5 +1,7 @@
 /* Whether a radio's rate can carry its load, which is the share of time that an antenna must send.
  * That counts first hops, answers, routers' own packets, and the floods that start in earshot. */
+#include <stdlib.h>
+
 #include "vehicle/vocabulary.h"
 #include "worlds/radio/access.h"
 #include "worlds/radio/links.h"
@@ -59,16 +61,39 @@ static double flow_load(const struct uavs_tuning *tuning, const struct uavs_modu
     return every_s > 0 ? (double)(1 + route->more_messages) * time_s / every_s : 0;
 }
 
-static double flows_load(const struct uavs_prospects *prospects, const struct uavs_system *system)
+struct senders {
+    struct sender {
+        const struct uavs_module *flow;
+        const struct uavs_system *system;
+    } * list;
+    size_t count, capacity;
+};
+
+static bool list_senders(struct senders *senders, const struct uavs_module *radio)
 {
-    double load = 0;
-    for (size_t a = 0; a < prospects->radio->nchildren; a++) {
-        const struct uavs_module *antenna = prospects->radio->children[a];
+    for (size_t a = 0; a < radio->nchildren; a++) {
+        const struct uavs_module *antenna = radio->children[a];
         for (size_t m = 0; m < antenna->system->nmodules; m++) {
             const struct uavs_module *flow =
                 uavs_flow_sent_by(antenna->system->modules[m], antenna);
-            load += flow ? flow_load(&prospects->tuning, flow, antenna->system, system) : 0;
+            if (!flow) {
+                continue;
+            }
+            if (!UAVS_RESERVE(senders->list, senders->capacity, senders->count + 1)) {
+                return false;
+            }
+            senders->list[senders->count++] = (struct sender){flow, antenna->system};
         }
+    }
+    return true;
+}
+
+static double flows_load(const struct uavs_tuning *tuning, const struct senders *senders,
+                         const struct uavs_system *system)
+{
+    double load = 0;
+    for (size_t i = 0; i < senders->count; i++) {
+        load += flow_load(tuning, senders->list[i].flow, senders->list[i].system, system);
     }
     return load;
 }
@@ -110,7 +135,7 @@ static void warn_of(const struct uavs_prospects *prospects, struct load load, co
     }
 }
 
-void uavs_check_load(const struct uavs_prospects *prospects)
+static void weigh(const struct uavs_prospects *prospects, const struct senders *senders)
 {
     const struct uavs_tuning *tuning = &prospects->tuning;
     const struct uavs_module *radio = prospects->radio;
@@ -121,7 +146,7 @@ void uavs_check_load(const struct uavs_prospects *prospects)
     struct load shared = {0};
     for (size_t a = 0; a < radio->nchildren; a++) {
         const struct uavs_system *system = radio->children[a]->system;
-        struct load load = {turns * flows_load(prospects, system),
+        struct load load = {turns * flows_load(tuning, senders, system),
                             turns * routing_load(prospects, system)};
         if (tuning->mac == UAVS_DCF) {
             shared.flows += load.flows * in_earshot(tuning, system);
@@ -132,4 +157,13 @@ void uavs_check_load(const struct uavs_prospects *prospects)
     }
     warn_of(prospects, shared, shared.routing > shared.flows ? "the routers" : "the flows",
             " together");
+}
+
+void uavs_check_load(const struct uavs_prospects *prospects)
+{
+    struct senders senders = {0};
+    if (list_senders(&senders, prospects->radio)) { /* Without memory, only warnings are lost. */
+        weigh(prospects, &senders);
+    }
+    free(senders.list);
 }
