@@ -14,6 +14,7 @@
 #include "base/units.h"
 #include "cli/logs.h"
 #include "cli/tape.h"
+#include "store/source.h"
 #include "telemetry/spool.h"
 
 static const char usage[] =
@@ -127,19 +128,17 @@ static enum uavs_status spool_input(struct cli *cli)
 
 static bool is_hdf5(const char *path)
 {
-    static const char signature[] = "\211HDF";
-    char start[sizeof signature] = "";
     struct stat file;
     bool standard = uavs_is_standard(path);
     if (!standard && (stat(path, &file) != 0 || !S_ISREG(file.st_mode))) {
         return false;
     }
     int fd = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
-    bool read = fd >= 0 && pread(fd, start, sizeof start - 1, lseek(fd, 0, SEEK_CUR)) > 0;
+    bool seems = fd >= 0 && uavs_seems_hdf5(fd, lseek(fd, 0, SEEK_CUR));
     if (!standard && fd >= 0) {
         close(fd);
     }
-    return read && strcmp(start, signature) == 0;
+    return seems;
 }
 
 static enum uavs_status check_inputs(struct cli *cli, struct request *request)

@@ -1,17 +1,18 @@
 #include "scenarios/points.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
-#include "base/maths.h"
 #include "model/expression.h"
 #include "model/params.h"
 #include "model/value.h"
+#include "scenarios/extremes.h"
 #include "telemetry/csv/cells.h"
 #include "telemetry/csv/grid.h"
 
-enum { MOST_ROWS_ABOVE = 100, MOST_EXTREMES = 64 };
+enum { MOST_ROWS_ABOVE = 100 };
 
 struct column {
     const struct uavs_param *param;
@@ -343,72 +344,19 @@ static enum uavs_status settle_numbers(struct reader *reader, size_t column, cha
     return UAVS_OK;
 }
 
-static void add_extreme(struct uavs_points *points, size_t row)
-{
-    for (size_t i = 0; i < points->nextremes; i++) {
-        if (points->extremes[i] == row) {
-            return;
-        }
-    }
-    if (points->nextremes < MOST_EXTREMES) {
-        points->extremes[points->nextremes++] = (uint32_t)row;
-    }
-}
-
-static void add_least_and_greatest(struct uavs_points *points, size_t column)
-{
-    size_t least = 0, greatest = 0;
-    double low = INFINITY, high = -INFINITY;
-    for (size_t row = 0; row < points->nrows; row++) {
-        struct uavs_quantity quantity;
-        uavs_quantity_parse(*cell_at(points, row, column), &quantity);
-        double number = uavs_quantity_base(quantity);
-        least = number < low ? row : least;
-        greatest = number > high ? row : greatest;
-        low = uavs_min(low, number);
-        high = uavs_max(high, number);
-    }
-    add_extreme(points, least);
-    add_extreme(points, greatest);
-}
-
-static void add_each_text(struct uavs_points *points, size_t column)
-{
-    for (size_t row = 0; row < points->nrows && points->nextremes < MOST_EXTREMES; row++) {
-        size_t i = 0;
-        while (i < points->nextremes && strcmp(*cell_at(points, points->extremes[i], column),
-                                               *cell_at(points, row, column)) != 0) {
-            i++;
-        }
-        if (i == points->nextremes) {
-            add_extreme(points, row);
-        }
-    }
-}
-
 static enum uavs_status read_table(struct reader *reader)
 {
     struct uavs_points *points = reader->points;
     UAVS_TRY(read_header(reader));
     UAVS_TRY(read_rows(reader));
-    points->extremes = uavs_arena_alloc(reader->arena, MOST_EXTREMES, sizeof *points->extremes);
-    if (!points->extremes) {
-        return uavs_no_memory(reader->err);
-    }
     char grouping = find_grouping(points);
     for (size_t column = 0; column < points->ncolumns; column++) {
         UAVS_TRY(find_type(reader, column, grouping));
         if (!points->is_text[column]) {
             UAVS_TRY(settle_numbers(reader, column, grouping));
-            add_least_and_greatest(points, column);
         }
     }
-    for (size_t column = 0; column < points->ncolumns; column++) {
-        if (points->is_text[column]) {
-            add_each_text(points, column);
-        }
-    }
-    return UAVS_OK;
+    return uavs_find_extremes(points, reader->arena) ? UAVS_OK : uavs_no_memory(reader->err);
 }
 
 /* The parameters as the scenario gives them. Their errors are for the validator to report. */

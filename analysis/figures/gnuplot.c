@@ -1,19 +1,14 @@
 #include "analysis/figures/gnuplot.h"
 
 #include <errno.h>
-
-#include <spawn.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include "analysis/escape.h"
+#include "analysis/figures/gnuplot_process.h"
 #include "analysis/figures/lettering.h"
+#include "analysis/figures/retouch.h"
 #include "base/file.h"
 #include "base/memory.h"
 
@@ -157,142 +152,6 @@ static enum uavs_status keep_script(const struct uavs_figure *figure, const char
     return status == UAVS_OK ? keep_file(folder, name, stem, ".dat", &figure->data, err) : status;
 }
 
-/* The environment, with the time zone fixed: it sets the length of the date in a PDF. */
-static char **child_environment(void)
-{
-    size_t count = 0;
-    while (environ[count]) {
-        count++;
-    }
-    char **variables = calloc(count + 2, sizeof *variables);
-    if (variables) {
-        size_t kept = 0;
-        variables[kept++] = "TZ=UTC0";
-        for (size_t i = 0; i < count; i++) {
-            if (strncmp(environ[i], "TZ=", strlen("TZ=")) != 0) {
-                variables[kept++] = environ[i];
-            }
-        }
-    }
-    return variables;
-}
-
-enum { STREAMS = 3 }; /* standard input, output and error */
-
-/* Gives 0 or an errno. */
-static int run_gnuplot(const int streams[STREAMS], int *exit_status)
-{
-    /* Given a file's name, gnuplot stops at the first error. */
-    char *arguments[] = {"gnuplot", "--default-settings", "/dev/stdin", NULL};
-    posix_spawn_file_actions_t actions;
-    int cause = posix_spawn_file_actions_init(&actions);
-    if (cause != 0) {
-        return cause;
-    }
-    for (int i = 0; cause == 0 && i < STREAMS; i++) {
-        cause = posix_spawn_file_actions_adddup2(&actions, streams[i], i);
-    }
-    char **variables = child_environment();
-    pid_t child = 0;
-    if (cause == 0) {
-        cause = variables ? posix_spawnp(&child, arguments[0], &actions, NULL, arguments, variables)
-                          : ENOMEM;
-    }
-    free(variables);
-    posix_spawn_file_actions_destroy(&actions);
-    while (cause == 0 && waitpid(child, exit_status, 0) < 0) {
-        cause = errno == EINTR ? 0 : errno;
-    }
-    return cause;
-}
-
-static int read_back(int fd, struct uavs_text *contents)
-{
-    char block[BUFSIZ];
-    ssize_t got;
-    while ((got = pread(fd, block, sizeof block, (off_t)contents->length)) > 0 &&
-           !contents->failed) {
-        uavs_text_bytes(contents, block, (size_t)got);
-    }
-    return got < 0 ? errno : contents->failed ? ENOMEM : 0;
-}
-
-/* The streams are files in memory, so that nothing blocks and nothing is left behind. */
-static int exchange(const struct uavs_text *script, struct uavs_text *image,
-                    struct uavs_text *complaints, int *exit_status)
-{
-    int streams[STREAMS];
-    int cause = 0;
-    for (int i = 0; i < STREAMS; i++) {
-        streams[i] = memfd_create("gnuplot", MFD_CLOEXEC);
-        cause = streams[i] < 0 ? errno : cause;
-    }
-    if (cause == 0 && (!uavs_write_all(streams[STDIN_FILENO], script->bytes, script->length) ||
-                       lseek(streams[STDIN_FILENO], 0, SEEK_SET) != 0)) {
-        cause = errno;
-    }
-    cause = cause ? cause : run_gnuplot(streams, exit_status);
-    cause = cause ? cause : read_back(streams[STDOUT_FILENO], image);
-    cause = cause ? cause : read_back(streams[STDERR_FILENO], complaints);
-    for (int i = 0; i < STREAMS; i++) {
-        if (streams[i] >= 0) {
-            close(streams[i]);
-        }
-    }
-    return cause;
-}
-
-static char *find(const struct uavs_text *image, const char *part)
-{
-    return image->length > 0 ? memmem(image->bytes, image->length, part, strlen(part)) : NULL;
-}
-
-/* Spaces take the date's place, as a PDF's index holds the offsets of what follows. */
-static void blank_date(struct uavs_text *image)
-{
-    char *date = find(image, "/CreationDate (");
-    char *end = date ? strchr(date, ')') : NULL;
-    if (end) {
-        memset(date, ' ', (size_t)(end - date) + 1);
-    }
-}
-
-/* Without a pHYs chunk, LaTeX and word processors take a dot for a point. It follows the header,
- * and holds 11,811 dots to the metre, or 300 to the inch, and its CRC. */
-static void state_resolution(struct uavs_text *image)
-{
-    static const char chunk[] = "\0\0\0\x09pHYs\0\0\x2e\x23\0\0\x2e\x23\x01\x78\xa5\x3f\x76";
-    const size_t size = sizeof chunk - 1;
-    const size_t header = 33;
-    size_t length = image->length;
-    if (length < header || find(image, "pHYs")) {
-        return;
-    }
-    uavs_text_bytes(image, chunk, size);
-    if (!image->failed) {
-        memmove(image->bytes + header + size, image->bytes + header, length - header);
-        memcpy(image->bytes + header, chunk, size);
-    }
-}
-
-/* Takes out the spaces that end lines, and the form feed that `nofeed` leaves in a multiplot.
- * That option also leaves the last line without its end. */
-static void trim_lines(struct uavs_text *image)
-{
-    uavs_text_add(image, "\n");
-    size_t kept = 0;
-    for (size_t i = 0; i < image->length; i++) {
-        char byte = image->bytes[i];
-        while (byte == '\n' && kept > 0 && image->bytes[kept - 1] == ' ') {
-            kept--;
-        }
-        if (byte != '\f') {
-            image->bytes[kept++] = byte;
-        }
-    }
-    image->length = kept;
-}
-
 static const char *last_line(struct uavs_text *text)
 {
     while (text->length > 0 && strchr(" \n", text->bytes[text->length - 1])) {
@@ -307,7 +166,8 @@ static enum uavs_status draw(const struct uavs_text *script, const char *path,
 {
     struct uavs_text complaints = {0};
     int exit_status = 0;
-    int cause = script->failed ? ENOMEM : exchange(script, image, &complaints, &exit_status);
+    int cause =
+        script->failed ? ENOMEM : uavs_gnuplot_exchange(script, image, &complaints, &exit_status);
     enum uavs_status status = UAVS_EIO;
     if (cause == ENOENT) {
         uavs_error_add(err, false, UAVS_NOWHERE,
@@ -315,7 +175,7 @@ static enum uavs_status draw(const struct uavs_text *script, const char *path,
                        "package gnuplot-nox");
     } else if (cause != 0) {
         uavs_error_add(err, false, UAVS_NOWHERE, "cannot run gnuplot: %s", strerror(cause));
-    } else if (exit_status != 0 || !find(image, terminal_for(path)->ending)) {
+    } else if (exit_status != 0 || !uavs_image_find(image, terminal_for(path)->ending)) {
         uavs_error_add(err, false, UAVS_IN_FILE(path),
                        "gnuplot could not draw it (%s); --script DIR keeps what it was given",
                        last_line(&complaints));
@@ -357,11 +217,11 @@ enum uavs_status uavs_figure_render(const struct uavs_figure *figure, const char
     enum uavs_status status = make_image(figure, path, &image, err);
     if (status == UAVS_OK) {
         if (figure->as_text) {
-            trim_lines(&image);
+            uavs_retouch_text(&image);
         } else if (strcmp(terminal_for(path)->extension, ".pdf") == 0) {
-            blank_date(&image);
+            uavs_retouch_pdf(&image);
         } else if (strcmp(terminal_for(path)->extension, ".png") == 0) {
-            state_resolution(&image);
+            uavs_retouch_png(&image);
         }
         status = image.failed ? uavs_no_memory(err)
                               : uavs_file_write(path ? path : "-", image.bytes, image.length, err);

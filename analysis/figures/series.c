@@ -287,6 +287,34 @@ static void grade_widths(struct uavs_chart *chart)
     }
 }
 
+/* Makes the series easier to tell apart. False if colours then go by series, and not by a facet. */
+static bool restyle(struct uavs_chart *chart, size_t nvariants, bool colours_chosen)
+{
+    if (chart->as_text) {
+        /* A character cannot say two things, as a colour and a dash can. */
+        for (size_t i = 0; i < chart->nseries; i++) {
+            chart->series[i].pen = pen_of(chart, uavs_colour(i, chart->nseries), i);
+        }
+        return false;
+    }
+    /* Patterns that are not needed for a facet repeat what colour says, for print in grey. */
+    if (nvariants == 1 && chart->nseries <= UAVS_DISTINCT_COLOURS) {
+        for (size_t i = 0; i < chart->nseries; i++) {
+            chart->series[i].pen = pen_of(chart, chart->series[i].pen.rgb, i);
+        }
+    } else if (!chart->markers && chart->nseries <= UAVS_DISTINCT_COLOURS) {
+        grade_widths(chart);
+        if (!colours_chosen) {
+            /* A curve would not show on another of its colour. */
+            for (size_t i = 0; i < chart->nseries; i++) {
+                chart->series[i].pen.rgb = uavs_colour(i, chart->nseries);
+            }
+            return false;
+        }
+    }
+    return true;
+}
+
 enum uavs_status uavs_chart_find_series(struct uavs_chart *chart, const struct uavs_facet *x,
                                         const struct uavs_facet *by, struct uavs_error *err)
 {
@@ -310,29 +338,9 @@ enum uavs_status uavs_chart_find_series(struct uavs_chart *chart, const struct u
     }
     chart->nseries = labels.count;
 
-    if (chart->as_text) {
-        /* A character cannot say two things, as a colour and a dash can. */
-        for (size_t i = 0; i < chart->nseries; i++) {
-            chart->series[i].pen = pen_of(chart, uavs_colour(i, chart->nseries), i);
-        }
-        return UAVS_OK;
-    }
-    /* Patterns that are not needed for a facet repeat what colour says, for print in grey. */
-    if (variants.count == 1 && chart->nseries <= UAVS_DISTINCT_COLOURS) {
-        for (size_t i = 0; i < chart->nseries; i++) {
-            chart->series[i].pen = pen_of(chart, chart->series[i].pen.rgb, i);
-        }
-    } else if (!chart->markers && chart->nseries <= UAVS_DISTINCT_COLOURS) {
-        grade_widths(chart);
-        if (!colours_chosen) {
-            /* A curve would not show on another of its colour. */
-            for (size_t i = 0; i < chart->nseries; i++) {
-                chart->series[i].pen.rgb = uavs_colour(i, chart->nseries);
-            }
-            return UAVS_OK;
-        }
-    }
-    if (by && ncolours + variants.count < chart->nseries && !make_key(chart, by, variants)) {
+    bool may_key = restyle(chart, variants.count, colours_chosen);
+    if (may_key && by && ncolours + variants.count < chart->nseries &&
+        !make_key(chart, by, variants)) {
         return uavs_no_memory(err);
     }
     return UAVS_OK;

@@ -11,14 +11,8 @@
 #include "analysis/listing.h"
 #include "base/file.h"
 #include "store/recipe.h"
+#include "store/source.h"
 #include "telemetry/spool.h"
-
-static bool is_hdf5(int fd)
-{
-    static const char signature[] = "\211HDF";
-    char start[sizeof signature] = "";
-    return pread(fd, start, sizeof start - 1, 0) > 0 && strcmp(start, signature) == 0;
-}
 
 /* Tells a result file from a log. A stream is copied first, as it is read more than once. */
 static enum uavs_status inspect(struct uavs_compared_flight *flight, int fd, struct uavs_error *err)
@@ -37,7 +31,7 @@ static enum uavs_status inspect(struct uavs_compared_flight *flight, int fd, str
         flight->log.path = flight->scratch.path;
         fd = flight->scratch.fd;
     }
-    flight->is_run = is_hdf5(fd);
+    flight->is_run = uavs_seems_hdf5(fd, 0);
     return UAVS_OK;
 }
 
@@ -45,7 +39,7 @@ static enum uavs_status identify(struct uavs_compared_flight *flight, struct uav
 {
     const char *path = flight->log.path;
     bool standard = uavs_is_standard(path);
-    flight->source = standard ? "standard input" : path;
+    flight->source = uavs_input_name(path);
     int fd = standard ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0) {
         return uavs_fail(err, UAVS_EIO, UAVS_IN_FILE(flight->source), "cannot read it: %s",

@@ -126,14 +126,14 @@ static void limit_climb(const struct uavs_self *self, double preferred_mps,
     halves[1] = (struct uavs_halfspace){{0, 0, -1}, -uavs_max(preferred_mps, up_mps)};
 }
 
-static bool find_chart(const struct uavs_self *self, struct uavs_keepout *chart)
+static bool find_keepout(const struct uavs_self *self, struct uavs_keepout *keepout)
 {
     const struct setup *setup = self->module->setup;
     if (!setup->plan) {
         return false;
     }
     struct uavs_self plan = uavs_sibling(self, setup->plan);
-    return uavs_keepout_of(&plan, chart);
+    return uavs_keepout_of(&plan, keepout);
 }
 
 /* Its way back to the plan's track has been checked by nobody. */
@@ -145,20 +145,20 @@ static bool is_astray(const struct uavs_self *self)
 
 /* Each wall allows rest, and as little clearance as the plan's target has. A plan that is itself
  * out of bounds, as in landing, is not held back. Gives their number. */
-static size_t limit_by_walls(const struct uavs_self *self, const struct uavs_keepout *chart,
+static size_t limit_by_walls(const struct uavs_self *self, const struct uavs_keepout *keepout,
                              struct uavs_vec3 preferred_mps, double speed_mps,
                              struct uavs_halfspace *halves)
 {
     struct uavs_vec3 here_m = uavs_get3(self, POSITION), target_m = uavs_get3(self, PLAN_POSITION);
-    double reach_m = uavs_stopping_m(speed_mps, BRAKING_MPS2, GAIN_PER_S) + chart->clearance_m;
-    struct uavs_walls walls =
-        uavs_find_walls(&chart->airspace, here_m, (struct uavs_reach){reach_m, reach_m, INFINITY});
-    bool trespasses = walls.count > 0 && *uavs_airspace_bars(&chart->airspace, target_m).text;
+    double reach_m = uavs_stopping_m(speed_mps, BRAKING_MPS2, GAIN_PER_S) + keepout->clearance_m;
+    struct uavs_walls walls = uavs_find_walls(&keepout->airspace, here_m,
+                                              (struct uavs_reach){reach_m, reach_m, INFINITY});
+    bool trespasses = walls.count > 0 && *uavs_airspace_bars(&keepout->airspace, target_m).text;
     for (size_t i = 0; i < walls.count; i++) {
         const struct uavs_wall *wall = &walls.list[i];
         double target_gap_m = wall->gap_m + uavs_dot(wall->normal, uavs_sub(target_m, here_m));
         double room_m =
-            wall->gap_m - uavs_min(uavs_max(target_gap_m, UAVS_FLOOR_M), chart->clearance_m);
+            wall->gap_m - uavs_min(uavs_max(target_gap_m, UAVS_FLOOR_M), keepout->clearance_m);
         double least_mps = -uavs_braking_mps(room_m, BRAKING_MPS2, GAIN_PER_S);
         halves[i] = (struct uavs_halfspace){
             wall->normal,
@@ -187,8 +187,8 @@ static void decide(const struct uavs_self *self)
     for (size_t i = 0; i < count; i++) {
         others[i] = uavs_orca_permitted(&orca, uavs_get3(self, VELOCITY), &traffic[i]);
     }
-    struct uavs_keepout chart;
-    bool crowded = bars(others, count, preferred_mps), charted = find_chart(self, &chart);
+    struct uavs_keepout keepout;
+    bool crowded = bars(others, count, preferred_mps), charted = find_keepout(self, &keepout);
     uavs_put(self, EVADING, false);
     if (!crowded && !(charted && uavs_is(self, NEIGHBOURS) && is_astray(self))) {
         return;
@@ -197,7 +197,7 @@ static void decide(const struct uavs_self *self)
     limit_climb(self, preferred_mps.z, halves);
     size_t nfirm =
         CLIMBS +
-        (charted ? limit_by_walls(self, &chart, preferred_mps, speed_mps, halves + CLIMBS) : 0);
+        (charted ? limit_by_walls(self, &keepout, preferred_mps, speed_mps, halves + CLIMBS) : 0);
     if (crowded || bars(halves, nfirm, preferred_mps)) {
         double veer_rad = crowded ? uavs_get(self, VEER) * UAVS_DEGREE : 0;
         memcpy(halves + nfirm, others, count * sizeof *others);

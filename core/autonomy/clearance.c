@@ -20,28 +20,28 @@ enum uavs_status uavs_prepare_keepout(struct uavs_module *plan, struct uavs_aren
 }
 
 /* A twin's plan has none, as it works in heights of its own. */
-bool uavs_keepout_of(const struct uavs_self *plan, struct uavs_keepout *chart)
+bool uavs_keepout_of(const struct uavs_self *plan, struct uavs_keepout *keepout)
 {
     const struct uavs_plan *setup = plan->module->setup;
     const struct uavs_site *site = plan->state->graph->site;
     if (!site && setup->nzones == 0) {
         return false;
     }
-    *chart = (struct uavs_keepout){{site, setup->zones, .nzones = setup->nzones},
-                                   uavs_setting(plan->module, PLAN_CLEARANCE)};
-    return chart->clearance_m > 0 && uavs_setting(plan->module, PLAN_LED) == 0;
+    *keepout = (struct uavs_keepout){{site, setup->zones, .nzones = setup->nzones},
+                                     uavs_setting(plan->module, PLAN_CLEARANCE)};
+    return keepout->clearance_m > 0 && uavs_setting(plan->module, PLAN_LED) == 0;
 }
 
 struct uavs_reason uavs_keepout_bars(const struct uavs_self *plan, struct uavs_vec3 goal_m)
 {
-    struct uavs_keepout chart;
-    if (!uavs_keepout_of(plan, &chart)) {
+    struct uavs_keepout keepout;
+    if (!uavs_keepout_of(plan, &keepout)) {
         return (struct uavs_reason){""};
     }
-    struct uavs_airspace one = {.site = chart.airspace.site};
+    struct uavs_airspace one = {.site = keepout.airspace.site};
     struct uavs_reason reason = uavs_airspace_bars(&one, goal_m);
-    for (size_t i = 0; i < chart.airspace.nzones && !*reason.text; i++) {
-        one.zones = &chart.airspace.zones[i];
+    for (size_t i = 0; i < keepout.airspace.nzones && !*reason.text; i++) {
+        one.zones = &keepout.airspace.zones[i];
         one.nzones = one.zones->keeps_out;
         reason = uavs_airspace_bars(&one, goal_m);
     }
@@ -51,13 +51,13 @@ struct uavs_reason uavs_keepout_bars(const struct uavs_self *plan, struct uavs_v
 bool uavs_is_held_off(const struct uavs_self *plan)
 {
     const double resting_mps = 0.3, slack_m = 0.5;
-    struct uavs_keepout chart;
-    if (!uavs_keepout_of(plan, &chart) ||
+    struct uavs_keepout keepout;
+    if (!uavs_keepout_of(plan, &keepout) ||
         uavs_length(uavs_get3(plan, LEG_VELOCITY)) > resting_mps) {
         return false;
     }
-    struct uavs_reach reach = {chart.clearance_m + slack_m, .rise_m = INFINITY};
-    return uavs_find_walls(&chart.airspace, uavs_get3(plan, LEG_POSITION), reach).count > 0;
+    struct uavs_reach reach = {keepout.clearance_m + slack_m, .rise_m = INFINITY};
+    return uavs_find_walls(&keepout.airspace, uavs_get3(plan, LEG_POSITION), reach).count > 0;
 }
 
 /* Half of the acceleration is left for turning, and for walls that are not flat. */
@@ -72,8 +72,8 @@ struct uavs_vec3 uavs_keep_clear(const struct uavs_self *plan, struct uavs_vec3 
 {
     enum { NFIRM = 2 };
     const double retreat_mps = 1; /* the most, for one that is too near already */
-    struct uavs_keepout chart;
-    if (!uavs_keepout_of(plan, &chart)) {
+    struct uavs_keepout keepout;
+    if (!uavs_keepout_of(plan, &keepout)) {
         return wanted_mps;
     }
     struct uavs_vec3 old_mps = uavs_get3(plan, LEG_VELOCITY);
@@ -81,13 +81,13 @@ struct uavs_vec3 uavs_keep_clear(const struct uavs_self *plan, struct uavs_vec3 
         uavs_max(uavs_max(uavs_length(wanted_mps), uavs_length(old_mps)), retreat_mps);
     double stopping_m = uavs_stopping_m(speed_mps, braking_mps2(pace), GAIN_PER_S);
     struct uavs_walls walls = uavs_find_walls(
-        &chart.airspace, here_m,
-        (struct uavs_reach){stopping_m + chart.clearance_m, stopping_m + ground_m, INFINITY});
+        &keepout.airspace, here_m,
+        (struct uavs_reach){stopping_m + keepout.clearance_m, stopping_m + ground_m, INFINITY});
     struct uavs_halfspace halves[NFIRM + UAVS_MOST_WALLS] = {{{0, 0, 1}, -pace.descent_mps},
                                                              {{0, 0, -1}, -pace.climb_mps}};
     for (size_t i = 0; i < walls.count; i++) {
         const struct uavs_wall *wall = &walls.list[i];
-        double room_m = wall->gap_m - (wall->is_ground ? ground_m : chart.clearance_m);
+        double room_m = wall->gap_m - (wall->is_ground ? ground_m : keepout.clearance_m);
         halves[NFIRM + i] = (struct uavs_halfspace){
             wall->normal, room_m < 0 ? uavs_min(-room_m * GAIN_PER_S, retreat_mps)
                                      : -uavs_braking_mps(room_m, braking_mps2(pace), GAIN_PER_S)};
@@ -146,19 +146,19 @@ struct uavs_vec3 uavs_go_round(const struct uavs_self *plan, struct uavs_vec3 he
                                struct uavs_vec3 place_m, struct uavs_vec3 place_mps)
 {
     const double begun_mps = 0.5; /* across the way to the place */
-    struct uavs_keepout chart;
-    const struct uavs_airspace *airspace = &chart.airspace;
-    if (!uavs_keepout_of(plan, &chart) ||
-        !find_emergence(airspace, chart.clearance_m / 2, &place_m, place_mps)) {
+    struct uavs_keepout keepout;
+    const struct uavs_airspace *airspace = &keepout.airspace;
+    if (!uavs_keepout_of(plan, &keepout) ||
+        !find_emergence(airspace, keepout.clearance_m / 2, &place_m, place_mps)) {
         return wanted_mps;
     }
     struct uavs_vec3 way_m = uavs_sub(place_m, here_m);
     double level_m = uavs_level_length(way_m);
     double sight_m =
-        uavs_stopping_m(pace.speed_mps, braking_mps2(pace), GAIN_PER_S) + 2 * chart.clearance_m;
+        uavs_stopping_m(pace.speed_mps, braking_mps2(pace), GAIN_PER_S) + 2 * keepout.clearance_m;
     struct uavs_sweep ahead = {here_m, uavs_add(here_m, uavs_shortened(way_m, level_m, sight_m)),
-                               chart.clearance_m / 2};
-    if (level_m < chart.clearance_m || uavs_airspace_clears(airspace, ahead)) {
+                               keepout.clearance_m / 2};
+    if (level_m < keepout.clearance_m || uavs_airspace_clears(airspace, ahead)) {
         return wanted_mps;
     }
     struct uavs_contact contact = uavs_site_sweep(airspace->site, ahead);

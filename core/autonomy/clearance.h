@@ -16,7 +16,7 @@ enum uavs_status uavs_prepare_keepout(struct uavs_module *plan, struct uavs_aren
                                       struct uavs_error *err);
 
 /* That of a vehicle's plan. False where there is nothing to keep clear of, or it ignores that. */
-bool uavs_keepout_of(const struct uavs_self *plan, struct uavs_keepout *chart);
+bool uavs_keepout_of(const struct uavs_self *plan, struct uavs_keepout *keepout);
 
 /* Why the vehicle will not fly to a goal: it is off the map, in a solid or in a no-fly zone. */
 struct uavs_reason uavs_keepout_bars(const struct uavs_self *plan, struct uavs_vec3 goal_m);

@@ -136,20 +136,20 @@ static struct uavs_vec3 rule_velocity(const struct uavs_self *self, const struct
 /* Adds a shill agent for each solid and geofence at the vehicle's level. The ground has none, as a
  * flock climbs it. */
 static struct uavs_vec3 with_shills(struct uavs_vec3 sum_mps, const struct uavs_flocking *rule,
-                                    const struct uavs_keepout *chart, struct uavs_vec3 here_m,
+                                    const struct uavs_keepout *keepout, struct uavs_vec3 here_m,
                                     struct uavs_vec3 own_mps)
 {
     double stopping_m = uavs_stopping_m(rule->wall_mps + uavs_level_length(own_mps),
                                         rule->wall.braking_mps2, rule->wall.slope_per_s);
-    struct uavs_reach reach = {stopping_m + rule->wall.range_m + chart->clearance_m,
-                               .rise_m = chart->clearance_m};
-    struct uavs_walls walls = uavs_find_walls(&chart->airspace, here_m, reach);
+    struct uavs_reach reach = {stopping_m + rule->wall.range_m + keepout->clearance_m,
+                               .rise_m = keepout->clearance_m};
+    struct uavs_walls walls = uavs_find_walls(&keepout->airspace, here_m, reach);
     for (size_t i = 0; i < walls.count; i++) {
         const struct uavs_wall *wall = &walls.list[i];
         if (uavs_level_length(wall->normal) > fabs(wall->normal.z)) {
             sum_mps =
                 uavs_add(sum_mps, uavs_flocking_shill(rule, wall->normal,
-                                                      wall->gap_m - chart->clearance_m, own_mps));
+                                                      wall->gap_m - keepout->clearance_m, own_mps));
         }
     }
     return sum_mps;
@@ -176,10 +176,10 @@ static void fly(const struct uavs_self *plan, const struct uavs_activity *activi
     struct uavs_pace pace = uavs_steering_pace(plan);
     if ((double)self.now_ns >= uavs_get(&self, NEXT)) {
         struct uavs_vec3 sum_mps = rule_velocity(&self, flock, here_m);
-        struct uavs_keepout chart;
-        if (uavs_keepout_of(plan, &chart)) {
+        struct uavs_keepout keepout;
+        if (uavs_keepout_of(plan, &keepout)) {
             sum_mps =
-                with_shills(sum_mps, &flock->rule, &chart, here_m, uavs_get3(&self, VELOCITY));
+                with_shills(sum_mps, &flock->rule, &keepout, here_m, uavs_get3(&self, VELOCITY));
         }
         uavs_put3(&self, WANTED, uavs_shortened(sum_mps, uavs_length(sum_mps), pace.speed_mps));
         uavs_put(&self, NEXT, (double)(self.now_ns + flock->every_ns));

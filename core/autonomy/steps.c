@@ -4,23 +4,11 @@
 #include "autonomy/activity.h"
 #include "autonomy/follow.h"
 #include "autonomy/formation.h"
+#include "autonomy/goals.h"
 #include "autonomy/progress.h"
 #include "model/elements.h"
-#include "model/place.h"
-#include "vehicle/vocabulary.h"
 
-#define LOWEST_M 0.1 /* a goal nearer the ground than this would be a landing */
-
-/* clang-format off */
-#define HEIGHT_ROW(help) "height", help, .unit = "m", .min = LOWEST_M, .max = UAVS_FARTHEST_M
-/* clang-format on */
-
-/* Each table begins with the speeds, and those with a height have it next. */
 enum { ACCELERATION = PACE_FIELDS, RADIUS, WHOSE, CLEARANCE };
-enum { HEIGHT = PACE_FIELDS, AT, LAT, LON, MOST_FIELDS };
-enum { FOR = PACE_FIELDS, LEADER, OFFSET };
-enum { TIMES = PACE_FIELDS };
-enum { WHEN = PACE_FIELDS, RESUMES };
 
 static const struct uavs_field plan_fields[] = {
     [PACE_SPEED] = {UAVS_SPEED_ROW("speed", "the most horizontal speed over the ground"),
@@ -36,54 +24,7 @@ static const struct uavs_field plan_fields[] = {
     [CLEARANCE] = {UAVS_CLEARANCE_ROW},
 };
 
-static const struct uavs_field takeoff_fields[] = {
-    UAVS_PACE_ROWS,
-    [HEIGHT] = {HEIGHT_ROW("above the ground, to climb to unless it is higher already"),
-                .fallback = "2.5"},
-};
-
-static const struct uavs_field goto_fields[] = {
-    UAVS_PACE_ROWS,
-    [HEIGHT] = {HEIGHT_ROW("above the ground, in place of up; by default the present height")},
-    [AT] = {UAVS_AT_ROW("east, north and up; without up, at the height")},
-    [LAT] = UAVS_LAT_FIELD,
-    [LON] = UAVS_LON_FIELD,
-};
-
-static const struct uavs_field hold_fields[] = {
-    UAVS_PACE_ROWS,
-    [FOR] = {"for", "how long; for ever without this", .unit = "s", .max = UAVS_LONGEST_TIME_S},
-};
-
-static const struct uavs_field follow_fields[] = {
-    UAVS_PACE_ROWS,
-    [FOR] = {"for", "how long; for ever without this", .unit = "s", .max = UAVS_LONGEST_TIME_S},
-    [LEADER] = {"leader", "a swarm or station of one, or a member as ID.NUMBER", .type = UAVS_TEXT,
-                .required = true},
-    [OFFSET] = {"offset", "of the swarm's centre from the leader: east, north and up", .unit = "m",
-                .width = 3, .required = true, .min = -UAVS_FARTHEST_M, .max = UAVS_FARTHEST_M},
-};
-
 static const struct uavs_field pace_fields[] = {UAVS_PACE_ROWS};
-
-static const struct uavs_field return_fields[] = {
-    UAVS_PACE_ROWS,
-    [HEIGHT] = {HEIGHT_ROW("to go to first, above the ground; by default the present")},
-};
-
-static const struct uavs_field repeat_fields[] = {
-    UAVS_PACE_ROWS,
-    [TIMES] = {"times", "how often; for ever without this", .type = UAVS_WHOLE,
-               .max = UAVS_MOST_STEPS},
-};
-
-static const struct uavs_field interrupt_fields[] = {
-    UAVS_PACE_ROWS,
-    [WHEN] = {"at", "the time at which it interrupts each member whose plan has not ended",
-              .unit = "s", .required = true, .max = UAVS_LONGEST_TIME_S},
-    [RESUMES] = {"resume", "whether the plan goes on afterwards, or ends", .type = UAVS_FLAG,
-                 .fallback = "true"},
-};
 
 struct writer {
     struct uavs_builder *builder;
@@ -108,71 +49,6 @@ static enum uavs_status add(struct writer *writer, const struct uavs_node *node,
     }
     plan->steps[plan->nsteps - 1] = step;
     return UAVS_OK;
-}
-
-/* A mission's heights are above its home, and any other is above the ground where it applies. */
-static void refer_height(const struct writer *writer, const struct uavs_node *node,
-                         struct uavs_plan_step *step)
-{
-    const struct uavs_site *site = writer->builder->model->graph.site;
-    if (!site || !site->terrain || !step->sets_height) {
-        return;
-    }
-    while (node && strcmp(node->name, "mission") != 0) {
-        node = node->parent;
-    }
-    struct uavs_extent pad;
-    if (node && writer->module && uavs_pad_extent(writer->module->system, &pad)) {
-        step->at.z += uavs_site_ground_m(site, uavs_scale(uavs_add(pad.low_m, pad.high_m), 0.5));
-    } else {
-        step->sets_height = UAVS_ABOVE_GROUND;
-    }
-}
-
-/* A formation may stand round its goal, and a branch is only one of the ways to go on. */
-static bool is_sure(const struct uavs_node *node)
-{
-    while (node && uavs_words_find("formation branch", node->name) < 0) {
-        node = node->parent;
-    }
-    return !node;
-}
-
-static enum uavs_status check_goal(const struct writer *writer, const struct uavs_node *node,
-                                   const struct uavs_plan_step *step)
-{
-    struct uavs_builder *builder = writer->builder;
-    struct uavs_goal goal = {writer->module ? writer->module->system : NULL, step->at, node->where,
-                             is_sure(node)};
-    double ground_m = uavs_site_ground_m(builder->model->graph.site, goal.at_m);
-    goal.at_m.z += !step->sets_height ? NAN : step->sets_height == UAVS_ABOVE_GROUND ? ground_m : 0;
-    UAVS_TRY(uavs_check_goal(builder, goal));
-    if (step->sets_height != UAVS_ABOVE_GROUND && goal.at_m.z - ground_m < LOWEST_M &&
-        !builder->lacks_ground) {
-        return uavs_fail(builder->err, UAVS_EINPUT, node->where,
-                         "<goto> is on or under the ground, which is at z = %.1f there; go %g m or "
-                         "more above that, and use <land/> to come down",
-                         uavs_tenths(ground_m), LOWEST_M);
-    }
-    return UAVS_OK;
-}
-
-static enum uavs_status read_goal(const struct writer *writer, const struct uavs_node *node,
-                                  const struct uavs_value *values, struct uavs_plan_step *step)
-{
-    struct uavs_builder *builder = writer->builder;
-    bool has_up = values[AT].count > 2;
-    step->sets_place = values[AT].given || values[LAT].given || values[LON].given;
-    if (has_up ? values[HEIGHT].given : !step->sets_place && !values[HEIGHT].given) {
-        return uavs_fail(
-            builder->err, UAVS_EINPUT, node->where,
-            "<goto> needs either at with three numbers, or a place or a height or both");
-    }
-    struct uavs_vec3 place_m;
-    UAVS_TRY(uavs_read_at(builder, node, &values[AT], &values[LAT], &values[LON], &place_m));
-    step->at = (struct uavs_vec3){place_m.x, place_m.y, has_up ? place_m.z : step->at.z};
-    step->sets_height = has_up ? true : step->sets_height;
-    return step->sets_place ? check_goal(writer, node, step) : UAVS_OK;
 }
 
 static enum uavs_status add_children(struct writer *writer, const struct uavs_node *node,
@@ -216,11 +92,12 @@ static enum uavs_status read_step(struct writer *writer, const struct uavs_node 
 static enum uavs_status add_follow(struct writer *writer, const struct uavs_node *node,
                                    const struct uavs_value *values, struct uavs_pace pace)
 {
-    const double *offset = values[OFFSET].number;
-    struct uavs_plan_step step = {
-        UAVS_FOLLOW, .at = {offset[0], offset[1], offset[2]},
-        .duration_s = values[FOR].given ? values[FOR].number[0] : UAVS_FOREVER, .pace = pace};
-    UAVS_TRY(writer->module ? uavs_read_leader(writer->builder, node, values[LEADER].text,
+    const double *offset = values[STEP_OFFSET].number;
+    struct uavs_plan_step step = {UAVS_FOLLOW, .at = {offset[0], offset[1], offset[2]},
+                                  .duration_s = values[STEP_FOR].given ? values[STEP_FOR].number[0]
+                                                                       : UAVS_FOREVER,
+                                  .pace = pace};
+    UAVS_TRY(writer->module ? uavs_read_leader(writer->builder, node, values[STEP_LEADER].text,
                                                writer->module, &step.leader)
                             : UAVS_EINPUT);
     return add(writer, node, step);
@@ -248,6 +125,27 @@ static enum uavs_status add_formation(struct writer *writer, const struct uavs_n
                           : UAVS_EINPUT;
 }
 
+/* A take-off, a goto, a hold, a return or a landing. */
+static enum uavs_status add_plain(struct writer *writer, const struct uavs_node *node,
+                                  const struct uavs_value *values, struct uavs_plan_step step)
+{
+    const struct uavs_system *swarm = writer->module ? writer->module->system : NULL;
+    if (step.action == UAVS_HOLD) {
+        step.duration_s = values[STEP_FOR].given ? values[STEP_FOR].number[0] : UAVS_FOREVER;
+    } else {
+        step.sets_height = values[STEP_HEIGHT].count > 0;
+        step.at.z = values[STEP_HEIGHT].number[0];
+        uavs_refer_height(writer->builder, swarm, node, &step);
+    }
+    if (step.action == UAVS_GOTO) {
+        UAVS_TRY(uavs_read_goal(writer->builder, swarm, node, values, &step));
+    }
+    UAVS_TRY(add(writer, node, step));
+    return step.action == UAVS_GO_HOME
+               ? add(writer, node, (struct uavs_plan_step){UAVS_LAND, .pace = step.pace})
+               : UAVS_OK;
+}
+
 static enum uavs_status add_step(struct writer *writer, const struct uavs_node *node,
                                  struct uavs_pace pace)
 {
@@ -263,7 +161,7 @@ static enum uavs_status add_step(struct writer *writer, const struct uavs_node *
     while (elements[action] && strcmp(elements[action]->name, node->name) != 0) {
         action++;
     }
-    struct uavs_value values[MOST_FIELDS] = {0};
+    struct uavs_value values[STEP_MOST_FIELDS] = {0};
     UAVS_TRY(read_step(writer, node, elements[action], values, &pace));
     if (strcmp(node->name, uavs_formation_element.name) == 0) {
         return add_formation(writer, node, pace);
@@ -272,27 +170,12 @@ static enum uavs_status add_step(struct writer *writer, const struct uavs_node *
         return add_children(writer, node, pace);
     }
     if (elements[action] == &uavs_repeat_element) {
-        return add_repeat(writer, node, &values[TIMES], pace);
+        return add_repeat(writer, node, &values[STEP_TIMES], pace);
     }
     if (elements[action] == &uavs_follow_element) {
         return add_follow(writer, node, values, pace);
     }
-
-    struct uavs_plan_step step = {action, .pace = pace};
-    if (action == UAVS_HOLD) {
-        step.duration_s = values[FOR].given ? values[FOR].number[0] : UAVS_FOREVER;
-    } else {
-        step.sets_height = values[HEIGHT].count > 0;
-        step.at.z = values[HEIGHT].number[0];
-        refer_height(writer, node, &step);
-    }
-    if (action == UAVS_GOTO) {
-        UAVS_TRY(read_goal(writer, node, values, &step));
-    }
-    UAVS_TRY(add(writer, node, step));
-    return action == UAVS_GO_HOME
-               ? add(writer, node, (struct uavs_plan_step){UAVS_LAND, .pace = pace})
-               : UAVS_OK;
+    return add_plain(writer, node, values, (struct uavs_plan_step){action, .pace = pace});
 }
 
 static enum uavs_status add_children(struct writer *writer, const struct uavs_node *node,
@@ -322,22 +205,22 @@ static enum uavs_status add_interrupt(struct writer *writer, const struct uavs_n
                                       struct uavs_pace pace)
 {
     struct uavs_plan *plan = writer->plan;
-    struct uavs_value values[MOST_FIELDS];
+    struct uavs_value values[STEP_MOST_FIELDS];
     UAVS_TRY(read_step(writer, node, &uavs_interrupt_element, values, &pace));
     struct uavs_interrupt *interrupt =
         UAVS_APPEND(writer->builder->arena, plan->interrupts, plan->ninterrupts);
     if (!interrupt) {
         return uavs_no_memory(writer->builder->err);
     }
-    *interrupt = (struct uavs_interrupt){uavs_ns(values[WHEN].number[0]), plan->nsteps,
-                                         values[RESUMES].number[0] != 0};
+    *interrupt = (struct uavs_interrupt){uavs_ns(values[STEP_WHEN].number[0]), plan->nsteps,
+                                         values[STEP_RESUMES].number[0] != 0};
     if (interrupt->time_ns >= writer->builder->model->duration_ns) {
         uavs_warn(writer->builder->err, node->where,
                   "<interrupt> at=\"%s\" comes after the run's end; lengthen the clock's duration",
-                  values[WHEN].text);
+                  values[STEP_WHEN].text);
     }
     UAVS_TRY(add_children(writer, node, pace));
-    int32_t last = values[RESUMES].number[0] != 0 ? UAVS_RESUME : UAVS_END;
+    int32_t last = values[STEP_RESUMES].number[0] != 0 ? UAVS_RESUME : UAVS_END;
     return add(writer, node, (struct uavs_plan_step){last, .pace = pace});
 }
 
@@ -421,7 +304,7 @@ static enum uavs_status build_plan(struct uavs_builder *builder, const struct ua
     if (!writer.plan) {
         return uavs_no_memory(builder->err);
     }
-    struct uavs_value values[MOST_FIELDS];
+    struct uavs_value values[STEP_MOST_FIELDS];
     struct uavs_pace pace = {0};
     UAVS_TRY(read_step(&writer, node, &uavs_plan_element, values, &pace));
     pace.acceleration_mps2 = values[ACCELERATION].number[0];
@@ -445,54 +328,4 @@ const struct uavs_element uavs_plan_element = {
     UAVS_FIELDS(plan_fields),
     .children = UAVS_STEPS " interrupt",
     .build = build_plan,
-};
-
-const struct uavs_element uavs_takeoff_element = {
-    .name = "takeoff",
-    .help = "climbs straight up",
-    UAVS_FIELDS(takeoff_fields),
-};
-
-const struct uavs_element uavs_goto_element = {
-    .name = "goto",
-    .help = "flies straight to a place and stops; from the ground it first climbs to that height",
-    UAVS_FIELDS(goto_fields),
-};
-
-const struct uavs_element uavs_hold_element = {
-    .name = "hold",
-    .help = "stays where it is, in the air or on the ground",
-    UAVS_FIELDS(hold_fields),
-};
-
-const struct uavs_element uavs_land_element = {
-    .name = "land",
-    .help = "comes straight down, and stops the motors",
-    UAVS_FIELDS(pace_fields),
-};
-
-const struct uavs_element uavs_return_element = {
-    .name = "return",
-    .help = "flies level to where it started, and lands",
-    UAVS_FIELDS(return_fields),
-};
-
-const struct uavs_element uavs_follow_element = {
-    .name = "follow",
-    .help = "keeps an offset from a leader, by what flows have told the vehicle of it",
-    UAVS_FIELDS(follow_fields),
-};
-
-const struct uavs_element uavs_repeat_element = {
-    .name = "repeat",
-    .help = "flies its steps several times",
-    UAVS_FIELDS(repeat_fields),
-    .children = UAVS_STEPS,
-};
-
-const struct uavs_element uavs_interrupt_element = {
-    .name = "interrupt",
-    .help = "at a time, brakes and flies its own steps, and then takes up the plan where it was",
-    UAVS_FIELDS(interrupt_fields),
-    .children = UAVS_STEPS,
 };

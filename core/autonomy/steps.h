@@ -3,22 +3,8 @@
 #define UAVS_AUTONOMY_STEPS_H
 
 #include "autonomy/plan.h"
+#include "autonomy/step_fields.h"
 #include "model/builder.h"
-
-#define UAVS_STEPS                                                                            \
-    "takeoff goto hold follow formation flock land return repeat mission cover patrol serve " \
-    "approach"
-
-/* The first rows of such an element's table. */
-enum { PACE_SPEED, PACE_CLIMB, PACE_DESCENT, PACE_FIELDS };
-
-/* clang-format off */
-#define UAVS_SPEED_ROW(name, help) name, help, .unit = "m/s", .min = 0.01, .max = 200
-#define UAVS_PACE_ROWS \
-    [PACE_SPEED] = {UAVS_SPEED_ROW("speed", "the horizontal speed, in place of the enclosing one")}, \
-    [PACE_CLIMB] = {UAVS_SPEED_ROW("climb", "the speed upwards, likewise")}, \
-    [PACE_DESCENT] = {UAVS_SPEED_ROW("descent", "the speed downwards, likewise")}
-/* clang-format on */
 
 /* Compiles the node's steps, and then `last`, at the pace of the swarm's own plan. Start `plan`
  * from {0}. */

@@ -6,6 +6,7 @@
 #include "engine/guest.h"
 #include "store/codec.h"
 #include "store/plugins.h"
+#include "store/preface.h"
 #include "store/sheet.h"
 #include "store/snapshot.h"
 #include "store/snapshot_parts.h"
@@ -90,17 +91,9 @@ static void write_facts(struct uavs_book *book, const char *path, struct uavs_fa
 static void write_resources(struct uavs_book *book, const struct uavs_spec *spec)
 {
     for (size_t i = 0; i < spec->nresources; i++) {
-        const struct uavs_resource *resource = &spec->resources[i];
-        char path[sizeof UAVS_SNAPSHOT_RESOURCES "/18446744073709551615"];
-        snprintf(path, sizeof path, UAVS_SNAPSHOT_RESOURCES "/%zu", i);
-        struct uavs_sheet sheet;
-        open_sheet(&sheet, book, path);
-        uavs_book_text(book, path, "name", resource->name);
-        uavs_sheet_add(&sheet, (struct uavs_stored_column){"bytes", .type = UAVS_STORED_WHOLE}, 1);
-        for (size_t at = 0; at < resource->size; at++) {
-            uavs_sheet_whole(&sheet, (unsigned char)resource->bytes[at]);
-        }
-        uavs_sheet_close(&sheet);
+        uavs_book_group(book, "/study");
+        uavs_book_group(book, UAVS_SNAPSHOT_RESOURCES);
+        uavs_resource_write(book, UAVS_SNAPSHOT_RESOURCES, i, &spec->resources[i]);
     }
 }
 

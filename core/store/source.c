@@ -1,4 +1,6 @@
 /* From a path, a pipe or standard input to an open HDF5 file. */
+#include "store/source.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -12,6 +14,14 @@
 
 static const char signature[] = "\211HDF\r\n\032\n";
 enum { SIGNATURE_BYTES = sizeof signature - 1 };
+
+/* The rest of the signature is there to show damage, which is for the reader to report. */
+bool uavs_seems_hdf5(int fd, off_t offset)
+{
+    char start[sizeof "\211HDF" - 1];
+    return pread(fd, start, sizeof start, offset) == sizeof start &&
+           memcmp(start, signature, sizeof start) == 0;
+}
 
 #define refuse(reader, err, ...) \
     uavs_fail(err, UAVS_EINPUT, UAVS_IN_FILE((reader)->source), __VA_ARGS__)

@@ -88,6 +88,36 @@ static enum uavs_status settle_rotors(struct uavs_builder *builder, const struct
     return UAVS_OK;
 }
 
+/* `cubes` is the sum of the cubes of the rotors' speeds in a hover. */
+static enum uavs_status settle_power(struct uavs_builder *builder, const struct uavs_node *node,
+                                     const struct uavs_value *own, struct uavs_airframe *frame,
+                                     double cubes)
+{
+    if (own[FRAME_ENDURANCE].given + own[FRAME_HOVER_POWER].given +
+            own[FRAME_POWER_COEFFICIENT].given >
+        1) {
+        return uavs_fail(builder->err, UAVS_EINPUT, node->where,
+                         "airframe %s gives its power twice; keep one of endurance, hover-power "
+                         "and power-coefficient",
+                         own[FRAME_ID].text);
+    }
+    if (own[FRAME_ENDURANCE].given) {
+        frame->values[FRAME_HOVER_POWER] =
+            derived(uavs_figure(frame, FRAME_BATTERY) / uavs_figure(frame, FRAME_ENDURANCE));
+    }
+    /* A derived airframe inherits the coefficient, so that a payload costs endurance. */
+    if (own[FRAME_ENDURANCE].given || own[FRAME_HOVER_POWER].given) {
+        frame->values[FRAME_POWER_COEFFICIENT] =
+            derived(uavs_figure(frame, FRAME_HOVER_POWER) / cubes);
+    }
+    if (!frame->values[FRAME_POWER_COEFFICIENT].given) {
+        return uavs_fail(builder->err, UAVS_EINPUT, node->where,
+                         "airframe %s needs endurance or hover-power, or a base that has one",
+                         own[FRAME_ID].text);
+    }
+    return UAVS_OK;
+}
+
 /* Finds each rotor's share of a hover, and from that the margins and the power. */
 static enum uavs_status settle_hover(struct uavs_builder *builder, const struct uavs_node *node,
                                      const struct uavs_value *own, struct uavs_airframe *frame)
@@ -114,30 +144,7 @@ static enum uavs_status settle_hover(struct uavs_builder *builder, const struct 
             frame->agility_rad_s2 = uavs_min(spare_n / cost, frame->agility_rad_s2);
         }
     }
-
-    if (own[FRAME_ENDURANCE].given + own[FRAME_HOVER_POWER].given +
-            own[FRAME_POWER_COEFFICIENT].given >
-        1) {
-        return uavs_fail(builder->err, UAVS_EINPUT, node->where,
-                         "airframe %s gives its power twice; keep one of endurance, hover-power "
-                         "and power-coefficient",
-                         own[FRAME_ID].text);
-    }
-    if (own[FRAME_ENDURANCE].given) {
-        frame->values[FRAME_HOVER_POWER] =
-            derived(uavs_figure(frame, FRAME_BATTERY) / uavs_figure(frame, FRAME_ENDURANCE));
-    }
-    /* A derived airframe inherits the coefficient, so that a payload costs endurance. */
-    if (own[FRAME_ENDURANCE].given || own[FRAME_HOVER_POWER].given) {
-        frame->values[FRAME_POWER_COEFFICIENT] =
-            derived(uavs_figure(frame, FRAME_HOVER_POWER) / cubes);
-    }
-    if (!frame->values[FRAME_POWER_COEFFICIENT].given) {
-        return uavs_fail(builder->err, UAVS_EINPUT, node->where,
-                         "airframe %s needs endurance or hover-power, or a base that has one",
-                         own[FRAME_ID].text);
-    }
-    return UAVS_OK;
+    return settle_power(builder, node, own, frame, cubes);
 }
 
 static enum uavs_status check_complete(struct uavs_builder *builder, const struct uavs_node *node,

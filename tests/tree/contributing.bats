@@ -36,6 +36,6 @@ block() {
     contains "$(./uavs-scenario describe smoother)" "the time constant"
     ./uavs-run smooth.xml -q --trace -o smooth.h5
     last=$(uavs-stats trace smooth.h5 --format tsv | sed -n '1p;$p')
-    between "$(values_of time_s <<<"$last")" 4 4
-    between "$(values_of calm.out.x <<<"$last")" 8.64664 8.64665
+    between "$(values_of t_s <<<"$last")" 4 4
+    between "$(values_of calm.out_x_m <<<"$last")" 8.64664 8.64665
 }

@@ -2,34 +2,14 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "api/batch/campaign.h"
+#include "api/batch/sbatch.h"
 #include "base/clock.h"
-#include "scenarios/load.h"
-#include "scenarios/package/package.h"
-#include "store/bulk.h"
 
 /* Enough to be worth a cluster, and below the jobs that sites commonly let one user queue. */
 enum { USUAL_SHARDS = 64 };
-
-/* All that varies comes as arguments, so no text of the user's is ever read by a shell. Options and
- * SBATCH_ variables override the directives. */
-static const char script[] = "#!/bin/sh\n"
-                             "#SBATCH --job-name=uavs\n"
-                             "#SBATCH --nodes=1\n"
-                             "#SBATCH --requeue\n"
-                             "#SBATCH --open-mode=append\n"
-                             "exec \"$@\"\n";
-
-static const char *keep_real_path(const char *path, struct uavs_arena *arena)
-{
-    char *real = realpath(path, NULL);
-    const char *kept = real ? uavs_arena_text(arena, real) : NULL;
-    free(real);
-    return kept;
-}
 
 static enum uavs_status check_request(struct uavs_submission *submission, struct uavs_error *err)
 {
@@ -52,7 +32,7 @@ static enum uavs_status check_request(struct uavs_submission *submission, struct
                                "Slurm's jobs cannot read a log from a pipe; save it as a file");
         }
     }
-    if (!(submission->program = keep_real_path("/proc/self/exe", arena))) {
+    if (!(submission->program = uavs_sbatch_path("/proc/self/exe", arena))) {
         status =
             uavs_fail(err, UAVS_EIO, UAVS_NOWHERE,
                       "cannot find this program's file, for the jobs to run: %s", strerror(errno));
@@ -204,105 +184,16 @@ enum uavs_status uavs_submission_plan(struct uavs_submission *submission, struct
     return list_tasks(submission, err);
 }
 
-/* Ours follow the user's options, and so win. */
-static struct uavs_command_line begin_sbatch(struct uavs_submission *submission, const char *log)
-{
-    struct uavs_command_line sbatch = {&submission->depot.arena,
-                                       .failed = submission->sbatch.failed};
-    for (size_t i = 0; i < submission->sbatch.count; i++) {
-        uavs_command_add(&sbatch, "%s", submission->sbatch.words[i]);
-    }
-    uavs_command_add(&sbatch, "--parsable");
-    uavs_command_add(&sbatch, "--chdir=%s", submission->depot.path);
-    uavs_sbatch_log(&sbatch, submission->depot.path, log);
-    return sbatch;
-}
-
-static void add_folder_of(struct uavs_command_line *sbatch, struct uavs_depot *depot,
-                          const char *path)
-{
-    const char *folder =
-        uavs_arena_printf(&depot->arena, "%.*s.", (int)(uavs_base_name(path) - path), path);
-    folder = folder ? keep_real_path(folder, &depot->arena) : NULL;
-    if (folder) {
-        uavs_command_add(sbatch, "--resources=%s", folder);
-    }
-}
-
-static void add_job(struct uavs_command_line *sbatch, struct uavs_submission *submission,
-                    const char *role)
-{
-    const struct uavs_provenance *study = &submission->study->provenance;
-    struct uavs_depot *depot = &submission->depot;
-    uavs_command_add(sbatch, "%s", uavs_depot_file(depot, UAVS_DEPOT_SCRIPT));
-    uavs_command_add(sbatch, "%s", submission->program);
-    uavs_command_add(sbatch, "slurm-job");
-    uavs_command_add(sbatch, "%s", role);
-    uavs_command_add(sbatch, "--output=%s", depot->output);
-    uavs_command_add(sbatch, "--shards=%" PRIu64, depot->shards);
-    for (size_t i = 0; i < study->nlogs && !study->logs[i].file.bytes; i++) {
-        add_folder_of(sbatch, depot, study->logs[i].log.path);
-    }
-    for (size_t i = 0; i < study->plugins.count; i++) {
-        const char *path = study->plugins.items[i].path;
-        const char *real = keep_real_path(path, &depot->arena);
-        uavs_command_add(sbatch, "--plugin=%s", real ? real : path);
-    }
-    const struct uavs_spec *spec = submission->study->spec;
-    const char *package = spec->package ? keep_real_path(spec->package->path, &depot->arena) : NULL;
-    if (package && !study->embeds && uavs_has_bulk(study)) {
-        uavs_command_add(sbatch, "--resources=%s", package);
-    }
-    UAVS_EACH_CHILD (node, spec->root) {
-        const char *map = uavs_map_path(spec, node, &depot->arena);
-        if (map && !study->embeds && uavs_has_bulk(study)) {
-            add_folder_of(sbatch, depot, map);
-        }
-    }
-}
-
-static struct uavs_command_line array_command(struct uavs_submission *submission)
-{
-    struct uavs_command_line sbatch = begin_sbatch(submission, UAVS_DEPOT_TASK_LOG("%a"));
-    uavs_command_add(&sbatch, "--array=%s", uavs_text_of(&submission->indices));
-    if (submission->cpus) {
-        uavs_command_add(&sbatch, "--cpus-per-task=%" PRIu64, submission->cpus);
-    }
-    add_job(&sbatch, submission, "fly");
-    if (submission->study->timeout_s > 0) {
-        uavs_command_add(&sbatch, "--timeout=%ss", uavs_digits(submission->study->timeout_s).text);
-    }
-    if (submission->resumes) {
-        uavs_command_add(&sbatch, "--resume");
-    }
-    return sbatch;
-}
-
-/* With afterok, one failed task would leave it in the queue for ever. */
-static struct uavs_command_line merge_command(struct uavs_submission *submission, const char *array)
-{
-    struct uavs_command_line sbatch = begin_sbatch(submission, UAVS_DEPOT_MERGE_LOG);
-    uavs_command_add(&sbatch, "--cpus-per-task=1");
-    if (submission->tasks > 0) {
-        uavs_command_add(&sbatch, "--dependency=afterany:%s", array);
-    }
-    if (*submission->ticket.jobs.cluster && submission->ticket.jobs.array) {
-        uavs_command_add(&sbatch, "--clusters=%s", submission->ticket.jobs.cluster);
-    }
-    add_job(&sbatch, submission, "merge");
-    return sbatch;
-}
-
 void uavs_submission_show(struct uavs_submission *submission, struct uavs_text *text)
 {
-    struct uavs_command_line array = array_command(submission);
-    struct uavs_command_line merge = merge_command(submission, "ARRAY");
+    struct uavs_command_line array = uavs_sbatch_array(submission);
+    struct uavs_command_line merge = uavs_sbatch_merge(submission, "ARRAY");
     if (submission->tasks > 0) {
         uavs_command_show(&array, text);
         uavs_text_add(text, "\n\n");
     }
     uavs_command_show(&merge, text);
-    uavs_text_printf(text, "\n\n" UAVS_DEPOT_SCRIPT " is:\n%s", script);
+    uavs_text_printf(text, "\n\n" UAVS_DEPOT_SCRIPT " is:\n%s", uavs_sbatch_script);
 }
 
 static enum uavs_status queue_job(struct uavs_submission *submission,
@@ -316,12 +207,13 @@ static enum uavs_status queue_job(struct uavs_submission *submission,
 static enum uavs_status queue_jobs(struct uavs_submission *submission, struct uavs_error *err)
 {
     struct uavs_jobs *jobs = &submission->ticket.jobs;
-    UAVS_TRY(uavs_depot_stock(&submission->depot, &submission->study->provenance, script, err));
+    UAVS_TRY(uavs_depot_stock(&submission->depot, &submission->study->provenance,
+                              uavs_sbatch_script, err));
     if (submission->tasks > 0) {
-        UAVS_TRY(queue_job(submission, array_command(submission), &jobs->array, err));
+        UAVS_TRY(queue_job(submission, uavs_sbatch_array(submission), &jobs->array, err));
     }
     struct uavs_digits array = uavs_digits((double)jobs->array);
-    return queue_job(submission, merge_command(submission, array.text), &jobs->merge, err);
+    return queue_job(submission, uavs_sbatch_merge(submission, array.text), &jobs->merge, err);
 }
 
 static void withdraw(struct uavs_submission *submission, struct uavs_error *err)

@@ -20,8 +20,10 @@ static const char *function_meant(const char *message, struct uavs_nearest *near
         return NULL;
     }
     nearest->wanted = name;
-    for (const luaL_Reg *function = uavs_lua_vehicle_functions; function->name; function++) {
-        uavs_nearest_offer(nearest, function->name);
+    for (const luaL_Reg *const *list = uavs_lua_vehicle_functions; *list; list++) {
+        for (const luaL_Reg *function = *list; function->name; function++) {
+            uavs_nearest_offer(nearest, function->name);
+        }
     }
     bool is_close = uavs_nearest_is_close(nearest);
     nearest->wanted = NULL;

@@ -164,10 +164,17 @@ void uavs_lua_echo(lua_State *lua, const char *line);
 void uavs_lua_last_words(const struct uavs_machine *machine, const struct uavs_self *self,
                          struct uavs_text *out);
 
+/* audition.c */
+
+/* Loads the script once, for the errors of its syntax and of its top, and sets its `updates`. */
+enum uavs_status uavs_lua_audition(struct uavs_script *script, struct uavs_error *err);
+
 /* limits.c */
 
 void *uavs_lua_allocate(void *context, void *block, size_t old_size, size_t size);
 void uavs_lua_start_meter(lua_State *lua);
+
+enum { UAVS_LUA_POST_COST = 256 }; /* of a letter or a timer */
 
 /* Counts the work of a library function as so many instructions. */
 void uavs_lua_spend(lua_State *lua, int64_t instructions);
@@ -253,7 +260,9 @@ void uavs_lua_open_tables(lua_State *lua);
 void uavs_lua_open_strings(lua_State *lua);
 void uavs_lua_open_vehicle(lua_State *lua);
 
-extern const luaL_Reg uavs_lua_vehicle_functions[];
+/* The functions of the table `uavs`: three files' lists, and then all of its lists and a NULL. */
+extern const luaL_Reg uavs_lua_senses[], uavs_lua_commands[], uavs_lua_timers[];
+extern const luaL_Reg *const uavs_lua_vehicle_functions[];
 
 /* Pushes a table of the listed members of a stock library, and makes it the global `name`. */
 void uavs_lua_borrow(lua_State *lua, const char *name, lua_CFunction open, const char *members);
