@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/version.h"
 #include "cli/live.h"
 #include "cli/orders.h"
 #include "scenarios/load.h"
@@ -200,6 +201,12 @@ static enum uavs_status open_snapshot(struct cli_inputs *inputs, struct cli *cli
     }
     UAVS_TRY(uavs_snapshot_open(snapshot, flight->from, &cli->err));
     inputs->snapshot = snapshot;
+    if (strcmp(snapshot->version, UAVS_VERSION) != 0) {
+        cli_remark(
+            cli,
+            "uavs %.20s took %s. It goes on under the models of %s, and so may end differently.",
+            snapshot->version, snapshot->source, UAVS_VERSION);
+    }
     uavs_study_resume(study, snapshot, flight->from, flight->reseed);
     return uavs_file_note(&study->provenance.resumption.file, flight->from, inputs->embed_in,
                           &cli->err);

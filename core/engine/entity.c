@@ -6,16 +6,10 @@
 #include "engine/scatter.h"
 #include "engine/soundness.h"
 
-struct patch {
-    int64_t time_ns;
-    int64_t module, field, member;
-    double numbers[UAVS_WIDEST];
-};
-
 const struct uavs_pool_type uavs_patch_pool_type = {
     .name = "patches",
     .columns = "time_ns module field member n0 n1 n2 n3 n4 n5 n6 n7",
-    .size = sizeof(struct patch),
+    .size = sizeof(struct uavs_patch),
     .limit = 1 << 24,
 };
 
@@ -79,7 +73,7 @@ static size_t take_slot(struct uavs_group *group, const struct uavs_system *syst
     return slot;
 }
 
-static void fill_fields(const struct uavs_self *self)
+void uavs_fill_fields(const struct uavs_self *self)
 {
     const struct uavs_module *module = self->module;
     for (int f = 0; f < (int)module->kind->nfields; f++) {
@@ -92,19 +86,20 @@ static void fill_fields(const struct uavs_self *self)
         }
     }
     const struct uavs_pool *pool = uavs_engine_pool(self->state, UAVS_PATCH_POOL);
-    const struct patch *patches = uavs_pool_records(pool);
+    const struct uavs_patch *patches = uavs_pool_records(pool);
     for (size_t i = 0; i < pool->count; i++) {
         if (patches[i].module == module->index && patches[i].member == UAVS_ALL_MEMBERS) {
             put_numbers(self, (int)patches[i].field, patches[i].numbers);
         }
     }
+    uavs_scatter_member(self);
 }
 
 bool uavs_patches_are_sound(const struct uavs_state *state)
 {
     const struct uavs_graph *graph = state->graph;
     const struct uavs_pool *pool = uavs_engine_pool(state, UAVS_PATCH_POOL);
-    const struct patch *patches = uavs_pool_records(pool);
+    const struct uavs_patch *patches = uavs_pool_records(pool);
     for (size_t i = 0; i < pool->count; i++) {
         size_t module = (size_t)patches[i].module, field = (size_t)patches[i].field;
         if (module >= graph->nmodules || field >= graph->modules[module]->kind->nfields ||
@@ -148,8 +143,7 @@ bool uavs_spawn_member(struct uavs_state *state, const struct uavs_system *syste
                                      .now_ns = state->now_ns};
     for (size_t i = 0; i < system->nmodules; i++) {
         struct uavs_self self = uavs_sibling(&entity, system->modules[i]);
-        fill_fields(&self);
-        uavs_scatter_member(&self);
+        uavs_fill_fields(&self);
     }
     for (size_t i = 0; i < system->nmodules; i++) {
         struct uavs_self self = uavs_sibling(&entity, system->modules[i]);
@@ -194,11 +188,11 @@ void uavs_despawn(const struct uavs_self *self)
 void uavs_patch(struct uavs_state *state, const struct uavs_module *module, int field,
                 int64_t member, const double *numbers)
 {
-    struct patch *patch = uavs_pool_extend(state, uavs_engine_pool(state, UAVS_PATCH_POOL), 1);
+    struct uavs_patch *patch = uavs_pool_extend(state, uavs_engine_pool(state, UAVS_PATCH_POOL), 1);
     if (!patch) {
         return;
     }
-    *patch = (struct patch){state->now_ns, module->index, field, member, {0}};
+    *patch = (struct uavs_patch){state->now_ns, module->index, field, member, {0}};
     memcpy(patch->numbers, numbers,
            uavs_field_width(&module->kind->fields[field]) * sizeof(double));
 

@@ -26,7 +26,16 @@ void uavs_despawn(const struct uavs_self *self);
 void uavs_patch(struct uavs_state *state, const struct uavs_module *module, int field,
                 int64_t member, const double *numbers);
 
-/* For the engine itself. */
+/* For the engine itself, and for snapshots. */
+struct uavs_patch {
+    int64_t time_ns;
+    int64_t module, field, member;
+    double numbers[UAVS_WIDEST];
+};
+
+/* Gives an instance the fields that it is spawned with, before its kind's `tune` and `start`. */
+void uavs_fill_fields(const struct uavs_self *self);
+
 bool uavs_group_reserve(struct uavs_group *group, const struct uavs_system *system, size_t slots);
 extern const struct uavs_pool_type uavs_patch_pool_type;
 

@@ -40,8 +40,9 @@ enum uavs_status uavs_snapshot_check_spec(const struct uavs_snapshot *snapshot,
                                           const struct uavs_spec *spec, struct uavs_error *err);
 
 /* Makes `state` the one that was stored. Its model must be that of such a spec, with the snapshot's
- * overrides and for its luck; else the error names what differs. After a failure the state can only
- * be reset or freed. */
+ * overrides and for its luck; else the error names what differs. Fields and pools that a later
+ * release has added start at their defaults. After a failure the state can only be reset or freed.
+ */
 enum uavs_status uavs_snapshot_restore(const struct uavs_snapshot *snapshot,
                                        struct uavs_state *state, struct uavs_error *err);
 

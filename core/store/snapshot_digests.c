@@ -15,7 +15,27 @@ static uint64_t hash_words(uint64_t hash, const void *words, size_t count)
     return hash;
 }
 
-uint64_t uavs_snapshot_checksum(const struct uavs_state *state)
+static uint64_t hash_origins(uint64_t hash, struct uavs_snapshot_origins origins)
+{
+    for (size_t i = 0; i < origins.nresources; i++) {
+        const struct uavs_resource *resource = &origins.resources[i];
+        hash = uavs_hash_word(hash, resource->size);
+        for (size_t at = 0; at < resource->size; at++) {
+            hash = uavs_hash_word(hash, (unsigned char)resource->bytes[at]);
+        }
+    }
+    for (size_t i = 0; i < origins.noverrides; i++) {
+        const struct uavs_override *set = &origins.overrides[i];
+        hash = uavs_hash_text(uavs_hash_text(hash, set->name), set->value);
+    }
+    for (size_t i = 0; i < origins.structure.count; i++) {
+        const struct uavs_fact *fact = &origins.structure.items[i];
+        hash = uavs_hash_text(uavs_hash_text(hash, fact->name), fact->value);
+    }
+    return hash;
+}
+
+uint64_t uavs_checksum_of_root(const struct uavs_state *state, struct uavs_snapshot_origins origins)
 {
     const struct uavs_luck *luck = &state->luck;
     const uint64_t scalars[] = {
@@ -26,19 +46,24 @@ uint64_t uavs_snapshot_checksum(const struct uavs_state *state)
         state->fork.how,
         (uint64_t)state->fork.time_ns,
         (uint64_t)state->ticks,
+        (uint64_t)state->now_ns,
     };
-    uint64_t hash = hash_words(uavs_state_fingerprint(state), scalars, UAVS_COUNT(scalars));
+    uint64_t hash = hash_words(0, scalars, UAVS_COUNT(scalars));
     for (size_t i = 0; i < state->graph->nsystems; i++) {
-        const struct uavs_group *group = &state->groups[i];
-        hash = uavs_hash_word(uavs_hash_word(hash, group->count), group->vacant);
-        for (size_t slot = 0; slot < group->count; slot++) {
-            double *lane = uavs_lane_at(group->blocks, state->graph->systems[i]->stride, slot);
-            hash = hash_words(hash, &lane[UAVS_HEADER_SERIAL], 1);
-        }
+        hash = uavs_hash_word(hash, state->groups[i].spawned);
     }
-    const struct uavs_pool *patches = uavs_engine_pool(state, UAVS_PATCH_POOL);
-    return hash_words(hash, uavs_pool_records(patches),
-                      patches->count * patches->type->size / sizeof(uint64_t));
+    return hash_origins(hash, origins);
+}
+
+uint64_t uavs_checksum_of_column(const struct uavs_part *part,
+                                 const struct uavs_part_column *column,
+                                 const struct uavs_state *state)
+{
+    uint64_t hash = uavs_hash_text(uavs_hash_text(0, part->path), column->about.name);
+    for (size_t row = 0; row < uavs_part_rows(part, state); row++) {
+        hash = uavs_hash_word(hash, uavs_part_word(uavs_part_row(part, state, row, false), column));
+    }
+    return hash;
 }
 
 /* Every NaN counts as the same, as its bits depend on the CPU. */
@@ -99,7 +124,7 @@ bool uavs_snapshot_tracks(struct uavs_facts *tracks, const struct uavs_spec *spe
         if (!digest) {
             return false;
         }
-        tracks->items[i] = (struct uavs_fact){track->name, digest};
+        tracks->items[i] = (struct uavs_fact){track->name, .value = digest};
     }
     return tracks->items != NULL;
 }

@@ -1,9 +1,9 @@
 /* Opens a snapshot, and reads what its model was made from. */
 #include <errno.h>
-#include <inttypes.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/upgrade.h"
 #include "store/codec.h"
 #include "store/plugins.h"
 #include "store/recipe.h"
@@ -65,7 +65,7 @@ bool uavs_snapshot_facts(struct uavs_reader *reader, const char *path, struct ua
         return false;
     }
     for (size_t i = 0; i < facts->count; i++) {
-        facts->items[i] = (struct uavs_fact){names[i], values[i]};
+        facts->items[i] = (struct uavs_fact){names[i], .value = values[i]};
     }
     return true;
 }
@@ -171,11 +171,9 @@ static enum uavs_status check_format(struct uavs_snapshot *snapshot, struct uavs
     }
     snapshot->version = uavs_reader_text(reader, reader->file, "uavs_version");
     if (version > UAVS_SNAPSHOT_VERSION) {
-        return uavs_snapshot_refuse(snapshot, err,
-                                    "the snapshot has format %" PRIu64 ", and this uavs reads up "
-                                    "to %d; use uavs %s or later",
-                                    version, UAVS_SNAPSHOT_VERSION,
-                                    snapshot->version ? snapshot->version : "of its release");
+        return uavs_snapshot_refuse(snapshot, err, UAVS_NEWER_FORMAT " to %.20s or later",
+                                    uavs_digits((double)version).text, UAVS_SNAPSHOT_VERSION,
+                                    snapshot->version ? snapshot->version : "its release");
     }
     return UAVS_OK;
 }

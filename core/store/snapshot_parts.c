@@ -32,14 +32,24 @@ static const char *step_of(struct uavs_parts *parts, const char *name)
     return copy;
 }
 
-static void add_fact(struct uavs_parts *parts, const char *name, const char *value)
+static void keep_fact(struct uavs_parts *parts, struct uavs_fact added)
 {
     struct uavs_fact *fact =
         UAVS_APPEND(&parts->arena, parts->structure.items, parts->structure.count);
     parts->failed |= !fact;
     if (fact) {
-        *fact = (struct uavs_fact){name, value};
+        *fact = added;
     }
+}
+
+static void add_fact(struct uavs_parts *parts, const char *name, const char *value)
+{
+    keep_fact(parts, (struct uavs_fact){name, value, .rigid = false});
+}
+
+static void add_rigid_fact(struct uavs_parts *parts, const char *name, const char *value)
+{
+    keep_fact(parts, (struct uavs_fact){name, value, .rigid = true});
 }
 
 static void add_part(struct uavs_parts *parts, struct uavs_part part)
@@ -128,10 +138,10 @@ static void add_pool(struct uavs_parts *parts, const struct uavs_state *state, s
     if (type->cache) {
         return;
     }
-    add_fact(parts, FORMAT(parts, "%s of %s", type->name, owner),
-             FORMAT(parts, "pool of %zu bytes: %s", type->size, type->columns));
+    const char *title = FORMAT(parts, "%s of %s", type->name, owner);
+    add_fact(parts, title, FORMAT(parts, "pool of %zu bytes: %s", type->size, type->columns));
     const char *path = FORMAT(parts, "%s/%s", folder, step_of(parts, type->name));
-    add_part(parts, (struct uavs_part){path, .pool = pool});
+    add_part(parts, (struct uavs_part){path, .name = title, .pool = pool});
     struct uavs_words names = {.rest = type->columns};
     for (size_t i = 0; i < type->size / sizeof(uint64_t); i++) {
         const char *name = uavs_words_next(&names)
@@ -148,9 +158,11 @@ static void add_module(struct uavs_parts *parts, const struct uavs_state *state,
     const struct uavs_kind *kind = module->kind;
     const char *name = FORMAT(parts, "%s.%s", system->name, module->id);
     const char *folder = FORMAT(parts, "%s/modules/%s", system_folder, step_of(parts, module->id));
-    add_fact(parts, name,
-             FORMAT(parts, "%s module every %" PRId64 " ns", kind->name, module->period_ns));
-    add_part(parts, (struct uavs_part){FORMAT(parts, "%s/fields", folder), .system = system});
+    add_fact(parts, FORMAT(parts, "the period of %s", name),
+             FORMAT(parts, "%" PRId64 " ns", module->period_ns));
+    add_rigid_fact(parts, name, FORMAT(parts, "%s module", kind->name));
+    add_part(parts, (struct uavs_part){FORMAT(parts, "%s/fields", folder), system, .module = module,
+                                       .name = name});
     for (size_t f = 0; f < kind->nfields; f++) {
         add_fact(parts, FORMAT(parts, "%s.%s", name, kind->fields[f].name),
                  describe_field(parts, module, f));
@@ -169,9 +181,10 @@ static void add_system(struct uavs_parts *parts, const struct uavs_state *state,
                        const struct uavs_system *system)
 {
     const char *folder = FORMAT(parts, "/systems/%s", step_of(parts, system->name));
-    add_fact(parts, system->name, FORMAT(parts, "system that starts with %zu", system->count));
-    add_part(parts,
-             (struct uavs_part){FORMAT(parts, "%s/entities", folder), system, .is_roster = true});
+    add_rigid_fact(parts, system->name,
+                   FORMAT(parts, "system that starts with %zu", system->count));
+    add_part(parts, (struct uavs_part){FORMAT(parts, "%s/entities", folder), system,
+                                       .is_roster = true, .name = system->name});
     add_column(parts, (struct uavs_stored_column){.name = "serial"}, UAVS_HEADER_SERIAL);
     add_column(parts, (struct uavs_stored_column){.name = "sequence"}, UAVS_HEADER_SEQUENCE);
     for (size_t i = 0; i < system->nmodules; i++) {
@@ -183,7 +196,7 @@ bool uavs_parts_list(struct uavs_parts *parts, const struct uavs_state *state)
 {
     const struct uavs_graph *graph = state->graph;
     *parts = (struct uavs_parts){0};
-    add_fact(parts, "the clock's step", FORMAT(parts, "%" PRId64 " ns", graph->tick_ns));
+    add_rigid_fact(parts, "the clock's step", FORMAT(parts, "%" PRId64 " ns", graph->tick_ns));
     for (size_t i = 0; i < graph->nsystems; i++) {
         add_system(parts, state, graph->systems[i]);
     }
@@ -208,4 +221,13 @@ unsigned char *uavs_part_row(const struct uavs_part *part, const struct uavs_sta
     double *lane =
         uavs_lane_at(state->groups[part->system->index].blocks, part->system->stride, row);
     return even_vacant || lane[UAVS_HEADER_SERIAL] != 0 ? (unsigned char *)lane : NULL;
+}
+
+uint64_t uavs_part_word(const unsigned char *words, const struct uavs_part_column *column)
+{
+    uint64_t bits = 0;
+    if (words) {
+        memcpy(&bits, words + column->offset * sizeof bits, sizeof bits);
+    }
+    return bits;
 }

@@ -3,6 +3,7 @@
 #define UAVS_STORE_SNAPSHOT_PARTS_H
 
 #include "engine/state.h"
+#include "model/patch.h"
 #include "model/spec.h"
 #include "store/results.h"
 
@@ -24,13 +25,16 @@ struct uavs_part {
     const char *path;
     const struct uavs_system *system;
     bool is_roster; /* the system's own table, which comes before those of its modules */
-    size_t pool;    /* in state->pools */
+    const struct uavs_module *module; /* whose fields these are, or NULL */
+    const char *name;                 /* of the fact that describes it */
+    size_t pool;                      /* in state->pools */
     struct uavs_part_column *columns;
     size_t ncolumns;
 };
 
 struct uavs_fact {
     const char *name, *value;
+    bool rigid; /* in a model's structure: no later release may add or change it */
 };
 
 struct uavs_facts {
@@ -55,8 +59,23 @@ size_t uavs_part_rows(const struct uavs_part *part, const struct uavs_state *sta
 unsigned char *uavs_part_row(const struct uavs_part *part, const struct uavs_state *state,
                              size_t row, bool even_vacant);
 
-/* The fingerprint, with the parts of the state that it leaves out. */
-uint64_t uavs_snapshot_checksum(const struct uavs_state *state);
+/* A row's number as it is stored. `words` is from uavs_part_row. */
+uint64_t uavs_part_word(const unsigned char *words, const struct uavs_part_column *column);
+
+/* The checksum is the sum of these: one for the root and what the model was made from, and one for
+ * each column. It depends on the file alone, so every release finds the same. Never change it. */
+struct uavs_snapshot_origins {
+    const struct uavs_resource *resources;
+    size_t nresources;
+    const struct uavs_override *overrides;
+    size_t noverrides;
+    struct uavs_facts structure;
+};
+uint64_t uavs_checksum_of_root(const struct uavs_state *state,
+                               struct uavs_snapshot_origins origins);
+uint64_t uavs_checksum_of_column(const struct uavs_part *part,
+                                 const struct uavs_part_column *column,
+                                 const struct uavs_state *state);
 
 /* The name and digest of each track that a spec replays. False when memory runs out. */
 bool uavs_snapshot_tracks(struct uavs_facts *tracks, const struct uavs_spec *spec,

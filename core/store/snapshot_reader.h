@@ -30,4 +30,23 @@ struct uavs_difference {
 bool uavs_facts_differ(struct uavs_facts there, struct uavs_facts here,
                        struct uavs_difference *difference);
 
+/* The structure of the model that a snapshot was taken of. */
+struct uavs_stored_structure {
+    struct uavs_facts facts;
+    struct uavs_index places; /* by name */
+};
+
+/* Reads it, and refuses it unless `parts` has all of its facts, and the same rigid ones. */
+enum uavs_status uavs_snapshot_structure(const struct uavs_snapshot *snapshot,
+                                         struct uavs_parts *parts,
+                                         struct uavs_stored_structure *stored,
+                                         struct uavs_error *err);
+enum uavs_status uavs_snapshot_misfit(const struct uavs_snapshot *snapshot,
+                                      struct uavs_difference fact, struct uavs_error *err);
+
+/* Makes restored patches name their fields by the places that those have now. False when memory
+ * runs out. */
+bool uavs_renumber_patches(const struct uavs_stored_structure *stored, struct uavs_parts *parts,
+                           struct uavs_state *state);
+
 #endif

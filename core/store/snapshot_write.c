@@ -38,7 +38,18 @@ static void write_root(struct uavs_book *book, const struct uavs_state *state)
     write_whole(book, "/", "forking", state->fork.how);
     write_whole(book, "/", "fork_ns", state->fork.time_ns);
     write_hash(book, "fingerprint", uavs_state_fingerprint(state));
-    write_hash(book, "checksum", uavs_snapshot_checksum(state));
+}
+
+static uint64_t checksum_of(const struct uavs_state *state, const struct uavs_parts *parts,
+                            struct uavs_snapshot_origins origins)
+{
+    uint64_t sum = uavs_checksum_of_root(state, origins);
+    for (const struct uavs_part *part = parts->parts; part < parts->parts + parts->nparts; part++) {
+        for (size_t i = 0; i < part->ncolumns; i++) {
+            sum += uavs_checksum_of_column(part, &part->columns[i], state);
+        }
+    }
+    return sum;
 }
 
 static void write_design(struct uavs_book *book, const struct uavs_design *design,
@@ -112,11 +123,7 @@ static void write_part(struct uavs_book *book, const struct uavs_part *part,
     for (size_t row = 0; row < uavs_part_rows(part, state); row++) {
         const unsigned char *words = uavs_part_row(part, state, row, false);
         for (size_t i = 0; i < part->ncolumns; i++) {
-            uint64_t bits = 0;
-            if (words) {
-                memcpy(&bits, words + part->columns[i].offset * sizeof bits, sizeof bits);
-            }
-            uavs_sheet_whole(&sheet, bits);
+            uavs_sheet_whole(&sheet, uavs_part_word(words, &part->columns[i]));
         }
     }
     uavs_sheet_close(&sheet);
@@ -127,7 +134,7 @@ static bool list_overrides(struct uavs_facts *facts, const struct uavs_override 
 {
     *facts = (struct uavs_facts){uavs_arena_alloc(arena, count, sizeof *facts->items), count};
     for (size_t i = 0; facts->items && i < count; i++) {
-        facts->items[i] = (struct uavs_fact){overrides[i].name, overrides[i].value};
+        facts->items[i] = (struct uavs_fact){overrides[i].name, .value = overrides[i].value};
     }
     return facts->items != NULL;
 }
@@ -146,9 +153,12 @@ enum uavs_status uavs_snapshot_write(const struct uavs_output *output,
         uavs_arena_free(&parts.arena);
         return uavs_no_memory(err);
     }
+    const struct uavs_snapshot_origins origins = {spec->resources, spec->nresources, overrides,
+                                                  noverrides, parts.structure};
     struct uavs_book book;
     uavs_book_open(&book, output->temp_path);
     write_root(&book, state);
+    write_hash(&book, "checksum", checksum_of(state, &parts, origins));
     write_design(&book, &spec->design, state->luck);
     write_resources(&book, spec);
     write_facts(&book, UAVS_SNAPSHOT_OVERRIDES, sets);

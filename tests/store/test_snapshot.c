@@ -238,7 +238,7 @@ TEST(other_files_are_refused_in_one_line)
 
     write_root("uavs-snapshot", 2);
     trial = (struct trial){0};
-    assert_refused(&trial, "use uavs 9.1.0 or later");
+    assert_refused(&trial, "upgrade uavs to 9.1.0 or later");
 
     write_root("uavs-snapshot", 1);
     trial = (struct trial){0};
