@@ -94,13 +94,16 @@ static enum uavs_status compare_rows(struct walk *walk, struct uavs_divergence *
 }
 
 /* A rerun has numbers of its own, and has its cell's values as settings. A parameter is text if it
- * is in any run of its file. A result that only the first has is a difference. */
+ * is in any run of its file. A result that only the first has is a difference. A fingerprint covers
+ * every field of the state, so it changes with a release that merely adds one. */
 static bool is_compared(const struct uavs_stored_run pair[2],
                         const struct uavs_stored_column *column,
                         const struct uavs_stored_table *other)
 {
     const struct uavs_stored_column *twin = uavs_stored_find(other, column->name);
+    bool same_release = strcmp(pair[0].results->version, pair[1].results->version) == 0;
     if (strcmp(column->name, "run") == 0 ||
+        (strcmp(column->name, "fingerprint") == 0 && !same_release) ||
         (strcmp(column->name, "cell") == 0 && pair[0].results->ncells != pair[1].results->ncells)) {
         return false;
     }

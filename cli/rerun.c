@@ -1,6 +1,7 @@
 #include "cli/rerun.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "api/rerun/verify.h"
 
@@ -115,7 +116,10 @@ enum cli_exit cli_rerun_judge(struct cli_rerun *again, struct cli *cli,
         uavs_error_add(&cli->err, false, at, "run %" PRIu64 ": %s", again->run, check.mismatch);
         return CLI_TROUBLE;
     }
-    if (check.fingerprints[0]) {
+    if (check.fingerprints[0] && strcmp(check.fingerprints[0], check.fingerprints[1]) != 0) {
+        cli_remark(cli, "Run %" PRIu64 " has the values that uavs %.20s stored.", again->run,
+                   again->stored.version);
+    } else if (check.fingerprints[0]) {
         cli_remark(cli, "Run %" PRIu64 " matches the stored one: fingerprint %s.", again->run,
                    check.fingerprints[1]);
     } else {

@@ -1,12 +1,15 @@
 /* Gathers the elements of a scenario's files, and of the built-in library, each into one tree. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/embedded.h"
 #include "base/nearest.h"
+#include "base/upgrade.h"
 #include "scenarios/loader.h"
 #include "scenarios/xml.h"
 
 enum { DEEPEST_INCLUDE = 16, MOST_INCLUDES = 10000 };
+enum { SCENARIO_VERSION = 1, DECIMAL = 10 };
 
 static const struct uavs_field include_fields[] = {
     {"file", "a scenario file, relative to this one", .type = UAVS_TEXT, .required = true},
@@ -75,6 +78,16 @@ static enum uavs_status check_chain(const struct uavs_loader *loader,
     return UAVS_OK;
 }
 
+enum uavs_status uavs_check_format(const struct uavs_node *root, struct uavs_error *err)
+{
+    const char *version = uavs_node_text(root, "version");
+    if (version && strtoul(version, NULL, DECIMAL) > SCENARIO_VERSION) {
+        return uavs_fail(err, UAVS_EINPUT, root->where, UAVS_NEWER_FORMAT, version,
+                         SCENARIO_VERSION);
+    }
+    return UAVS_OK;
+}
+
 /* The other attributes of an included <scenario>, such as its seed, are for running it alone. */
 static enum uavs_status check_version(const struct uavs_loader *loader,
                                       const struct uavs_node *root)
@@ -121,6 +134,7 @@ static enum uavs_status include(struct uavs_loader *loader, const struct uavs_do
     enum uavs_status status =
         uavs_xml_read(loader->spec, file->path, resource.bytes, resource.size, &root, loader->err);
     if (root) {
+        UAVS_TRY(uavs_check_format(root, loader->err));
         status = uavs_first_failure(status, check_version(loader, root));
     }
     return uavs_first_failure(status,

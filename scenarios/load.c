@@ -38,6 +38,10 @@ static enum uavs_status load(struct uavs_spec *spec, struct uavs_document *file,
     if (!spec->root) {
         return status;
     }
+    if (uavs_check_format(spec->root, err) != UAVS_OK) {
+        spec->root = NULL;
+        return UAVS_EINPUT;
+    }
 
     struct uavs_node *first = spec->root->children;
     spec->root->children = spec->root->last_child = NULL;

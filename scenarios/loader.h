@@ -59,4 +59,7 @@ enum uavs_status uavs_includes_splice(struct uavs_loader *loader, const struct u
 /* Reads every file that an element names, into its children or its asset. */
 enum uavs_status uavs_side_files_read(struct uavs_loader *loader);
 
+/* Refuses the root of a file whose format is newer than ours. None of it can then be judged. */
+enum uavs_status uavs_check_format(const struct uavs_node *root, struct uavs_error *err);
+
 #endif

@@ -7,6 +7,7 @@
 #include "base/encoding.h"
 #include "base/nearest.h"
 #include "base/text.h"
+#include "base/upgrade.h"
 #include "extend/policy.h"
 
 struct reader {
@@ -15,6 +16,8 @@ struct reader {
     struct uavs_error *err;
     char place[48]; /* what is being read, with a colon and a space; empty at the top */
 };
+
+enum { POLICY_VERSION = 1 };
 
 #define REFUSE(reader, format, ...)                                                  \
     uavs_fail((reader)->err, UAVS_EINPUT, UAVS_IN_FILE((reader)->path), "%s" format, \
@@ -143,8 +146,12 @@ static enum uavs_status read_policy(struct reader *reader, json_t *top, struct u
         return REFUSE(reader, "this is not a policy, as it lacks %s; see uavs-learning(7)",
                       "\"format\": \"uavs-policy\"");
     }
-    if (json_number_value(json_object_get(top, "version")) != 1) {
-        return REFUSE(reader, "this uavs reads only policies with \"version\": %d", 1);
+    double version = json_number_value(json_object_get(top, "version"));
+    if (version > POLICY_VERSION) {
+        return REFUSE(reader, UAVS_NEWER_FORMAT, uavs_digits(version).text, POLICY_VERSION);
+    }
+    if (version != POLICY_VERSION) {
+        return REFUSE(reader, "the policy has no version; give it \"version\": %d", POLICY_VERSION);
     }
     int kind;
     UAVS_TRY(check_keys(reader, top, "format version about action normalise layers"));

@@ -132,7 +132,7 @@ static uint64_t hash_columns(const struct uavs_layout *layout)
 void uavs_identity_write(struct uavs_text *identity, const struct uavs_provenance *study)
 {
     struct uavs_text value = {0};
-    uavs_text_printf(identity, "version: %s\ndesign: %s\n", UAVS_VERSION,
+    uavs_text_printf(identity, UAVS_ASPECT_RELEASE ": %s\ndesign: %s\n", UAVS_VERSION,
                      study->design.name ? study->design.name : "random");
     if (study->design.points) { /* before the scenario, whose digest covers them too */
         uavs_text_printf(identity, "file of points: %016" PRIx64 "\n",

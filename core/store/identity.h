@@ -6,6 +6,7 @@
 #include "store/provenance.h"
 
 #define UAVS_ASPECT_POINTS "number of points"
+#define UAVS_ASPECT_RELEASE "version"
 #define UAVS_ASPECT_SHARD "shard"
 #define UAVS_ASPECT_PLUGIN "plug-in " /* and its name */
 #define UAVS_ASPECT_EXTRAS "choice of what to store"

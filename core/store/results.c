@@ -7,7 +7,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "base/version.h"
+#include "base/upgrade.h"
 #include "store/reader.h"
 
 /* Far beyond any study, and small enough that sizes made from them cannot overflow. */
@@ -40,10 +40,8 @@ static enum uavs_status check_format(struct uavs_reader *reader, struct uavs_err
         return uavs_damaged(reader, "format_version", err);
     }
     if (version > UAVS_FORMAT_VERSION) {
-        return uavs_fail(err, UAVS_EINPUT, UAVS_IN_FILE(reader->source),
-                         "its format, version %" PRIu64 ", is newer than the %d that uavs %s "
-                         "reads; upgrade uavs",
-                         version, UAVS_FORMAT_VERSION, UAVS_VERSION);
+        return uavs_fail(err, UAVS_EINPUT, UAVS_IN_FILE(reader->source), UAVS_NEWER_FORMAT,
+                         uavs_digits((double)version).text, UAVS_FORMAT_VERSION);
     }
     return UAVS_OK;
 }

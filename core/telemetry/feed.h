@@ -20,9 +20,10 @@ struct uavs_feed_line {
     const char *text;
 };
 
-enum { UAVS_LONGEST_FEED_LINE = 240 };
-#define UAVS_FEED_FIRST_LINE "uavs live 1" /* marks a recording, and gives its version */
-#define UAVS_FEED_LAST_LINE "end"          /* and then the time, if the run was behind its clock */
+enum { UAVS_LONGEST_FEED_LINE = 240, UAVS_FEED_VERSION = 1 };
+#define UAVS_FEED_MARK "uavs live "
+#define UAVS_FEED_FIRST_LINE UAVS_FEED_MARK "1" /* marks a recording, and gives its version */
+#define UAVS_FEED_LAST_LINE "end" /* and then the time, if the run was behind its clock */
 
 struct uavs_feed {
     bool has_begun; /* the first position has come, and the recording has its clock and frame */

@@ -1,7 +1,11 @@
 /* A live run's recording: a .tlog with the run's own lines among its frames. Each is a V2_EXTENSION
  * from a ground station, which other programs pass over. */
+#include "base/text.h"
+#include "base/upgrade.h"
 #include "telemetry/feed.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -32,28 +36,35 @@ const char *uavs_feed_line_in(const struct uavs_mavlink_frame *frame)
     return is_line ? (const char *)frame->payload + TEXT_AT : NULL;
 }
 
-bool uavs_feed_is_recorded(const struct uavs_log *log)
+enum { DECIMAL = 10 };
+
+/* That of the recording's format, or 0 for any other file. */
+static unsigned long version_of(const char *path)
 {
-    struct stat about;
-    if (log->name || log->map || log->has_offset || uavs_is_standard(log->path) ||
-        stat(log->path, &about) != 0 || !S_ISREG(about.st_mode)) {
-        return false;
-    }
     struct uavs_stream stream;
     struct uavs_error unsaid = {0};
     struct uavs_mavlink_frame frame;
-    const char *line = NULL;
-    if (uavs_stream_open(&stream, log->path, &unsaid) == UAVS_OK) {
+    char first[UAVS_LONGEST_FEED_LINE + 1] = "";
+    if (uavs_stream_open(&stream, path, &unsaid) == UAVS_OK) {
         size_t size = uavs_stream_peek(&stream, UAVS_TLOG_STAMP_BYTES + UAVS_MAVLINK_MAX_FRAME);
         if (size > UAVS_TLOG_STAMP_BYTES &&
             uavs_mavlink_decode(stream.at + UAVS_TLOG_STAMP_BYTES, size - UAVS_TLOG_STAMP_BYTES,
                                 &frame, &size) == UAVS_MAVLINK_GOOD) {
-            line = uavs_feed_line_in(&frame);
+            const char *line = uavs_feed_line_in(&frame);
+            snprintf(first, sizeof first, "%.*s", UAVS_LONGEST_FEED_LINE, line ? line : "");
         }
     }
     uavs_stream_close(&stream);
     uavs_error_free(&unsaid);
-    return line && strncmp(line, UAVS_FEED_FIRST_LINE, UAVS_LONGEST_FEED_LINE) == 0;
+    size_t length = strlen(UAVS_FEED_MARK);
+    return strncmp(first, UAVS_FEED_MARK, length) == 0 ? strtoul(first + length, NULL, DECIMAL) : 0;
+}
+
+bool uavs_feed_is_recorded(const struct uavs_log *log)
+{
+    struct stat about;
+    return !log->name && !log->map && !log->has_offset && !uavs_is_standard(log->path) &&
+           stat(log->path, &about) == 0 && S_ISREG(about.st_mode) && version_of(log->path) > 0;
 }
 
 static enum uavs_status push_records(struct uavs_feed *feed, struct uavs_stream *stream,
@@ -89,6 +100,11 @@ enum uavs_status uavs_feed_read(struct uavs_recording *recording, const char *pa
                                 const struct uavs_geodetic *origin, struct uavs_error *err)
 {
     UAVS_TRY(uavs_feed_open(recording, path, origin, false, err));
+    unsigned long version = version_of(path);
+    if (version > UAVS_FEED_VERSION) {
+        return uavs_fail(err, UAVS_EINPUT, UAVS_IN_FILE(path), UAVS_NEWER_FORMAT,
+                         uavs_digits((double)version).text, UAVS_FEED_VERSION);
+    }
     struct uavs_stream stream;
     enum uavs_status status = uavs_stream_open(&stream, path, err);
     if (status == UAVS_OK) {

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "base/nearest.h"
+#include "base/upgrade.h"
 #include "scenarios/package/names.h"
 #include "scenarios/package/package.h"
 
@@ -127,10 +128,8 @@ static enum uavs_status read_manifest(struct uavs_package *package,
         return uavs_no_memory(err);
     }
     if (strtoul(format, NULL, DECIMAL) > UAVS_PACKAGE_FORMAT) {
-        return uavs_fail(err, UAVS_EINPUT, UAVS_IN_FILE(package->path),
-                         "the package has format %.20s, and this uavs reads up to %d; use a later "
-                         "uavs",
-                         format, UAVS_PACKAGE_FORMAT);
+        return uavs_fail(err, UAVS_EINPUT, UAVS_IN_FILE(package->path), UAVS_NEWER_FORMAT, format,
+                         UAVS_PACKAGE_FORMAT);
     }
     const struct uavs_resource *scenario;
     UAVS_TRY(uavs_package_find(package, path, UAVS_IN_FILE(own), &scenario, err));

@@ -71,7 +71,7 @@ refused() {
 @test "a flawed policy is explained" {
     refused '3d' 'bad.json:3: error: this policy is not JSON'
     refused 's/uavs-policy/other/' 'this is not a policy'
-    refused 's/"version": 1/"version": 2/' 'only policies with "version": 1'
+    refused 's/"version": 1/"version": 2/' 'version 2, is newer than the 1'
     refused 's/normalise/normalize/' 'did you mean "normalise"'
     refused 's/tanh/gelu/' 'layers[0]: "activation" must be one of: linear tanh relu'
     refused 's/0, -4, 0, -1/0, -4, 0/' 'layers[0]: weights[1] must be an array of 4 numbers'

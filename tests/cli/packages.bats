@@ -286,7 +286,7 @@ scenario/away.waypoints scenario/parts/fleet.xml scenario/parts/points.csv scena
     echo 'format 2' >own/UAVS-PACKAGE
     own ''
     run -2 uavs-run own.tar
-    contains "$output" "has format 2, and this uavs reads up to 1"
+    contains "$output" "version 2, is newer than the 1"
 }
 
 @test "libarchive is loaded only for a package" {

@@ -91,9 +91,9 @@ runs_of() {
     contains "$output" 'a.xml:3: error: <include> has no attribute "fiel"'
     contains "$output" 'a.xml:4: error: an <include> is read before any parameter'
 
-    echo '<scenario version="2"/>' >b.xml
+    echo '<scenario version="0"/>' >b.xml
     run -1 uavs-scenario validate a.xml
-    contains "$output" 'b.xml:1: error: version 2 is included'
+    contains "$output" 'b.xml:1: error: version 0 is included'
 
     for link in {0..20}; do
         scenario "$link.xml" "<include file='$((link + 1)).xml'/>"

@@ -68,5 +68,5 @@ def test_bad_files_and_names_are_explained(study, tmp_path):
         results.read(other)
     with h5py.File(other, "r+") as file:
         file.attrs["format_version"] = 2
-    with pytest.raises(InputError, match="update this package"):
+    with pytest.raises(InputError, match="version 2, is newer than the 1"):
         results.read(other)

@@ -92,7 +92,7 @@ static enum uavs_status check_extension(const struct uavs_provenance *study, con
 static bool is_of_code(const char *aspect)
 {
     return strncmp(aspect, UAVS_ASPECT_PLUGIN, strlen(UAVS_ASPECT_PLUGIN)) == 0 ||
-           strcmp(aspect, UAVS_ASPECT_CODEC) == 0;
+           strcmp(aspect, UAVS_ASPECT_CODEC) == 0 || strcmp(aspect, UAVS_ASPECT_RELEASE) == 0;
 }
 
 enum uavs_status uavs_earlier_results(const struct uavs_provenance *study, const char *path,

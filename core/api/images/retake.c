@@ -48,16 +48,13 @@ static enum uavs_status choose_run(const struct uavs_results *results, uint64_t 
 static enum uavs_status check_flight(const struct uavs_stored_run pair[2], struct uavs_arena *arena,
                                      struct uavs_error *err)
 {
-    const char *fingerprints[2];
-    for (size_t side = 0; side < 2; side++) {
-        UAVS_TRY(uavs_run_text(&pair[side].results->runs, pair[side].run, "fingerprint", arena,
-                               &fingerprints[side], err));
-    }
-    if (fingerprints[0] && fingerprints[1] && strcmp(fingerprints[0], fingerprints[1]) == 0) {
+    struct uavs_check check;
+    UAVS_TRY(uavs_check_run(pair, arena, &check, err));
+    if (check.fingerprints[0] && !check.mismatch) {
         return UAVS_OK;
     }
-    const char *cause =
-        fingerprints[0] ? uavs_release_note(pair->results, arena) : "it is not stored as finished";
+    const char *cause = check.fingerprints[0] ? uavs_release_note(pair->results, arena)
+                                              : "it is not stored as finished";
     return uavs_fail(err, UAVS_EINPUT, UAVS_IN_FILE(pair->results->source),
                      "run %" PRIu64 " does not fly again as stored, so its images are unknown; %s",
                      pair->run, cause ? cause : "");

@@ -281,7 +281,9 @@ const char *uavs_release_note(const struct uavs_results *results, struct uavs_ar
                      "outside its fields, or the file was changed"
                    : "the release is the same, so the file was changed or this is a bug in uavs";
     }
-    return uavs_arena_printf(arena, "the release differs: uavs %s wrote it, and this is %s",
+    return uavs_arena_printf(arena,
+                             "the release differs: uavs %s wrote it, and this is %s, whose models "
+                             "may have been corrected",
                              results->version, UAVS_VERSION);
 }
 

@@ -34,7 +34,10 @@ def _open(path: str | os.PathLike[str]) -> Any:
         return file
     file.close()
     if about.get("format") == "uavs-results":
-        raise InputError(f"{path} is from uavs {about['uavs_version']}; update this package")
+        raise InputError(
+            f"{path}: its format, version {about['format_version']}, is newer than the "
+            f"{_FORMAT_VERSION} that this package reads; update it to uavs {about['uavs_version']}"
+        )
     raise InputError(f"{path} is not a result file of uavs-run or uavs-batch")
 
 
