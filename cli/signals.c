@@ -34,11 +34,13 @@ const volatile sig_atomic_t *cli_signals_catch(void)
 const volatile sig_atomic_t *cli_signals_catch_all(void)
 {
     sigaction(SIGINT, &(struct sigaction){.sa_handler = note_signal}, NULL);
+    sigaction(SIGPIPE, &(struct sigaction){.sa_handler = note_signal}, NULL);
     return cli_signals_catch();
 }
 
 void cli_signals_forget(void)
 {
+    signal(SIGPIPE, SIG_IGN);
     caught = 0;
 }
 

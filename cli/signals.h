@@ -7,10 +7,12 @@
 /* From now on those signals only set the flag that this gives. One that is ignored stays so. */
 const volatile sig_atomic_t *cli_signals_catch(void);
 
-/* Likewise, but SIGINT counts even where a shell ignores it for a job in the background. */
+/* Likewise, but a closed pipe counts too, and SIGINT even where a shell ignores it for a job in the
+ * background. */
 const volatile sig_atomic_t *cli_signals_catch_all(void);
 
-/* Clears the flag, after a signal that was the way to end a task and no interruption. */
+/* Clears the flag, after a signal that was the way to end a task and no interruption. From
+ * then on a closed pipe only fails the writes to it. */
 void cli_signals_forget(void);
 
 /* Lets them end the process again. If one came meanwhile, it does so now, so that a shell or make
