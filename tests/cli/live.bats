@@ -117,6 +117,30 @@ stop() {
     diff live.rms log.rms
 }
 
+@test "a stop keeps the reports that were waiting to be read" {
+    listen
+    kill -STOP "$twin"
+    play 20 1 10 5
+    kill -TERM "$twin"
+    stop CONT
+    uavs-run --twin swarm.tlog -o log.h5
+    diff <(uavs-stats twin live.h5 --format tsv | values_of n) \
+        <(uavs-stats twin log.h5 --format tsv | values_of n)
+}
+
+@test "a closed pipe ends the run, which keeps its results and says what it could not write" {
+    mkfifo summary
+    true <summary &
+    listen live.xml
+    play 10 2 10 9
+    code=0
+    wait "$twin" || code=$?
+    twin=
+    [ "$code" = 2 ]
+    contains "$(<said)" "Broken pipe"
+    uavs-stats verify live.h5
+}
+
 @test "a change takes effect, but not from a recording that is played to a live run" {
     listen
     echo fleet.reserve=95% >&8

@@ -77,9 +77,11 @@ enum uavs_status uavs_live_begin(struct uavs_live *live, struct uavs_feed *feed,
     const double patience_s = 0.1; /* for a signal that comes just before the wait */
     live->feed = feed;
     feed->live = live;
-    while (!feed->has_begun && !*live->stop && uavs_recorder_flush(live->recorder)) {
+    while (!feed->has_begun && !uavs_live_must_end(live, INT64_MAX)) {
         struct uavs_wire_heard heard;
+        live->is_recording = uavs_recorder_flush(live->recorder);
         if (uavs_wire_receive(live->wire, &heard)) {
+            live->received_s = heard.received_s;
             UAVS_TRY(uavs_feed_push(feed, heard.unix_us, &heard.frame, err));
         } else {
             uavs_wire_wait(live->wire, patience_s);
@@ -111,6 +113,18 @@ bool uavs_live_await(struct uavs_live *live, int64_t end_ns, struct uavs_wire_he
     *is_over = now_ns >= end_ns;
     uavs_wire_wait(live->wire, uavs_min(uavs_seconds(end_ns - now_ns), longest_s));
     return false;
+}
+
+bool uavs_live_must_end(struct uavs_live *live, int64_t end_ns)
+{
+    const double patience_s = 3;
+    if (!live->is_recording || !*live->stop) {
+        return !live->is_recording;
+    }
+    live->stopped_s = live->stopped_s > 0 ? live->stopped_s : uavs_wall_s();
+    bool has_backlog = live->received_s <= live->stopped_s &&
+                       (live->feed->clock.now_ns >= end_ns || uavs_wire_wait(live->wire, 0));
+    return !has_backlog || uavs_wall_s() - live->stopped_s > patience_s;
 }
 
 static void warn_of_trouble(const struct uavs_live *live, struct uavs_error *err)

@@ -30,6 +30,7 @@ struct uavs_live {
     bool is_recording;        /* no write has failed */
     bool has_begun;           /* the hooks have */
     double received_s;        /* of the latest frame */
+    double stopped_s;         /* when `stop` was first seen; else 0 */
     double longest_wait_s;    /* of any frame, until it was read */
     enum uavs_status failure; /* of uavs_live_write() */
 };
@@ -59,6 +60,10 @@ enum uavs_status uavs_live_begin(struct uavs_live *live, struct uavs_feed *feed,
  * clock; once that has passed it sets `is_over`, and no frame will be stamped before it. */
 bool uavs_live_await(struct uavs_live *live, int64_t end_ns, struct uavs_wire_heard *heard,
                      bool *is_over);
+
+/* Whether the run is to end with the tick that lasts until `end_ns`. After `stop`, it goes on
+ * through the frames that had come by then, for a few seconds at most. */
+bool uavs_live_must_end(struct uavs_live *live, int64_t end_ns);
 
 /* After the flight: ends the hooks, completes the recording, and warns of what was dropped. */
 enum uavs_status uavs_live_finish(struct uavs_live *live, struct uavs_error *err);

@@ -58,7 +58,7 @@ static enum uavs_status listen_until(struct uavs_live_steward *steward, struct u
     struct uavs_feed *feed = steward->feed;
     struct uavs_live_view view = uavs_steward_view(steward);
     for (bool is_over = false; !is_over && !view.state->failure[0];) {
-        if (*live->stop || !live->is_recording) {
+        if (uavs_live_must_end(live, end_ns)) {
             uavs_steward_collect(steward, true);
             uavs_live_write(&view, UAVS_FEED_LAST_LINE " %" PRId64, end_ns - 1);
             break;
