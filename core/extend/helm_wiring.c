@@ -1,5 +1,4 @@
 /* Fits a helm into a system, between its plan and its arbiter. */
-#include "autonomy/progress.h"
 #include "autonomy/steps.h"
 #include "extend/helm.h"
 

@@ -29,19 +29,6 @@ static const struct uavs_field fields[] = {
 
 static const struct uavs_record_type *const records[] = {&uavs_conduct_outcomes};
 
-const struct uavs_plan *uavs_branch_plan(const struct uavs_branch *branch,
-                                         const struct uavs_fleet *fleet, uint32_t member)
-{
-    for (size_t i = branch->norders; i-- > 0;) {
-        const struct uavs_plan_order *order = branch->orders[i].data;
-        if (branch->orders[i].carry_out == uavs_plan_order && order->module == fleet->plan &&
-            (order->member < 0 || order->member == member)) {
-            return order->plan;
-        }
-    }
-    return NULL;
-}
-
 bool uavs_may_order(const struct uavs_self *twin, const struct uavs_plan_step *first)
 {
     return !uavs_is(twin, SYNC_LOST) &&

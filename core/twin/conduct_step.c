@@ -20,6 +20,19 @@ static const struct uavs_field outcome_columns[] = {
 const struct uavs_record_type uavs_conduct_outcomes = {"outcomes", "vehicle",
                                                        UAVS_FIELDS(outcome_columns)};
 
+const struct uavs_plan *uavs_branch_plan(const struct uavs_branch *branch,
+                                         const struct uavs_fleet *fleet, uint32_t member)
+{
+    for (size_t i = branch->norders; i-- > 0;) {
+        const struct uavs_plan_order *order = branch->orders[i].data;
+        if (branch->orders[i].carry_out == uavs_plan_order && order->module == fleet->plan &&
+            (order->member < 0 || order->member == member)) {
+            return order->plan;
+        }
+    }
+    return NULL;
+}
+
 static struct uavs_self response_of(const struct uavs_self *self)
 {
     return uavs_sibling(self, uavs_conduct_setup_of(self)->fleet->response);
