@@ -36,7 +36,7 @@ static const struct grammar_rule surroundings[] = {
 
 static const struct grammar_rule radios[] = {
     {"network", "<radio id='r' @channel @access @routing{ loss='@share'|}{ delay='{0~80}ms'|}"
-                "{ jitter='{0~60}ms'|}{ queue='{2..30}'|}{ mtu='{60..300}'||}"
+                "{ jitter='{0~60}ms'|}{ queue='{2..30}'|{ queue='{8..30}'|} mtu='{60..200}'|}"
                 "{ burst-start='{0.01~0.2}'||}{@readings|>|>|>}</radio>\n"
                 "<station id='base' at='0 -14' height='{2..20}' radio='r'/>\n"
                 "@flow_up{@flow_down|}{@flow_across|}{@radio_fault|}{@radio_fault||}"},
@@ -77,7 +77,7 @@ static const struct grammar_rule vehicles[] = {
      "<swarm id='@me' count='@count' radio='r' model='@model'"
      "{ dynamics='point-mass'||}>\n"
      "  <start at='@place' spacing='{2.5~5}'{ height='{3..15}'|} heading='{0..359}'/>\n"
-     "{  <join at='{0~3}s'{ every='{0.1~1}s'|}/>\n|||}{  @scatter\n||}"
+     "{  <join at='{0~3}s'{ every='{0.1~1}s'|}/>\n|||}{  @scatter\n||}{  @camera\n||||}"
      "{@planned|@planned|@planned|@flocking|@following|@serving|@covering|@scripted}"
      "{@navigation||}{@vehicle_fault|}{@low_battery|||}{@orders||}{@timed|||}{@sensing||}"},
     {"count", "{1|{2..6}|{2..6}|{2..6}|{7..12}}"},
@@ -88,6 +88,7 @@ static const struct grammar_rule vehicles[] = {
     {"model", "{x500|iris|f450|hummingbird|crazyflie|hexacopter|octocopter|own}"},
     {"scatter",
      "<scatter name='{dynamics.mass|charge}' as='factor' dist='uniform' min='0.9' max='1'/>"},
+    {"camera", "<camera width='16' height='16' rate='2Hz' threshold='0.2' mount='{body|gimbal}'/>"},
     {"plan", "  <plan speed='{${pace}|{2~14}}'{ acceleration='{1~6}'|}>"},
     {"step", "{<takeoff height='{2~9}'/>|@goto|@goto|<hold for='{0.1~2}s'/>|"
              "<patrol points='-20 -9, 20 -9, @xy' height='{5..12}' times='1'/>|"
@@ -154,6 +155,10 @@ static const struct grammar_rule extras[] = {
      "</reaction>\n|}"
      "{<encounter id='@me-catch' for='@me' against='@me-walkers' hit='0 80%, 60m 0'/>\n|}"},
     {"sensor", "every='{0.2~1}s' error='{0~3}'{ false-every='{2..9}s'|}"},
+    {"agent",
+     "<agent for='@any' every='200ms'><observe of='{velocity|position}'/>"
+     "<act do='velocity' min='-1 -1 0' max='1 1 0'/><reward of='position' parts='x' change='true'/>"
+     "<end of='position' parts='z' above='{9..30}' outcome='success'/></agent>\n"},
     {"choices",
      "<success id='safe'><require metric='collisions' max='0'/></success>\n"
      "<branch id='other'>{<plan for='@any'>@step @ending</plan>|"
@@ -188,5 +193,5 @@ void invent_scenario(struct uavs_text *xml, uint64_t seed)
         names[PLACE].text = swarms[i].place;
         grammar_expand(&grammar, "@swarm");
     }
-    grammar_expand(&grammar, "{@crowd|||||}@choices");
+    grammar_expand(&grammar, "{@crowd|||||}{@agent|||||||}@choices");
 }

@@ -26,6 +26,11 @@ void test_near(double actual, double expected, double tolerance, const char *wha
 
 const char *test_first_message(const struct uavs_error *err)
 {
+    for (size_t i = 0; i < err->count; i++) {
+        if (!err->messages[i].warning) {
+            return err->messages[i].text;
+        }
+    }
     return err->count > 0 ? err->messages[0].text : "(no message)";
 }
 

@@ -31,7 +31,7 @@ _Noreturn void test_fail(const char *what, const char *file, int line);
 void test_near(double actual, double expected, double tolerance, const char *what, const char *file,
                int line);
 
-/* Fails with the first message in `err` unless the status is UAVS_OK. */
+/* Fails with the first error in `err`, or else its first warning, unless the status is UAVS_OK. */
 #define assert_ok(status, err) \
     ((status) == UAVS_OK ? (void)0 : test_fail(test_first_message(err), __FILE__, __LINE__))
 const char *test_first_message(const struct uavs_error *err);
