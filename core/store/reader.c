@@ -171,6 +171,19 @@ static bool read_storage(struct uavs_dataset *dataset)
     return fits;
 }
 
+/* An open dataset takes kilobytes, and its cache up to a megabyte, so in a wide file most are
+ * closed between reads. A column of texts stays open, for its type. */
+static void ration(struct uavs_dataset *dataset)
+{
+    enum { MOST_OPEN = 512 };
+    if (dataset->reader->nopen < MOST_OPEN || dataset->width > 0) {
+        dataset->reader->nopen++;
+    } else {
+        uavs_hdf_close(dataset->id);
+        dataset->id = H5I_INVALID_HID;
+    }
+}
+
 enum uavs_status uavs_reader_column(struct uavs_reader *reader, const char *group, const char *name,
                                     struct uavs_stored_column *column, struct uavs_error *err)
 {
@@ -203,6 +216,7 @@ enum uavs_status uavs_reader_column(struct uavs_reader *reader, const char *grou
     if (column->role == UAVS_STORED_SUCCESS) {
         dataset->bound = 2;
     }
+    ration(dataset);
     return UAVS_OK;
 }
 

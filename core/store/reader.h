@@ -10,7 +10,7 @@ enum { UAVS_LARGEST_CHUNK = 64 * 1024 * 1024 };
 struct uavs_dataset {
     struct uavs_reader *reader;
     const char *path;
-    hid_t id;
+    hid_t id; /* invalid for one that is opened for each read */
     uint64_t nrows;
     uint64_t chunk_rows; /* 0 without chunks */
     size_t width;        /* of a text; 0 for numbers */
@@ -30,6 +30,7 @@ struct uavs_reader {
     const char *source;
     hid_t file;
     struct uavs_dataset *datasets;
+    size_t nopen; /* of those */
     struct uavs_flow_reader *flows;
     struct uavs_named_table *records;
     size_t nrecords;

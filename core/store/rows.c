@@ -20,12 +20,12 @@ static bool is_sound(hid_t dataset, hsize_t row)
     return sound;
 }
 
-static bool has_chunks(const struct uavs_dataset *dataset, uint64_t first, uint64_t end)
+static bool has_chunks(const struct uavs_dataset *dataset, hid_t id, uint64_t first, uint64_t end)
 {
     uint64_t step = dataset->chunk_rows;
     bool sound = true;
     for (hsize_t row = step ? first / step * step : end; row < end && sound; row += step) {
-        sound = is_sound(dataset->id, row);
+        sound = is_sound(id, row);
     }
     return sound;
 }
@@ -41,13 +41,18 @@ enum uavs_status uavs_dataset_read(const struct uavs_dataset *dataset, uint64_t 
     }
     hsize_t start = first;
     hsize_t length = count;
-    hid_t from = H5Dget_space(dataset->id);
+    bool is_kept = dataset->id >= 0;
+    hid_t id = is_kept ? dataset->id : H5Dopen2(dataset->reader->file, dataset->path, H5P_DEFAULT);
+    hid_t from = H5Dget_space(id);
     hid_t to = H5Screate_simple(1, &length, NULL);
-    bool read = has_chunks(dataset, first, first + count) &&
+    bool read = has_chunks(dataset, id, first, first + count) &&
                 H5Sselect_hyperslab(from, H5S_SELECT_SET, &start, NULL, &length, NULL) >= 0 &&
-                H5Dread(dataset->id, type, to, from, H5P_DEFAULT, values) >= 0;
+                H5Dread(id, type, to, from, H5P_DEFAULT, values) >= 0;
     uavs_hdf_close(to);
     uavs_hdf_close(from);
+    if (!is_kept) {
+        uavs_hdf_close(id);
+    }
     return read ? UAVS_OK : uavs_damaged(dataset->reader, dataset->path, err);
 }
 

@@ -7,7 +7,8 @@
 enum {
     /* A column this small goes in its dataset's header, as an index of chunks would be larger. */
     COMPACT_BYTES = 2048,
-    GZIP_LEVEL = 1, /* after shuffling, higher levels save about 1% */
+    FIRST_ROWS = 64, /* that a block has room for at first, as a wide table is often short */
+    GZIP_LEVEL = 1,  /* after shuffling, higher levels save about 1% */
 };
 
 struct uavs_sheet_column {
@@ -45,7 +46,8 @@ void uavs_sheet_add(struct uavs_sheet *sheet, struct uavs_stored_column column, 
     if (sheet->block_rows * size > UAVS_WIDEST_TEXT) {
         sheet->block_rows = UAVS_WIDEST_TEXT / size;
     }
-    unsigned char *block = uavs_arena_alloc(&sheet->arena, sheet->block_rows, size);
+    size_t rows = sheet->block_rows < FIRST_ROWS ? sheet->block_rows : FIRST_ROWS;
+    unsigned char *block = uavs_arena_alloc(&sheet->arena, rows, size);
     struct uavs_sheet_column *added =
         block ? UAVS_APPEND(&sheet->arena, sheet->columns, sheet->ncolumns) : NULL;
     if (!added) {
@@ -142,6 +144,19 @@ static void write_block(struct uavs_sheet *sheet)
     sheet->filled = 0;
 }
 
+static void enlarge_blocks(struct uavs_sheet *sheet)
+{
+    for (size_t i = 0; i < sheet->ncolumns; i++) {
+        struct uavs_sheet_column *column = &sheet->columns[i];
+        unsigned char *block = uavs_arena_alloc(&sheet->arena, sheet->block_rows, column->size);
+        if (!block) {
+            sheet->book->cause = ENOMEM;
+            return;
+        }
+        column->block = memcpy(block, column->block, sheet->filled * column->size);
+    }
+}
+
 /* Stores `length` bytes in the next column, and pads them with zeros. */
 static void put(struct uavs_sheet *sheet, const void *value, size_t length)
 {
@@ -156,6 +171,8 @@ static void put(struct uavs_sheet *sheet, const void *value, size_t length)
         sheet->nrows++;
         if (++sheet->filled == sheet->block_rows) {
             write_block(sheet);
+        } else if (sheet->filled == FIRST_ROWS && sheet->nrows == FIRST_ROWS) {
+            enlarge_blocks(sheet);
         }
     }
 }
