@@ -8,7 +8,7 @@
 #include "telemetry/tlog_records.h"
 
 enum { TIME, LOSS, DELAY, RTT, SENDER, COLUMNS };
-enum { MOST_ROWS_ABOVE = 100, MOST_ROWS = 1000000 };
+enum { MOST_ROWS = 1000000 };
 
 /* A header is one of the keys, and perhaps a unit. */
 static const struct {
@@ -101,7 +101,7 @@ static bool find_header(struct reader *reader)
     struct uavs_grid *grid = &reader->grid;
     struct uavs_bookmark found = {0};
     char separator = 0;
-    for (int row = 0; row < MOST_ROWS_ABOVE; row++) {
+    for (int row = 0; row < UAVS_MOST_TITLE_ROWS; row++) {
         struct uavs_bookmark start = uavs_grid_tell(grid);
         bool read = false, named = false;
         for (const char *each = ",;\t| "; *each && !named; each++) {

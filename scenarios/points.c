@@ -1,5 +1,6 @@
 #include "scenarios/points.h"
 
+#include <libxml/xmlstring.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -11,8 +12,6 @@
 #include "scenarios/extremes.h"
 #include "telemetry/csv/cells.h"
 #include "telemetry/csv/grid.h"
-
-enum { MOST_ROWS_ABOVE = 100 };
 
 struct column {
     const struct uavs_param *param;
@@ -72,7 +71,7 @@ static bool find_header(struct reader *reader)
     char separator = ',';
     size_t most = 0;
     bool read = true;
-    for (int row = 0; read && row < MOST_ROWS_ABOVE; row++) {
+    for (int row = 0; read && row < UAVS_MOST_TITLE_ROWS; row++) {
         struct uavs_bookmark start = uavs_grid_tell(grid);
         for (const char *each = ",;\t| "; *each; each++) {
             uavs_grid_seek(grid, start);
@@ -194,6 +193,39 @@ static enum uavs_status read_header(struct reader *reader)
     return status;
 }
 
+/* Under a numeric column it has a unit or nothing, and under any other nothing. */
+static bool is_units_row(const struct reader *reader)
+{
+    bool has_units = false;
+    for (size_t i = 0; i < reader->points->ncolumns; i++) {
+        const char *cell = uavs_grid_cell(&reader->grid, reader->columns[i].place);
+        struct uavs_unit unit;
+        const char *end = uavs_unit_scan(cell, &unit);
+        if (*cell && !(reader->columns[i].is_numeric && end && !*end)) {
+            return false;
+        }
+        has_units |= *cell != '\0';
+    }
+    return has_units;
+}
+
+/* It gives the units that the header did not. */
+static void take_units_row(struct reader *reader)
+{
+    struct uavs_bookmark before = uavs_grid_tell(&reader->grid);
+    if (!uavs_grid_next(&reader->grid) || !is_units_row(reader)) {
+        uavs_grid_seek(&reader->grid, before);
+        return;
+    }
+    for (size_t i = 0; i < reader->points->ncolumns; i++) {
+        struct column *column = &reader->columns[i];
+        if (!*column->bare.text) {
+            snprintf(column->bare.text, sizeof column->bare.text, "%s",
+                     uavs_grid_cell(&reader->grid, column->place));
+        }
+    }
+}
+
 /* Where the first column may be text, "#1" begins a point and no comment. */
 static bool is_comment(const struct reader *reader)
 {
@@ -226,6 +258,10 @@ static enum uavs_status read_row(struct reader *reader, size_t row)
         const char *cell = uavs_grid_cell(grid, reader->columns[i].place);
         if (!*cell) {
             return refuse(reader, line, "the row has no %s; give one, or remove the row",
+                          points->names[i]);
+        }
+        if (!xmlCheckUTF8((const xmlChar *)cell)) {
+            return refuse(reader, line, "its %s is not UTF-8; save the table as CSV, in UTF-8",
                           points->names[i]);
         }
         if (!(points->cells[row * points->ncolumns + i] = uavs_arena_text(reader->arena, cell))) {
@@ -348,6 +384,7 @@ static enum uavs_status read_table(struct reader *reader)
 {
     struct uavs_points *points = reader->points;
     UAVS_TRY(read_header(reader));
+    take_units_row(reader);
     UAVS_TRY(read_rows(reader));
     char grouping = find_grouping(points);
     for (size_t column = 0; column < points->ncolumns; column++) {

@@ -156,7 +156,7 @@ static const struct uavs_node *meet(struct siblings *met, const struct uavs_node
                                     const char *id)
 {
     size_t place = uavs_index_find(&met->places, id);
-    if (place != SIZE_MAX) {
+    if (place < met->count) {
         return met->nodes[place];
     }
     if (!uavs_index_put(&met->arena, &met->places, id, met->count) ||

@@ -1,5 +1,6 @@
 #include "model/params.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -32,7 +33,8 @@ struct use {
 struct uavs_param *uavs_param_find(const struct uavs_params *params, const char *name)
 {
     size_t place = uavs_index_find(&params->places, name);
-    return place != SIZE_MAX ? &params->list[place] : NULL;
+    assert(params->list || params->count == 0);
+    return place < params->count ? &params->list[place] : NULL;
 }
 
 static double drawn_number(const struct uavs_params *params, const struct uavs_param *param)

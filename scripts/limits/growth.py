@@ -46,7 +46,7 @@ def judge(name):
     starts, smalls, larges = (measure(prepare, n) for n in (2, size, 10 * size))
     rows, passed = [], True
     for command in starts:
-        seconds, megabytes = zip(starts[command], smalls[command], larges[command])
+        seconds, megabytes = zip(starts[command], smalls[command], larges[command], strict=True)
         time, memory = growth(*seconds, LEAST_S), growth(*megabytes, LEAST_MB)
         good = max(time, memory) <= MOST_GROWTH
         passed &= good

@@ -87,9 +87,7 @@ scenario() {
     past "A line of a table" uavs-telemetry info wide.csv
     scenario '<param name="x" value="1"/>'
     past "A line of a table" uavs-batch s.xml --design wide.csv
-    for file in scenarios/points.c scenarios/link_trace.c core/telemetry/csv/header.c; do
-        held "Rows above a table's header" $file MOST_ROWS_ABOVE
-    done
+    held "Rows down to a table's header" core/telemetry/csv/grid.h UAVS_MOST_TITLE_ROWS
     { echo t,loss && repeated 1000001 1,0; } >t.csv
     scenario '<radio id="r" trace="t.csv"/>'
     past "Rows of a link trace" uavs-run s.xml
@@ -181,4 +179,13 @@ scenario() {
     past "Futures of a branch" uavs-run s.xml --fork-at 1 --futures 1000000000
     past "Workers" uavs-batch s.xml -j 100000
     past "Shards" uavs-batch s.xml --shard 0/99999999 -o part.h5
+}
+
+@test "a result file with more columns than stay open gives each its own values" {
+    awk 'BEGIN { for (i = 0; i < 600; i++) printf "<param name=\"p%d\" value=\"${%d + n}\"/>", i, i
+        print "<param name=\"n\" value=\"0\"/><clock duration=\"10ms\"/>" }' | scenario
+    { echo n && seq 70; } >n.csv
+    uavs-batch s.xml -q --design n.csv -o - | uavs-stats runs - --format tsv >runs.tsv
+    [ "$(values_of p0 <runs.tsv)" = "$(seq 70)" ]
+    [ "$(values_of p599 <runs.tsv)" = "$(seq 600 669)" ]
 }

@@ -84,3 +84,19 @@ XML
     run -1 uavs-scenario validate s.xml
     contains "$output" 'g.asc:7: error: by "1,002" the heights have both points and commas'
 }
+
+@test "a design's row of units stands for units in its header" {
+    echo '<scenario version="1"><clock duration="10ms"/><param name="h" value="1m"/>
+        <param name="tag" value="a"/></scenario>' >s.xml
+    printf 'h;tag\nft;\n100;m\n12,5;b\n' >d.csv
+    uavs-batch s.xml -q --design d.csv -o - | uavs-stats runs - --format tsv >runs.tsv
+    [ "$(values_of h <runs.tsv | xargs)" = "30.48 3.81" ]
+    [ "$(values_of tag <runs.tsv | xargs)" = "m b" ]
+}
+
+@test "a design's text from a Windows code page is refused, but not in a column of notes" {
+    echo '<scenario version="1"><param name="tag" value="a"/></scenario>' >s.xml
+    printf 'tag,note\na,Z\xfcrich\nZ\xfcrich,b\n' >d.csv
+    run -2 uavs-batch s.xml --design d.csv
+    contains "$output" "d.csv:3: error: its tag is not UTF-8"
+}

@@ -6,6 +6,8 @@
 #include "base/text.h"
 #include "telemetry/stream.h"
 
+enum { UAVS_MOST_TITLE_ROWS = 100 }; /* among which a header is looked for */
+
 struct uavs_grid {
     struct uavs_stream *stream;
     char separator; /* a space stands for any run of blanks */

@@ -4,7 +4,7 @@
 #include "telemetry/csv/layout.h"
 #include "telemetry/intake.h"
 
-enum { MOST_ROWS_ABOVE = 100, FEWEST_COLUMNS = 3, TUM_COLUMNS = 8, EUROC_COLUMNS = 17 };
+enum { FEWEST_COLUMNS = 3, TUM_COLUMNS = 8, EUROC_COLUMNS = 17 };
 
 static const char separators[] = ",;\t| ";
 
@@ -90,7 +90,7 @@ static bool is_header(struct uavs_csv_layout *layout, struct uavs_grid *grid, co
                  take_as_header(layout, grid, map, &ignored) == UAVS_OK &&
                  layout->fields[CSV_T].present && has_position(layout);
     uavs_error_free(&ignored);
-    for (int row = 0; named && row < MOST_ROWS_ABOVE && uavs_grid_next(grid); row++) {
+    for (int row = 0; named && row < UAVS_MOST_TITLE_ROWS && uavs_grid_next(grid); row++) {
         if (grid->separator == ' ' ? grid->ncells == layout->ncolumns && count_numbers(grid) > 0
                                    : grid->ncells >= FEWEST_COLUMNS) {
             return true;
@@ -121,7 +121,7 @@ static struct search search_rows(struct uavs_csv_layout *layout, struct uavs_gri
                                  const char *map)
 {
     struct search found = {0};
-    for (int row = 0; row < MOST_ROWS_ABOVE; row++) {
+    for (int row = 0; row < UAVS_MOST_TITLE_ROWS; row++) {
         struct candidate here = {.at = uavs_grid_tell(grid)};
         struct candidate numbers = {0};
         struct candidate words = {0};
