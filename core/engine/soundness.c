@@ -27,11 +27,12 @@ static bool is_group_sound(const struct uavs_group *group, const struct uavs_sys
     return sound && (!uavs_system_is_world(system) || (group->count == 1 && group->vacant == 0));
 }
 
-static bool are_events_sound(const struct uavs_pool *pool, const struct uavs_graph *graph)
+static bool are_events_sound(const struct uavs_pool *pool, const struct uavs_state *state)
 {
+    const struct uavs_graph *graph = state->graph;
     const struct uavs_event *events = uavs_pool_records(pool);
     for (size_t i = 0; i < pool->count; i++) {
-        if (events[i].time_ns < 0 || events[i].module >= graph->nmodules ||
+        if (events[i].time_ns < state->now_ns - graph->tick_ns || events[i].module >= graph->nmodules ||
             !graph->modules[events[i].module]->kind->event) {
             return false;
         }
@@ -51,7 +52,7 @@ const char *uavs_state_flaw(const struct uavs_state *state)
         }
     }
     for (int i = 0; i < UAVS_EVENT_POOLS; i++) {
-        if (!are_events_sound(uavs_engine_pool(state, i), graph)) {
+        if (!are_events_sound(uavs_engine_pool(state, i), state)) {
             return "its events";
         }
     }

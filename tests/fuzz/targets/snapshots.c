@@ -42,6 +42,8 @@ static void prepare(struct scene *scene)
                  uavs_parts_list(&scene->parts, scene->saved));
 }
 
+enum { CLOCK, SPAWNED, ROWS, SET, SET_REAL, ADD, WAYS };
+
 struct edit {
     uint64_t how, part, column, row, value;
 };
@@ -49,7 +51,7 @@ struct edit {
 static struct edit take_edit(struct fuzz_input *input)
 {
     struct edit edit;
-    edit.how = fuzz_take(input, 1);
+    edit.how = fuzz_take(input, 1) % WAYS;
     edit.part = fuzz_take(input, 1);
     edit.column = fuzz_take(input, 1);
     edit.row = fuzz_take(input, 1);
@@ -57,32 +59,63 @@ static struct edit take_edit(struct fuzz_input *input)
     return edit;
 }
 
+/* Whether restoring checks such a column, or it holds a vehicle's motion, which may be anything. */
+static bool is_forgeable(const struct uavs_part *part, const struct uavs_part_column *column)
+{
+    const char *name = column->about.name;
+    if (!part->system) {
+        return strcmp(part->path, "/engine/patches") == 0 ||
+               (strncmp(part->path, "/engine/", strlen("/engine/")) == 0 &&
+                uavs_words_find("time_ns rank sequence target", name) >= 0);
+    }
+    return part->is_roster || (column->about.type == UAVS_STORED_REAL &&
+                               uavs_words_find("m m/s m/s^2 rad/s", column->about.unit) >= 0 &&
+                               strstr(part->path, "/dynamics/"));
+}
+
+/* Any other value is taken on trust (uavs-snapshots(5)), so the checksum must notice its change. */
+static void edit_value(struct uavs_state *state, const struct uavs_part *part, struct edit edit)
+{
+    const struct uavs_part_column *column = &part->columns[edit.column % part->ncolumns];
+    unsigned char *row = uavs_part_row(part, state, edit.row % uavs_part_rows(part, state), false);
+    if (!row) {
+        return;
+    }
+    unsigned char *word = row + column->offset * sizeof(uint64_t);
+    uint64_t old, new = edit.value;
+    memcpy(&old, word, sizeof old);
+    new += edit.how == ADD ? old : 0;
+    if (edit.how == SET_REAL) {
+        memcpy(&new, &(double){(int16_t)edit.value}, sizeof new);
+    }
+    bool forges = is_forgeable(part, column);
+    uint64_t checksum = forges ? 0 : uavs_snapshot_checksum(state);
+    memcpy(word, &new, sizeof new);
+    if (!forges) {
+        fuzz_require(new == old || uavs_snapshot_checksum(state) != checksum);
+        memcpy(word, &old, sizeof old);
+    }
+}
+
 static void edit_state(struct scene *scene, struct edit edit)
 {
-    enum { CLOCK, SPAWNED, ROWS, SET, SET_REAL, ADD, WAYS };
     struct uavs_state *state = scene->edited;
     const struct uavs_part *part = &scene->parts.parts[edit.part % scene->parts.nparts];
     size_t nrows = uavs_part_rows(part, state);
-    if (edit.how % WAYS == CLOCK) {
+    if (edit.how == CLOCK) {
         int64_t *clocks[] = {&state->ticks, &state->now_ns, &state->fork.time_ns};
         *clocks[edit.column % UAVS_COUNT(clocks)] = (int64_t)(edit.value & INT64_MAX);
         state->fork.how = (enum uavs_forking)(edit.row % (UAVS_BLIND_FUTURE + 1));
-    } else if (edit.how % WAYS == SPAWNED && part->system) {
+    } else if (edit.how == SPAWNED && part->system) {
         state->groups[part->system->index].spawned = (uint32_t)edit.value;
-    } else if (edit.how % WAYS == ROWS && part->system) {
+    } else if (edit.how == ROWS && part->system) {
         state->groups[part->system->index].count = edit.row % (nrows + 1);
-    } else if (edit.how % WAYS == ROWS) {
+    } else if (edit.how == ROWS && part->pool >= state->graph->npools) {
         struct uavs_pool *pool = &state->pools[part->pool];
         pool->count = edit.row < nrows ? edit.row : nrows;
         uavs_pool_extend(state, pool, edit.row >= nrows);
     } else if (nrows > 0 && part->ncolumns > 0) {
-        unsigned char *word = uavs_part_row(part, state, edit.row % nrows, true) +
-                              part->columns[edit.column % part->ncolumns].offset * sizeof(uint64_t);
-        uint64_t old;
-        memcpy(&old, word, sizeof old);
-        uint64_t whole = edit.value + (edit.how % WAYS == ADD ? old : 0);
-        double real = (int16_t)edit.value;
-        memcpy(word, edit.how % WAYS == SET_REAL ? (void *)&real : &whole, sizeof whole);
+        edit_value(state, part, edit);
     }
 }
 
@@ -150,10 +183,9 @@ static bool run(struct fuzz_input input)
 
 static bool sow(size_t number, struct uavs_text *seed)
 {
-    enum { ADD_NOTHING = 5 };
     fuzz_put(seed, number, 1);
     fuzz_put(seed, number < UAVS_COUNT(scenes) ? THROUGH_FILE : 0, 1);
-    fuzz_put(seed, ADD_NOTHING, 4);
+    fuzz_put(seed, ADD, 4);
     fuzz_put(seed, 0, sizeof(uint64_t));
     return number < 2 * UAVS_COUNT(scenes);
 }
