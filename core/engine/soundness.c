@@ -32,8 +32,8 @@ static bool are_events_sound(const struct uavs_pool *pool, const struct uavs_sta
     const struct uavs_graph *graph = state->graph;
     const struct uavs_event *events = uavs_pool_records(pool);
     for (size_t i = 0; i < pool->count; i++) {
-        if (events[i].time_ns < state->now_ns - graph->tick_ns || events[i].module >= graph->nmodules ||
-            !graph->modules[events[i].module]->kind->event) {
+        if (events[i].time_ns < state->now_ns - graph->tick_ns ||
+            events[i].module >= graph->nmodules || !graph->modules[events[i].module]->kind->event) {
             return false;
         }
     }

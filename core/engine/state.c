@@ -25,6 +25,18 @@ static bool make_convoy_blocks(struct uavs_state *state)
     return bytes == 0 || state->convoy_blocks;
 }
 
+/* A loop over no entities still works out where the first would be, which it cannot from NULL. */
+static bool make_idle_blocks(struct uavs_state *state)
+{
+    bool made = true;
+    for (size_t i = 0; made && i < state->graph->nsystems; i++) {
+        const struct uavs_system *system = state->graph->systems[i];
+        made = (!system->late && system->count > 0) ||
+               uavs_group_reserve(&state->groups[i], system, 1);
+    }
+    return made;
+}
+
 struct uavs_state *uavs_state_alloc(const struct uavs_graph *graph)
 {
     struct uavs_state *state = calloc(1, sizeof *state);
@@ -34,7 +46,7 @@ struct uavs_state *uavs_state_alloc(const struct uavs_graph *graph)
     state->graph = graph;
     state->groups = calloc(graph->nsystems + 1, sizeof *state->groups);
     state->pools = calloc(count_pools(graph), sizeof *state->pools);
-    if (!state->groups || !state->pools || !make_convoy_blocks(state)) {
+    if (!state->groups || !state->pools || !make_convoy_blocks(state) || !make_idle_blocks(state)) {
         uavs_state_free(state);
         return NULL;
     }

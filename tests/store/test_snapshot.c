@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "engine/entity.h"
+#include "engine/event.h"
 #include "store/sheet.h"
 #include "store/snapshot.h"
 #include "telemetry/recording.h"
@@ -211,6 +212,29 @@ TEST(changed_numbers_are_refused)
     }
 }
 
+/* Each is written with hashes that match it. */
+TEST(a_state_that_no_run_could_have_made_is_refused)
+{
+    static const char *const parts[] = {"at its clock", "at scout", "at its events",
+                                        "at its patches"};
+    for (size_t i = 0; i < UAVS_COUNT(parts); i++) {
+        struct trial trial;
+        start_usual(&trial);
+        trial_run_to(&trial, 3);
+        struct uavs_state *state = trial.state;
+        struct uavs_event *timer = uavs_pool_records(uavs_engine_pool(state, UAVS_TIMER_LINE));
+        int64_t *patch = uavs_pool_extend(state, uavs_engine_pool(state, UAVS_PATCH_POOL), i == 3);
+        state->ticks += i == 0;
+        trial_self(&trial, "scout", 0, "dynamics").lane[UAVS_HEADER_SERIAL] += i == 1 ? 0.5 : 0;
+        timer->module += i == 2 ? UINT16_MAX : 0;
+        if (i == 3) {
+            patch[1] = -1;
+        }
+        save(&trial);
+        assert_refused(&trial, parts[i]);
+    }
+}
+
 static void write_root(const char *format, int64_t version)
 {
     struct uavs_book book;
@@ -248,4 +272,5 @@ TEST(other_files_are_refused_in_one_line)
 TEST_MAIN(CASE(a_restored_state_goes_on_like_the_original), CASE(a_vacant_slot_is_used_again_alike),
           CASE(it_holds_what_its_model_was_made_from), CASE(it_knows_its_logs_again),
           CASE(another_model_is_refused_by_name), CASE(changed_numbers_are_refused),
+          CASE(a_state_that_no_run_could_have_made_is_refused),
           CASE(other_files_are_refused_in_one_line))

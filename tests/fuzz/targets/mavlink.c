@@ -1,5 +1,8 @@
 /* What a link receives: a byte of options, and then frames and noise, each after a byte of delay.
- * What passes the sieve goes to a live run's feed, a simulated autopilot and a courier. */
+ * What passes the sieve goes to a live run's feed, a simulated autopilot and a courier.
+ * An input that begins as the file of a signing key does is read as one. */
+#include <unistd.h>
+
 #include "autonomy/commands.h"
 #include "extend/autopilot/speaker.h"
 #include "telemetry/feed.h"
@@ -114,7 +117,17 @@ static void sift(struct bench *bench, size_t nnew, bool continues)
     fuzz_require(arrival->size < (continues ? UAVS_MAVLINK_MAX_FRAME : 1));
 }
 
-static bool run(struct fuzz_input input)
+static bool read_key(struct fuzz_input input)
+{
+    struct fuzz_file file = fuzz_file(input.bytes, input.size);
+    struct uavs_signing_key read;
+    struct uavs_error err = {0};
+    enum uavs_status status = uavs_signing_key_read(&read, file.path, &err);
+    close(file.fd);
+    return fuzz_verdict(status, &err);
+}
+
+static bool listen_to(struct fuzz_input input)
 {
     struct bench bench;
     open_bench(&bench, fuzz_take(&input, 1));
@@ -137,6 +150,11 @@ static bool run(struct fuzz_input input)
     uavs_text_free(&bench.received);
     uavs_sieve_free(bench.sieve);
     return accepted;
+}
+
+static bool run(struct fuzz_input input)
+{
+    return input.size > 0 && input.bytes[0] == 'u' ? read_key(input) : listen_to(input);
 }
 
 static void put_frame(void *seed, const struct uavs_mavlink_frame *frame)

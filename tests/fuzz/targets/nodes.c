@@ -13,7 +13,7 @@ enum { CALLERS = 4, ON_TIME = 4 };        /* ON_TIME moves a message to its prom
 enum { MOST_TURNS = 200, MS = 1000000 };
 
 /* Its feeds, in the order of their numbers. */
-enum { EYES, INBOX, AB, HANDS, PUSH, GUST, OUTBOX };
+enum { EYES, INBOX, TRUTH, AB, HANDS, PUSH, GUST, OUTBOX };
 static struct fuzz_stage stage = {
     .xml = "<scenario><clock step='20ms' duration='80ms'/><radio id='net'/>"
            "<swarm id='s' model='x500' count='2' radio='net'><start at='0 0 9' spacing='3'/>"
@@ -21,6 +21,7 @@ static struct fuzz_stage stage = {
            "<flow id='chat' from='s' to='s' size='16B'><mail/></flow>"
            "<feed id='eyes' from='s' to='a' period='40ms'/>"
            "<feed id='inbox' from='s' to='a' carries='mail' period='40ms'/>"
+           "<feed id='truth' from='s.1' to='b' fields='dynamics.position' period='40ms'/>"
            "<feed id='ab' from='a' to='b' period='40ms' queue='1'/>"
            "<feed id='hands' from='a' to='s' period='40ms'/>"
            "<feed id='push' from='b' to='rock' period='40ms'/>"

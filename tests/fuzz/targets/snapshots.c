@@ -161,7 +161,7 @@ static bool pass_through_file(struct scene *scene, struct fuzz_input reshapings)
 static bool run(struct fuzz_input input)
 {
     uint64_t options = fuzz_take(&input, 1);
-    bool through_file = fuzz_take(&input, 1) == THROUGH_FILE && fuzz_has_time(input, 8);
+    bool through_file = fuzz_take(&input, 1) == THROUGH_FILE && fuzz_has_time(input, 16);
     struct scene *scene = &scenes[options % UAVS_COUNT(scenes)];
     struct uavs_error err = {0};
     if (!scene->saved) {
