@@ -1,4 +1,5 @@
 /* Journals to a result file, and back through the reader. */
+#include <errno.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,6 +8,7 @@
 #include <zlib.h>
 
 #include "base/hash.h"
+#include "store/record.h"
 #include "store/writer.h"
 #include "tests/support/test.h"
 
@@ -388,8 +390,27 @@ TEST(a_changed_bit_in_a_file_is_refused_or_harmless)
     close_bench(&bench);
 }
 
-TEST_MAIN(CASE(the_study_reads_back), CASE(rows_and_histograms_cross_blocks),
-          CASE(a_long_trace_is_found_by_its_run),
+TEST(a_damaged_length_in_a_journal_claims_no_memory)
+{
+    struct bench bench;
+    open_bench(&bench, 1, 1);
+    add_all_runs(&bench);
+    const uint32_t length = UAVS_LONGEST_RECORD;
+    require(pwrite(bench.journals[0].fd, &length, sizeof length,
+                   offsetof(struct uavs_record_header, length)) == sizeof length);
+    struct uavs_playback playback;
+    struct uavs_entry entry;
+    require(uavs_playback_open(&playback, &layout));
+    uavs_playback_seek(&playback, &bench.journals[0], 0);
+    assert_false(uavs_playback_next(&playback, &entry));
+    assert_int_equal(errno, EBADMSG);
+    assert_true(playback.record_capacity < length);
+    uavs_playback_close(&playback);
+    close_bench(&bench);
+}
+
+TEST_MAIN(CASE(a_damaged_length_in_a_journal_claims_no_memory), CASE(the_study_reads_back),
+          CASE(rows_and_histograms_cross_blocks), CASE(a_long_trace_is_found_by_its_run),
           CASE(the_bytes_depend_on_neither_the_journals_nor_a_nan),
           CASE(failed_and_unrecorded_runs_are_no_statistics),
           CASE(a_changed_bit_in_a_journal_is_an_error),

@@ -5,6 +5,7 @@
  * through HDF5, whose own parser is not under test, and it is restored. */
 #include <string.h>
 
+#include ""
 #include "engine/soundness.h"
 #include "store/snapshot.h"
 #include "store/snapshot_parts.h"
