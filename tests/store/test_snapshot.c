@@ -212,7 +212,7 @@ TEST(changed_numbers_are_refused)
     }
 }
 
-/* Each is written with hashes that match it. */
+/* Each is written with a checksum that matches it. */
 TEST(a_state_that_no_run_could_have_made_is_refused)
 {
     static const char *const parts[] = {"at its clock", "at scout", "at its events",

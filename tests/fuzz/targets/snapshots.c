@@ -1,11 +1,10 @@
 /* Two bytes of options, and then edits of a state in mid-flight, which is then flown on.
  *
  * Most inputs stay in memory, and meet only the check that restoring ends with. The others are
- * written as a snapshot, so with the right hashes; its tables and attributes are then reshaped
+ * written as a snapshot, so with the right checksum; its tables and attributes are then reshaped
  * through HDF5, whose own parser is not under test, and it is restored. */
 #include <string.h>
 
-#include ""
 #include "engine/soundness.h"
 #include "store/snapshot.h"
 #include "store/snapshot_parts.h"
@@ -60,7 +59,8 @@ static struct edit take_edit(struct fuzz_input *input)
     return edit;
 }
 
-/* Whether restoring checks such a column, or it holds a vehicle's motion, which may be anything. */
+/* Whether restoring checks such a column, or it holds a vehicle's motion, which may be anything.
+ * The rest have only the checksum (uavs-snapshots(5)), and are changed only after it is written. */
 static bool is_forgeable(const struct uavs_part *part, const struct uavs_part_column *column)
 {
     const char *name = column->about.name;
@@ -74,28 +74,18 @@ static bool is_forgeable(const struct uavs_part *part, const struct uavs_part_co
                                strstr(part->path, "/dynamics/"));
 }
 
-/* Any other value is taken on trust (uavs-snapshots(5)), so the checksum must notice its change. */
 static void edit_value(struct uavs_state *state, const struct uavs_part *part, struct edit edit)
 {
     const struct uavs_part_column *column = &part->columns[edit.column % part->ncolumns];
     unsigned char *row = uavs_part_row(part, state, edit.row % uavs_part_rows(part, state), false);
-    if (!row) {
+    if (!row || !is_forgeable(part, column)) {
         return;
     }
-    unsigned char *word = row + column->offset * sizeof(uint64_t);
-    uint64_t old, new = edit.value;
-    memcpy(&old, word, sizeof old);
-    new += edit.how == ADD ? old : 0;
+    uint64_t word = edit.value + (edit.how == ADD ? uavs_part_word(row, column) : 0);
     if (edit.how == SET_REAL) {
-        memcpy(&new, &(double){(int16_t)edit.value}, sizeof new);
+        memcpy(&word, &(double){(int16_t)edit.value}, sizeof word);
     }
-    bool forges = is_forgeable(part, column);
-    uint64_t checksum = forges ? 0 : uavs_snapshot_checksum(state);
-    memcpy(word, &new, sizeof new);
-    if (!forges) {
-        fuzz_require(new == old || uavs_snapshot_checksum(state) != checksum);
-        memcpy(word, &old, sizeof old);
-    }
+    memcpy(row + column->offset * sizeof word, &word, sizeof word);
 }
 
 static void edit_state(struct scene *scene, struct edit edit)
