@@ -4,6 +4,7 @@
 #include "model/sets.h"
 
 #include "engine/entity.h"
+#include "model/influence.h"
 #include "model/stages.h"
 
 enum { NAME, VALUE, SET_FIELDS };
@@ -56,9 +57,9 @@ static bool same_structure(const struct uavs_module *a, const struct uavs_module
                 a->system->stride == b->system->stride && !a->world == !b->world &&
                 (!a->world || a->world->index == b->world->index);
     for (size_t f = 0; same && f < a->kind->nfields; f++) {
-        bool is_fixed = a->kind->fields[f].role == UAVS_SETTING || a->kind->fields[f].initial;
-        same =
-            a->offset[f] == b->offset[f] && (!is_fixed || same_value(&a->values[f], &b->values[f]));
+        bool is_constant = a->kind->fields[f].role == UAVS_SETTING || a->kind->fields[f].initial;
+        same = a->offset[f] == b->offset[f] &&
+               (!is_constant || same_value(&a->values[f], &b->values[f]));
     }
     return same;
 }
@@ -86,6 +87,64 @@ static bool same_model(const struct uavs_model *a, const struct uavs_model *b)
     return same && hash_pools(&a->graph) == hash_pools(&b->graph);
 }
 
+/* Elements that hold for a whole run, though no module has their values to compare. */
+#define FIXED_ELEMENTS "clock origin require decision scatter terrain buildings box cylinder field"
+
+/* A branch's plan is made as the scenario is written. `branch` is an id, or NULL for any. */
+static bool is_fixed(const struct uavs_node *node, const char *branch)
+{
+    for (const struct uavs_node *above = node; above->parent; above = above->parent) {
+        if (strcmp(above->name, "plan") == 0 && strcmp(above->parent->name, "branch") == 0) {
+            return !branch || uavs_same_text(uavs_node_text(above->parent, "id"), branch);
+        }
+    }
+    return uavs_words_find(FIXED_ELEMENTS, node->name) >= 0;
+}
+
+/* Refuses overrides that reach such an element, where they would have no effect. */
+static enum uavs_status check_fixed(const struct uavs_spec *original, const struct variant *variant,
+                                    const char *branch, struct uavs_where where,
+                                    struct uavs_error *err)
+{
+    const struct uavs_node *root = variant->spec.root;
+    struct uavs_influence influence;
+    enum uavs_status status =
+        uavs_influence_open(&influence, original, &variant->spec, &variant->params, err);
+    for (const struct uavs_node *node = root; node; node = uavs_node_following(node, root)) {
+        const struct uavs_attribute *given = is_fixed(node, branch) ? node->attributes : NULL;
+        for (; given && status == UAVS_OK; given = given->next) {
+            status = uavs_influence_follow(&influence, node, given, err);
+            if (influence.found) {
+                status = uavs_fail(err, UAVS_EINPUT, where,
+                                   "<%s> %s cannot change in flight; sweep it, or give it a value "
+                                   "that uses no parameter that is set",
+                                   node->name, given->name);
+            }
+        }
+    }
+    uavs_influence_free(&influence);
+    return status;
+}
+
+/* A value that is the same in this draw may differ in the next, as ${wind * gust} does where the
+ * wind is drawn as 0. The changes must then be listed anew for each. */
+static enum uavs_status reaches_a_draw(struct uavs_builder *builder, const struct variant *variant,
+                                       bool *reaches)
+{
+    struct uavs_influence influence;
+    enum uavs_status status = uavs_influence_open(&influence, builder->spec, &variant->spec,
+                                                  &variant->params, builder->err);
+    for (size_t i = 0; i < variant->model.nbindings && status == UAVS_OK; i++) {
+        const struct uavs_binding *binding = &variant->model.bindings[i];
+        const char *name = binding->module->kind->fields[binding->field].name;
+        status = uavs_influence_follow(&influence, binding->node,
+                                       uavs_node_attribute(binding->node, name), builder->err);
+    }
+    *reaches = influence.found;
+    uavs_influence_free(&influence);
+    return status;
+}
+
 static bool is_drawn(const struct uavs_model *model, const struct uavs_module *module, int field)
 {
     for (size_t i = 0; i < model->nbindings; i++) {
@@ -106,7 +165,6 @@ static enum uavs_status list_changes(struct uavs_builder *builder, const struct 
             if (same_value(&old->values[f], &new->values[f]) && !fixes_a_draw) {
                 continue;
             }
-            model->draws_structure |= is_drawn(variant, new, f);
             struct change *change = uavs_arena_alloc(builder->arena, 1, sizeof *change);
             if (change) {
                 *change = (struct change){old, f, {0}};
@@ -179,9 +237,14 @@ static enum uavs_status read_variant(struct uavs_builder *builder, const struct 
                          "this branch sets what cannot change in flight, such as a count, a start "
                          "or a plan; give it a <plan for>, or sweep the value");
     }
+    UAVS_TRY(check_fixed(builder->spec, variant, uavs_node_text(set->parent, "id"), set->where,
+                         builder->err));
+    bool varies;
+    UAVS_TRY(reaches_a_draw(builder, variant, &varies));
+    builder->model->draws_structure |= varies;
     size_t before = builder->branch->norders;
     UAVS_TRY(list_changes(builder, &variant->model));
-    if (builder->branch->norders == before) {
+    if (builder->branch->norders == before && !varies) {
         uavs_warn(builder->err, set->where,
                   "this branch's <set> changes nothing in flight; it repeats the scenario's value, "
                   "or sets one that no swarm uses, such as a twin's airframe");
@@ -249,6 +312,9 @@ enum uavs_status uavs_set_in_flight(struct uavs_model_source source, struct uavs
     if (status == UAVS_OK && !same_model(&before.model, &after.model)) {
         status = uavs_fail(err, UAVS_EINPUT, UAVS_NOWHERE,
                            "%s cannot change in flight; give it to --set at the start", name);
+    }
+    if (status == UAVS_OK) {
+        status = check_fixed(source.spec, &after, NULL, UAVS_NOWHERE, err);
     }
     if (status == UAVS_OK &&
         !patch_differences(&before.model, &after.model, tries ? NULL : state)) {

@@ -12,6 +12,7 @@
     "<success id='safe'><require metric='s.home' min='1'/></success>"
 
 #define ABORT "<branch id='abort'><plan for='s' speed='10'><return/></plan></branch>"
+#define GALE "<branch id='gale'><set name='breeze' value='15'/></branch>"
 
 static const struct uavs_luck luck = {.seed = 1};
 
@@ -65,8 +66,7 @@ TEST(a_set_reaches_all_that_follows_from_it)
 {
     struct trial trial = {0};
     trial_open(
-        &trial, SORTIE
-        "<branch id='gale'><set name='breeze' value='15'/></branch>"
+        &trial, SORTIE GALE
         "<branch id='deaf'><set name='r.loss' value='1'/></branch><decision horizon='60s'/>");
     fly_future(&trial, 20, 0, 0);
     double reserve = trial_metric(&trial, "s.reserve");
@@ -77,6 +77,34 @@ TEST(a_set_reaches_all_that_follows_from_it)
     assert_near(trial_metric(&trial, "s.reserve"), reserve, 0);
     assert_near(trial_metric(&trial, "f.on_time"), 0, 0);
     trial_close(&trial);
+}
+
+/* The first draw of the breeze is 0, where the branch changes nothing. */
+TEST(a_set_follows_each_draw)
+{
+    static const char *const sets[] = {"name='gust' value='3'",
+                                       "name='wind.speed' value='${breeze * 3}'"};
+    double drifts_m[UAVS_COUNT(sets)];
+    for (size_t i = 0; i < UAVS_COUNT(sets); i++) {
+        struct trial trial = {0};
+        trial_open(&trial,
+                   "<param name='breeze' dist='choice' values='0 4'/><param name='gust' value='1'/>"
+                   "<clock duration='3s'/><wind speed='${breeze * gust}'/>"
+                   "<swarm id='s' model='x500'><start at='0 0 9'/><plan><hold/></plan></swarm>"
+                   "<branch id='b'><set %s/></branch>",
+                   sets[i]);
+        assert_int_equal(trial.err.warnings, 0);
+        fly_future(&trial, 0, 1, 0);
+        assert_near(trial_metric(&trial, "breeze"), 0, 0);
+        assert_ok(uavs_runner_fly_future(trial.runner, (struct uavs_luck){1, .replication = 1},
+                                         (struct uavs_future){.branch = 1}, NULL, &trial.outcome,
+                                         &trial.err),
+                  &trial.err);
+        assert_near(trial_metric(&trial, "breeze"), 4, 0);
+        drifts_m[i] = trial_metric(&trial, "s.distance_m");
+        trial_close(&trial);
+    }
+    assert_near(drifts_m[0], drifts_m[1], 0);
 }
 
 TEST(a_branchs_fault_and_plan_count_from_the_fork_and_spare_the_others)
@@ -192,6 +220,16 @@ TEST(mistakes_in_branches_are_named)
          "cannot change in flight"},
         {"<branch id='b'><set name='clock.precision' value='single'/></branch>",
          "cannot change in flight"},
+        {"<branch id='b'><set name='clock.until' value='duration'/></branch>",
+         "<clock> until cannot change in flight"},
+        {"<box id='h' at='90 90' size='9 9' height='${breeze}'/>" GALE,
+         "<box> height cannot change in flight"},
+        {"<param name='far' value='${2 * breeze}'/><success id='near'>"
+         "<require metric='s.distance_m' max='${far}'/></success>" GALE,
+         "<require> max cannot change in flight"},
+        {"<branch id='b'><set name='breeze' value='9'/>"
+         "<plan for='s' speed='${breeze}'><return/></plan></branch>",
+         "<plan> speed cannot change in flight"},
         {"<fault for='s.2' kind='motor'/>", "has no member \"2\"; use 0 to 1"},
         {"<fault for='s' kind='motor' rotor='4'/>", "has no rotor 4; use 0 to 3"},
         {ABORT "<decision minimize='s.time'/>", "did you mean \"s.time_s\"?"},
@@ -211,7 +249,7 @@ TEST(mistakes_in_branches_are_named)
 }
 
 TEST_MAIN(CASE(a_future_depends_on_its_key_alone), CASE(metrics_count_from_the_fork),
-          CASE(a_set_reaches_all_that_follows_from_it),
+          CASE(a_set_reaches_all_that_follows_from_it), CASE(a_set_follows_each_draw),
           CASE(a_branchs_fault_and_plan_count_from_the_fork_and_spare_the_others),
           CASE(deciding_saves_a_run_without_foreseeing_the_fault),
           CASE(a_resumed_run_equals_the_whole_unless_it_is_reseeded),
