@@ -53,3 +53,9 @@ bool uavs_hdf_close(hid_t object)
 {
     return object < 0 || H5Idec_ref(object) >= 0;
 }
+
+size_t uavs_wider(size_t width, const char *text)
+{
+    size_t length = text ? strlen(text) : 0;
+    return length > width ? length : width;
+}

@@ -27,4 +27,7 @@ hid_t uavs_hdf_text_type(size_t width);
 /* Closes an object of any kind but a file, unless its making failed. False on failure. */
 bool uavs_hdf_close(hid_t object);
 
+/* The bytes of a column of text that is to hold this one too, which may be NULL. */
+size_t uavs_wider(size_t width, const char *text);
+
 #endif

@@ -15,8 +15,7 @@ void uavs_plugins_write(struct uavs_book *book, struct uavs_plugin_notes plugins
     }
     size_t width = 0;
     for (size_t i = 0; i < plugins.count; i++) {
-        size_t length = strlen(plugins.items[i].name);
-        width = length > width ? length : width;
+        width = uavs_wider(width, plugins.items[i].name);
     }
     struct uavs_sheet sheet;
     uavs_sheet_open(&sheet, book, UAVS_PLUGINS_GROUP);

@@ -13,19 +13,13 @@
 
 enum { NAME_BYTES = 64 };
 
-static size_t wider(size_t width, const char *text)
-{
-    size_t length = text ? strlen(text) : 0;
-    return length > width ? length : width;
-}
-
 void uavs_sheet_add_swept(struct uavs_sheet *sheet, const struct uavs_swept *swept, size_t ncells)
 {
     struct uavs_stored_column column = {swept->name, swept->unit, .role = UAVS_STORED_PARAMETER};
     column.type = swept->numbers ? UAVS_STORED_REAL : UAVS_STORED_TEXT;
     size_t width = 0;
     for (size_t cell = 0; cell < ncells && !swept->numbers; cell++) {
-        width = wider(width, swept->texts[cell]);
+        width = uavs_wider(width, swept->texts[cell]);
     }
     uavs_sheet_add(sheet, column, width);
 }
@@ -137,8 +131,8 @@ static void write_overrides(struct uavs_book *book, const struct uavs_provenance
     size_t name_width = 0;
     size_t value_width = 0;
     for (size_t i = 0; i < study->noverrides; i++) {
-        name_width = wider(name_width, study->overrides[i].name);
-        value_width = wider(value_width, study->overrides[i].value);
+        name_width = uavs_wider(name_width, study->overrides[i].name);
+        value_width = uavs_wider(value_width, study->overrides[i].value);
     }
     struct uavs_sheet sheet;
     uavs_sheet_open(&sheet, book, "/study/overrides");
@@ -201,9 +195,9 @@ static void add_log_columns(struct uavs_sheet *sheet, const struct uavs_provenan
     size_t map_width = 0;
     for (size_t i = 0; i < study->nlogs; i++) {
         const struct uavs_log *log = &study->logs[i].log;
-        file_width = wider(file_width, uavs_base_name(log->path));
-        name_width = wider(name_width, log->name);
-        map_width = wider(map_width, log->map);
+        file_width = uavs_wider(file_width, uavs_base_name(log->path));
+        name_width = uavs_wider(name_width, log->name);
+        map_width = uavs_wider(map_width, log->map);
     }
     uavs_sheet_add_text(sheet, "file", file_width);
     uavs_sheet_add(sheet, (struct uavs_stored_column){"size", .unit = "B"}, 0);
@@ -235,7 +229,7 @@ static void write_design(struct uavs_book *book, const struct uavs_design *desig
     static const char group[] = "/study/design";
     size_t width = 0;
     for (size_t i = 0; i < design->nfactors; i++) {
-        width = wider(width, design->factors[i]);
+        width = uavs_wider(width, design->factors[i]);
     }
     struct uavs_sheet sheet;
     uavs_sheet_open(&sheet, book, group);
@@ -254,7 +248,7 @@ static void write_branches(struct uavs_book *book, const struct uavs_layout *lay
     const struct uavs_judging *judging = &layout->judging;
     size_t width = 0;
     for (size_t i = 0; i < layout->nbranches; i++) {
-        width = wider(width, layout->branches[i]);
+        width = uavs_wider(width, layout->branches[i]);
     }
     struct uavs_sheet sheet;
     uavs_sheet_open(&sheet, book, group);

@@ -121,7 +121,7 @@ static enum uavs_status read_logs(struct uavs_reader *reader, struct uavs_recipe
     return UAVS_OK;
 }
 
-/* A snapshot from a stream has no digest, nor has one in a file of an early release. */
+/* A snapshot from a stream has no digest. */
 static bool read_snapshot_note(struct uavs_reader *reader, hid_t group,
                                struct uavs_resumption *resumption)
 {

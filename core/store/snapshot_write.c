@@ -81,17 +81,13 @@ static void write_facts(struct uavs_book *book, const char *path, struct uavs_fa
     size_t name_width = 0;
     size_t value_width = 0;
     for (size_t i = 0; i < facts.count; i++) {
-        size_t name_length = strlen(facts.items[i].name);
-        size_t value_length = strlen(facts.items[i].value);
-        name_width = name_length > name_width ? name_length : name_width;
-        value_width = value_length > value_width ? value_length : value_width;
+        name_width = uavs_wider(name_width, facts.items[i].name);
+        value_width = uavs_wider(value_width, facts.items[i].value);
     }
     struct uavs_sheet sheet;
     open_sheet(&sheet, book, path);
-    uavs_sheet_add(&sheet, (struct uavs_stored_column){"name", .type = UAVS_STORED_TEXT},
-                   name_width);
-    uavs_sheet_add(&sheet, (struct uavs_stored_column){"value", .type = UAVS_STORED_TEXT},
-                   value_width);
+    uavs_sheet_add_text(&sheet, "name", name_width);
+    uavs_sheet_add_text(&sheet, "value", value_width);
     for (size_t i = 0; i < facts.count; i++) {
         uavs_sheet_text(&sheet, facts.items[i].name);
         uavs_sheet_text(&sheet, facts.items[i].value);

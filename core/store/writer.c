@@ -187,11 +187,6 @@ static const char *failure_of(struct merge *merge, uint64_t run, struct uavs_jou
     return going(merge) && entry.type == UAVS_ENTRY_FAILURE ? entry.detail : unrecorded;
 }
 
-static size_t wider(size_t width, const char *text)
-{
-    return strlen(text) > width ? strlen(text) : width;
-}
-
 static void open_failures(struct merge *merge)
 {
     size_t message_width = 0, command_width = 0;
@@ -199,8 +194,8 @@ static void open_failures(struct merge *merge)
         uint64_t run = uavs_first_run(merge->study) + i;
         struct uavs_journal_place place;
         if (find_run(merge, run, &place) && place.ending != UAVS_ENTRY_OUTCOME) {
-            message_width = wider(message_width, failure_of(merge, run, place));
-            command_width = wider(command_width, rerun_command(merge, run));
+            message_width = uavs_wider(message_width, failure_of(merge, run, place));
+            command_width = uavs_wider(command_width, rerun_command(merge, run));
         }
     }
     uavs_sheet_open(&merge->failures, &merge->book, "/failures");

@@ -163,9 +163,7 @@ static enum uavs_status scan_item(struct scanner *scanner)
 
 static int compare_times(const void *first, const void *second)
 {
-    int64_t a = *(const int64_t *)first;
-    int64_t b = *(const int64_t *)second;
-    return (a > b) - (a < b);
+    return uavs_order_of(*(const int64_t *)first, *(const int64_t *)second);
 }
 
 enum uavs_status uavs_moments_parse(struct uavs_moments *moments, const char *text,
