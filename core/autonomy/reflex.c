@@ -181,12 +181,21 @@ static void on_event(const struct uavs_self *self, const struct uavs_event *even
     }
 }
 
+/* Times count from the start of the run, so a member that joins late has missed some rings. */
 static void start(const struct uavs_self *self)
 {
     const struct uavs_reflex *reflex = self->module->setup;
-    if (reflex->trigger == UAVS_ON_TIMER) {
-        int field = self->module->values[REFLEX_AT].given ? REFLEX_AT : REFLEX_EVERY;
-        uavs_post(self, self, UAVS_TIMER, self->now_ns + uavs_ns(uavs_get(self, field)), 0, 0);
+    if (reflex->trigger != UAVS_ON_TIMER) {
+        return;
+    }
+    int64_t every_ns = uavs_ns(uavs_get(self, REFLEX_EVERY));
+    int64_t ring_ns =
+        self->module->values[REFLEX_AT].given ? uavs_ns(uavs_get(self, REFLEX_AT)) : every_ns;
+    if (ring_ns < self->now_ns && every_ns > 0) {
+        ring_ns += (self->now_ns - ring_ns + every_ns - 1) / every_ns * every_ns;
+    }
+    if (ring_ns >= self->now_ns) {
+        uavs_post(self, self, UAVS_TIMER, ring_ns, 0, 0);
     }
 }
 

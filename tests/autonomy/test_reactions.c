@@ -38,6 +38,28 @@ TEST(a_timer_interrupts_and_the_plan_goes_on)
     trial_close(&trial);
 }
 
+TEST(a_timer_counts_from_the_start_of_the_run_for_a_member_that_joins_late)
+{
+    static const struct {
+        const char *timer;
+        double first_s, reactions;
+    } cases[] = {
+        {"at='9s'", 9, 1}, {"at='1s' every='4s'", 9, 2}, {"every='3s'", 6, 3}, {"at='1s'", NAN, 0}};
+    for (size_t i = 0; i < UAVS_COUNT(cases); i++) {
+        struct trial trial = {0};
+        trial_open(&trial,
+                   "<clock duration='14s'/><swarm id='s' model='x500'><join at='6s'/></swarm>"
+                   "<reaction id='r' for='s' on='timer' %s><hold for='1s'/></reaction>",
+                   cases[i].timer);
+        trial_fly(&trial, 0);
+        assert_near(trial_metric(&trial, "r.reactions"), cases[i].reactions, 0);
+        if (cases[i].reactions > 0) {
+            assert_near(time_of(&trial, "reaction r"), cases[i].first_s, 1e-9);
+        }
+        trial_close(&trial);
+    }
+}
+
 TEST(a_message_triggers_when_it_arrives_and_a_lost_one_does_not)
 {
 #define PING                                                                                 \
@@ -215,6 +237,7 @@ TEST(bad_input_is_named)
 }
 
 TEST_MAIN(CASE(a_timer_interrupts_and_the_plan_goes_on),
+          CASE(a_timer_counts_from_the_start_of_the_run_for_a_member_that_joins_late),
           CASE(a_message_triggers_when_it_arrives_and_a_lost_one_does_not),
           CASE(a_threshold_triggers_once_for_each_crossing),
           CASE(each_contact_is_answered_once_even_if_it_came_during_another),
