@@ -292,8 +292,8 @@ static enum uavs_status read_flock(struct uavs_builder *builder, const struct ua
     };
     activity->setup = flock;
     UAVS_TRY(read_rule(builder, node, values, &flock->rule));
-    UAVS_TRY(read_mates(builder, node, values[WITH].given ? values[WITH].text : swarm->name, swarm,
-                        flock));
+    bool named = values[WITH].given && *values[WITH].text;
+    UAVS_TRY(read_mates(builder, node, named ? values[WITH].text : swarm->name, swarm, flock));
     UAVS_TRY(uavs_build_neighbours(builder, swarm, &flock->table));
     return find_module(builder, swarm, node->where, &activity->module);
 }

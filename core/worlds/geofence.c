@@ -234,10 +234,11 @@ static enum uavs_status erect(struct uavs_builder *builder, const struct uavs_no
         return uavs_no_memory(builder->err);
     }
     *fence = (struct fence){zone, .node = node};
+    const char *whose = values[FOR].given ? values[FOR].text : "";
     const struct uavs_graph *graph = &builder->model->graph;
     for (size_t i = 0; i < graph->nsystems; i++) {
         struct uavs_system *system = graph->systems[i];
-        bool named = !values[FOR].given || uavs_words_find(values[FOR].text, system->name) >= 0;
+        bool named = !*whose || uavs_words_find(whose, system->name) >= 0;
         if (named && uavs_spec_find(builder->spec, fence_fields[FOR].choices, system->name)) {
             fence->recorder = system;
             UAVS_TRY(bind(builder, system, fence));

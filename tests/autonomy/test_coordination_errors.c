@@ -53,6 +53,7 @@ static const char *const errors[][2] = {
                  "\n<goto/></order></flow>",
      "<goto> needs"},
     {LINKED FLYER("<flock/>"), "u would never learn where the members of u are"},
+    {LINKED FLYER("<flock with=''/>"), "u would never learn where the members of u are"},
     {LINKED MOTION("u", "u") FLYER("<flock with='u t'/>"), "where the members of t are"},
     {LINKED MOTION("u", "u") FLYER("<flock with='base'/>"), "no <swarm> has the id"},
     {LINKED MOTION("u", "u") FLYER("<flock at='5 5'/>"), "give it a radius"},

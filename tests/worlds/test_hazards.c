@@ -23,6 +23,7 @@ TEST(each_crossing_to_the_wrong_side_counts_once)
     } cases[] = {
         {"<geofence id='g' radius='401'/>", 0},
         {"<geofence id='g' radius='399'/>", 1},
+        {"<geofence id='g' for='' radius='399'/>", 1},
         {"<geofence id='g' ceiling='19'/>", 1},
         {"<geofence id='g' keep='out' at='200 9' radius='10'/>", 1},
         {"<geofence id='g' keep='out' at='200 11' radius='10'/>", 0},
