@@ -1,5 +1,14 @@
 #include "autonomy/leg.h"
 
+#include "autonomy/progress.h"
+
+/* A twin's plan works in heights above a level ground of its own. */
+double uavs_charted_ground_m(const struct uavs_self *self, struct uavs_vec3 place_m)
+{
+    bool is_twin = uavs_setting(self->module, PLAN_LED) != 0;
+    return is_twin ? 0 : uavs_site_ground_m(self->state->graph->site, place_m);
+}
+
 void uavs_leg_rest(const struct uavs_self *self, struct uavs_vec3 at)
 {
     uavs_put3(self, LEG_POSITION, at);

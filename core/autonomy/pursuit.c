@@ -17,13 +17,6 @@ bool uavs_plan_is_parked(const struct uavs_self *self)
     return !uavs_is(self, PLAN_CONTROL);
 }
 
-/* A twin's plan works in heights above a level ground of its own. */
-double uavs_charted_ground_m(const struct uavs_self *self, struct uavs_vec3 place_m)
-{
-    bool is_twin = uavs_setting(self->module, PLAN_LED) != 0;
-    return is_twin ? 0 : uavs_site_ground_m(self->state->graph->site, place_m);
-}
-
 void uavs_stay_put(const struct uavs_self *self)
 {
     struct uavs_vec3 at = uavs_get3(self, PLAN_POSITION);

@@ -124,10 +124,9 @@ struct uavs_box uavs_airspace_bounds(const struct uavs_airspace *airspace, struc
     const struct uavs_site *site = airspace->site;
     const struct uavs_terrain *terrain = site ? site->terrain : NULL;
     if (terrain) {
-        struct uavs_vec3 corner_m = {terrain->west_m, terrain->south_m, 0};
-        struct uavs_vec3 size_m = {terrain->east_step_m * (double)(terrain->columns - 1),
-                                   terrain->north_step_m * (double)(terrain->rows - 1), 0};
-        return uavs_box_with(uavs_box_with(box, corner_m), uavs_add(corner_m, size_m));
+        struct uavs_box map = uavs_terrain_bounds(terrain);
+        map.low_m.z = map.high_m.z = 0;
+        return uavs_box_with(uavs_box_with(box, map.low_m), map.high_m);
     }
     if (site && site->solids.nfaces > 0) {
         box = uavs_box_with(uavs_box_with(box, site->solids.boxes->low_m),

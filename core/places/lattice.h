@@ -3,16 +3,7 @@
 #ifndef UAVS_PLACES_LATTICE_H
 #define UAVS_PLACES_LATTICE_H
 
-#include "places/path.h"
-
-/* A trip, with the clearance that its two ends have. */
-struct uavs_passage {
-    struct uavs_trip trip;
-    double from_room_m, to_room_m;
-};
-
-bool uavs_passage_clears(const struct uavs_passage *passage, struct uavs_vec3 from_m,
-                         struct uavs_vec3 to_m);
+#include "places/passage.h"
 
 enum uavs_finding { UAVS_FOUND, UAVS_SHUT_IN, UAVS_TOO_FAR, UAVS_NO_ROOM };
 

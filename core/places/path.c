@@ -6,8 +6,6 @@
 
 #include "places/lattice.h"
 
-#define TIGHT_REACH 4 /* how many clearances from an end that has less a path may have less too */
-
 static double distance_m(struct uavs_vec3 a, struct uavs_vec3 b)
 {
     return uavs_length(uavs_sub(a, b));
@@ -20,47 +18,6 @@ double uavs_airway_length_m(const struct uavs_airway *path)
         length_m += distance_m(path->corners_m[i - 1], path->corners_m[i]);
     }
     return length_m;
-}
-
-/* Checks the stretch next to an end that lacks the clearance, and takes it off the sweep. */
-static bool leaves(const struct uavs_trip *trip, struct uavs_vec3 *end_m, struct uavs_vec3 other_m,
-                   double room_m)
-{
-    double share = TIGHT_REACH * trip->clearance_m / distance_m(*end_m, other_m);
-    struct uavs_sweep stretch = {
-        *end_m, uavs_add(*end_m, uavs_scale(uavs_sub(other_m, *end_m), share)), room_m};
-    *end_m = stretch.to_m;
-    return uavs_airspace_clears(trip->airspace, stretch);
-}
-
-bool uavs_passage_clears(const struct uavs_passage *passage, struct uavs_vec3 from_m,
-                         struct uavs_vec3 to_m)
-{
-    const struct uavs_trip *trip = &passage->trip;
-    double full_m = trip->clearance_m, whole_m = distance_m(from_m, to_m);
-    double from_room_m = distance_m(from_m, trip->from_m) == 0 ? passage->from_room_m : full_m;
-    double to_room_m = distance_m(to_m, trip->to_m) == 0 ? passage->to_room_m : full_m;
-    double tight_m = ((from_room_m < full_m) + (to_room_m < full_m)) * TIGHT_REACH * full_m;
-    if (whole_m <= tight_m) {
-        return uavs_airspace_clears(
-            trip->airspace, (struct uavs_sweep){from_m, to_m, uavs_min(from_room_m, to_room_m)});
-    }
-    return (from_room_m == full_m || leaves(trip, &from_m, to_m, from_room_m)) &&
-           (to_room_m == full_m || leaves(trip, &to_m, from_m, to_room_m)) &&
-           uavs_airspace_clears(trip->airspace, (struct uavs_sweep){from_m, to_m, full_m});
-}
-
-/* The clearance, or else the first of its halves that a place has; at last 0. */
-static double room_at_m(const struct uavs_trip *trip, struct uavs_vec3 at_m)
-{
-    const int most_halvings = 6;
-    for (int i = 0; i <= most_halvings; i++) {
-        double room_m = trip->clearance_m / (1 << i);
-        if (uavs_airspace_clears(trip->airspace, (struct uavs_sweep){at_m, at_m, room_m})) {
-            return room_m;
-        }
-    }
-    return 0;
 }
 
 static double height_m(const struct uavs_trip *trip, struct uavs_vec3 at_m)
@@ -164,8 +121,7 @@ bool uavs_find_path(struct uavs_trip trip, struct uavs_airway *path)
     }
     trip.ceiling_m = uavs_max(trip.ceiling_m,
                               uavs_max(height_m(&trip, trip.from_m), height_m(&trip, trip.to_m)));
-    struct uavs_passage passage = {trip, room_at_m(&trip, trip.from_m),
-                                   room_at_m(&trip, trip.to_m)};
+    struct uavs_passage passage = uavs_passage_of(trip);
     if (uavs_passage_clears(&passage, trip.from_m, trip.to_m)) {
         if (!(path->corners_m = calloc(2, sizeof *path->corners_m))) {
             return false;
