@@ -31,10 +31,7 @@ enum uavs_status uavs_read_activity(struct uavs_builder *builder, const struct u
     }
     struct uavs_activity activity = {.type = uavs_activity_type(node->name)};
     UAVS_TRY(activity.type->read(builder, node, plan->system, &activity));
-    if (!plan->setup) {
-        plan->setup = uavs_arena_alloc(builder->arena, 1, sizeof(struct uavs_plan));
-    }
-    struct uavs_plan *setup = (struct uavs_plan *)plan->setup;
+    struct uavs_plan *setup = uavs_plan_setup(plan, builder->arena);
     if (!setup || !UAVS_APPEND(builder->arena, setup->activities, setup->nactivities)) {
         return uavs_no_memory(builder->err);
     }

@@ -10,10 +10,7 @@
 enum uavs_status uavs_prepare_keepout(struct uavs_module *plan, struct uavs_arena *arena,
                                       struct uavs_error *err)
 {
-    if (!plan->setup) {
-        plan->setup = uavs_arena_alloc(arena, 1, sizeof(struct uavs_plan));
-    }
-    struct uavs_plan *setup = (struct uavs_plan *)plan->setup;
+    struct uavs_plan *setup = uavs_plan_setup(plan, arena);
     return setup && uavs_geofence_zones(plan->system, arena, &setup->zones, &setup->nzones)
                ? UAVS_OK
                : uavs_no_memory(err);

@@ -79,10 +79,8 @@ enum uavs_status uavs_read_leader(struct uavs_builder *builder, const struct uav
     const char *swarm = plan->system->name;
     size_t length = strcspn(text, ".");
     const char *id = uavs_arena_bytes(builder->arena, text, length);
-    if (!plan->setup) {
-        plan->setup = uavs_arena_alloc(builder->arena, 1, sizeof(struct uavs_plan));
-    }
-    if (!id || !plan->setup) {
+    struct uavs_plan *setup = uavs_plan_setup(plan, builder->arena);
+    if (!id || !setup) {
         return uavs_no_memory(builder->err);
     }
     if (!uavs_spec_find(builder->spec, "swarm", swarm)) {
@@ -98,6 +96,5 @@ enum uavs_status uavs_read_leader(struct uavs_builder *builder, const struct uav
                          swarm, text, id, swarm);
     }
     *key = uavs_peer_key(uavs_hash_text(0, id), member);
-    return uavs_build_neighbours(builder, plan->system,
-                                 &((struct uavs_plan *)plan->setup)->neighbours);
+    return uavs_build_neighbours(builder, plan->system, &setup->neighbours);
 }

@@ -167,10 +167,7 @@ static enum uavs_status add_judge(struct uavs_builder *builder, struct uavs_wher
 static enum uavs_status find_formations(struct uavs_builder *builder, struct uavs_where where,
                                         struct uavs_module *plan, struct uavs_formations **all)
 {
-    if (!plan->setup) {
-        plan->setup = uavs_arena_alloc(builder->arena, 1, sizeof(struct uavs_plan));
-    }
-    struct uavs_plan *setup = (struct uavs_plan *)plan->setup;
+    struct uavs_plan *setup = uavs_plan_setup(plan, builder->arena);
     *all = setup && setup->formation ? (struct uavs_formations *)setup->formation->setup
                                      : uavs_arena_alloc(builder->arena, 1, sizeof **all);
     if (!setup || !*all) {

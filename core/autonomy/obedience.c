@@ -112,7 +112,6 @@ static void obey(const struct uavs_self *plan, const struct duty *duty, int64_t 
 
 static void take(const struct uavs_self *self, size_t rank)
 {
-    const double ns_per_ms = 1e6;
     const struct duties *duties = self->module->setup;
     const struct posting *posting = &postings_of(self)[rank];
     const char *name = duties->list[rank].order->name;
@@ -123,7 +122,7 @@ static void take(const struct uavs_self *self, size_t rank)
     }
     if ((double)rank < uavs_get(self, NEWEST)) {
         uavs_increase(self, STALE, 1);
-        uavs_note(self, "stale", "%s, after %.1f ms", name, latency_ns / ns_per_ms);
+        uavs_note(self, "stale", "%s, after %.1f ms", name, latency_ns / UAVS_NS_PER_MS);
         return;
     }
     uavs_put(self, NEWEST, (double)rank);
@@ -136,7 +135,7 @@ static void take(const struct uavs_self *self, size_t rank)
         uavs_increase(self, SUM, latency_ns);
         uavs_put(self, MAX, uavs_max(latency_ns, uavs_get(self, MAX)));
     }
-    uavs_note(self, "obey", "%s, after %.1f ms", name, latency_ns / ns_per_ms);
+    uavs_note(self, "obey", "%s, after %.1f ms", name, latency_ns / UAVS_NS_PER_MS);
     obey(&plan, &duties->list[rank], posting->first_step);
 }
 
@@ -166,7 +165,6 @@ static void count_afresh(const struct uavs_self *self)
 
 static void measure(const struct uavs_batch *batch, double *values)
 {
-    const double ns_per_ms = 1e6;
     const struct duties *duties = batch->module->setup;
     double obeyed = 0, sum_ns = 0, max_ns = 0;
     UAVS_EACH (self, batch) {
@@ -180,8 +178,8 @@ static void measure(const struct uavs_batch *batch, double *values)
         max_ns = uavs_max(max_ns, uavs_get(&self, MAX));
     }
     values[OBEYED_SHARE] = values[GIVEN] > 0 ? obeyed / values[GIVEN] : NAN;
-    values[MEAN_LATENCY] = obeyed > 0 ? sum_ns / obeyed / ns_per_ms : NAN;
-    values[MAX_LATENCY] = obeyed > 0 ? max_ns / ns_per_ms : NAN;
+    values[MEAN_LATENCY] = obeyed > 0 ? sum_ns / obeyed / UAVS_NS_PER_MS : NAN;
+    values[MAX_LATENCY] = obeyed > 0 ? max_ns / UAVS_NS_PER_MS : NAN;
 }
 
 const struct uavs_kind uavs_orders_kind = {

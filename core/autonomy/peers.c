@@ -3,9 +3,9 @@
 #include "autonomy/peers.h"
 
 #include "autonomy/vocabulary.h"
-#include "base/histogram.h"
 #include "base/prefetch.h"
 #include "engine/heap.h"
+#include "worlds/latencies.h"
 
 enum { FIRST, COUNT, ROOM, FENCES, SINCE, KNOWN_TIME, AGE_AREA, UPDATES, SUM, MIN, MAX, FIELDS };
 
@@ -208,11 +208,7 @@ static struct uavs_peer *make_place(const struct uavs_self *table, uint64_t key)
 static void count_latency(const struct uavs_self *table, int64_t latency_ns)
 {
     struct uavs_pool *histogram = uavs_pool_of(table->state, table->module, HISTOGRAM_POOL);
-    uint32_t bin = uavs_bin_of(latency_ns);
-    if (bin < histogram->count ||
-        uavs_pool_extend(table->state, histogram, bin + 1 - histogram->count)) {
-        ((int64_t *)uavs_pool_records(histogram))[bin]++;
-    }
+    uavs_count_latency(table->state, histogram, latency_ns);
     double latency = (double)latency_ns;
     uavs_put(table, MIN,
              uavs_is(table, UPDATES) ? uavs_min(latency, uavs_get(table, MIN)) : latency);
@@ -274,7 +270,6 @@ static void measure_ages(const struct uavs_batch *batch, double *values)
 
 static void measure_latency(const struct uavs_batch *batch, double *values)
 {
-    const double ns_per_ms = 1e6;
     double count = 0, sum_ns = 0, min_ns = INFINITY, max_ns = 0;
     UAVS_EACH (table, batch) {
         count += uavs_get(&table, UPDATES);
@@ -290,7 +285,7 @@ static void measure_latency(const struct uavs_batch *batch, double *values)
     values[P95_LATENCY] = uavs_histogram_quantile_ns(bins, nbins, 0.95, min_ns, max_ns);
     values[MAX_LATENCY] = max_ns;
     for (size_t i = MEAN_LATENCY; i <= MAX_LATENCY; i++) {
-        values[i] = count > 0 ? values[i] / ns_per_ms : NAN;
+        values[i] = count > 0 ? values[i] / UAVS_NS_PER_MS : NAN;
     }
 }
 

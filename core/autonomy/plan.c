@@ -71,6 +71,14 @@ static const struct uavs_metric metrics[] = {
               .worse = UAVS_IF_MORE},
 };
 
+struct uavs_plan *uavs_plan_setup(struct uavs_module *plan, struct uavs_arena *arena)
+{
+    if (!plan->setup) {
+        plan->setup = uavs_arena_alloc(arena, 1, sizeof(struct uavs_plan));
+    }
+    return (struct uavs_plan *)plan->setup;
+}
+
 int64_t uavs_plan_add(struct uavs_state *state, const struct uavs_module *module,
                       const struct uavs_plan_step *steps, size_t nsteps)
 {

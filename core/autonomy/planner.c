@@ -334,14 +334,14 @@ static enum uavs_status build(struct uavs_builder *builder, const struct uavs_no
                          "replaced; remove one of them",
                          swarm->name);
     }
-    if (!plan->setup &&
-        !(plan->setup = uavs_arena_alloc(builder->arena, 1, sizeof(struct uavs_plan)))) {
+    struct uavs_plan *setup = uavs_plan_setup(plan, builder->arena);
+    if (!setup) {
         return uavs_no_memory(builder->err);
     }
     UAVS_TRY(
         uavs_build_module(builder, swarm, "planner", &uavs_planner_kind, node->where, &module));
     UAVS_TRY(uavs_configure(builder, module, node));
-    ((struct uavs_plan *)plan->setup)->planner = module;
+    setup->planner = module;
     if (uavs_setting(module, LOOKOUT_LOST_RADIUS) > 0 &&
         !uavs_hears_of(builder, swarm->name, NULL)) {
         uavs_warn(builder->err, node->where,

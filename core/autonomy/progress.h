@@ -81,6 +81,11 @@ static inline bool uavs_plan_is_led(const struct uavs_self *self)
     return uavs_setting(self->module, PLAN_LED) != 0 && uavs_get(self, PLAN_STEP) == 0;
 }
 
+/* plan.c */
+
+/* The setup of a plan module, which is made if it has none. NULL when memory runs out. */
+struct uavs_plan *uavs_plan_setup(struct uavs_module *plan, struct uavs_arena *arena);
+
 /* advance.h */
 
 void uavs_advance_baseline(const struct uavs_batch *batch);

@@ -1,4 +1,4 @@
-/* What one agent to an allocation believes of the tasks and of all the agents, which are known by
+/* What one agent of an allocation believes of the tasks and of all the agents, which are known by
  * their numbers. A message is a copy of its sender's view. */
 #ifndef UAVS_AUTONOMY_TASKS_VIEW_H
 #define UAVS_AUTONOMY_TASKS_VIEW_H

@@ -154,7 +154,6 @@ static bool list(const struct uavs_self *flow, void *context, struct uavs_end_ta
 /* `bins` has room for the tallies. */
 static void sum_up(struct tallies tallies, struct uavs_bin *bins, struct uavs_end *end)
 {
-    const double ns_per_ms = 1e6;
     double *figures = end->figures;
     size_t nbins = 0;
     figures[UAVS_FLOW_MIN] = figures[UAVS_FLOW_MAX] = NAN;
@@ -172,13 +171,14 @@ static void sum_up(struct tallies tallies, struct uavs_bin *bins, struct uavs_en
         figures[UAVS_FLOW_DELIVERED] += t->copies;
         figures[UAVS_FLOW_ON_TIME] += marked;
         figures[UAVS_FLOW_MEAN] += t->sum_ns;
-        figures[UAVS_FLOW_MIN] = fmin(figures[UAVS_FLOW_MIN], t->min_ns / ns_per_ms);
-        figures[UAVS_FLOW_MAX] = fmax(figures[UAVS_FLOW_MAX], t->max_ns / ns_per_ms);
+        figures[UAVS_FLOW_MIN] = fmin(figures[UAVS_FLOW_MIN], t->min_ns / UAVS_NS_PER_MS);
+        figures[UAVS_FLOW_MAX] = fmax(figures[UAVS_FLOW_MAX], t->max_ns / UAVS_NS_PER_MS);
     }
     figures[UAVS_FLOW_LOST] =
         figures[UAVS_FLOW_SENT] - figures[UAVS_FLOW_DELIVERED] - figures[UAVS_FLOW_IN_FLIGHT];
     figures[UAVS_FLOW_ON_TIME] /= figures[UAVS_FLOW_DUE];
-    figures[UAVS_FLOW_MEAN] = figures[UAVS_FLOW_MEAN] / figures[UAVS_FLOW_DELIVERED] / ns_per_ms;
+    figures[UAVS_FLOW_MEAN] =
+        figures[UAVS_FLOW_MEAN] / figures[UAVS_FLOW_DELIVERED] / UAVS_NS_PER_MS;
     end->latencies = (struct uavs_latencies){bins, nbins};
 }
 

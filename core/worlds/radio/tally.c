@@ -1,5 +1,5 @@
 /* The world that counts one flow's messages, and its metrics. */
-#include "base/histogram.h"
+#include "worlds/latencies.h"
 #include "worlds/radio/ends.h"
 #include "worlds/vocabulary.h"
 
@@ -118,11 +118,7 @@ void uavs_tally_sent(const struct uavs_net *net, const struct uavs_message *mess
 static void record_latency(const struct uavs_self *flow, int64_t latency_ns)
 {
     struct uavs_pool *histogram = uavs_pool_of(flow->state, flow->module, FLOW_HISTOGRAM_POOL);
-    uint32_t bin = uavs_bin_of(latency_ns);
-    if (bin < histogram->count ||
-        uavs_pool_extend(flow->state, histogram, bin + 1 - histogram->count)) {
-        ((int64_t *)uavs_pool_records(histogram))[bin]++;
-    }
+    uavs_count_latency(flow->state, histogram, latency_ns);
     double latency = (double)latency_ns;
     bool first = !uavs_is(flow, FLOW_DELIVERED);
     uavs_put(flow, FLOW_MIN, first ? latency : uavs_min(latency, uavs_get(flow, FLOW_MIN)));
@@ -299,7 +295,6 @@ static void measure_network(const struct uavs_self *flow, double *values)
 static void measure_latency(const struct uavs_self *flow, double *values)
 {
     static const double shares[] = {[P50] = 0.5, [P95] = 0.95, [P99] = 0.99};
-    const double ns_per_ms = 1e6;
     const struct uavs_pool *histogram =
         uavs_pool_of(flow->state, flow->module, FLOW_HISTOGRAM_POOL);
     struct uavs_bin bins[UAVS_BINS];
@@ -311,7 +306,7 @@ static void measure_latency(const struct uavs_self *flow, double *values)
         values[i] = uavs_histogram_quantile_ns(bins, nbins, shares[i], values[MIN], values[MAX]);
     }
     for (size_t i = MIN; i <= MAX; i++) {
-        values[i] = nbins > 0 ? values[i] / ns_per_ms : NAN;
+        values[i] = nbins > 0 ? values[i] / UAVS_NS_PER_MS : NAN;
     }
 }
 

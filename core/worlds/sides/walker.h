@@ -9,7 +9,7 @@
 struct uavs_walk {
     struct uavs_point_pairs route;
     const struct uavs_module *contacts;  /* if it pursues */
-    const struct uavs_module **barriers; /* in order of name; each one's setup is its uavs_pairs */
+    const struct uavs_module **barriers; /* in order of name; each one's setup is its corners */
     size_t nbarriers;
 };
 

@@ -1,5 +1,5 @@
 /* The world that judges one flow's frames, and its metrics. */
-#include "base/histogram.h"
+#include "worlds/latencies.h"
 #include "worlds/video/tape.h"
 #include "worlds/video/video.h"
 
@@ -114,12 +114,8 @@ void uavs_video_count_decoded(const struct uavs_self *video, int64_t taken_ns, b
     }
     struct uavs_pool *histogram = uavs_video_pool(video, VIDEO_LATENCIES);
     double latency_ns = (double)(video->now_ns - taken_ns);
-    uint32_t bin = uavs_bin_of(video->now_ns - taken_ns);
     double least_ns = histogram->count > 0 ? uavs_get(video, VIDEO_LATENCY_MIN) : latency_ns;
-    if (bin < histogram->count ||
-        uavs_pool_extend(video->state, histogram, bin + 1 - histogram->count)) {
-        ((int64_t *)uavs_pool_records(histogram))[bin]++;
-    }
+    uavs_count_latency(video->state, histogram, video->now_ns - taken_ns);
     uavs_put(video, VIDEO_LATENCY_MIN, uavs_min(latency_ns, least_ns));
     uavs_put(video, VIDEO_LATENCY_MAX, uavs_max(latency_ns, uavs_get(video, VIDEO_LATENCY_MAX)));
     uavs_increase(video, VIDEO_LATENCY_SUM, latency_ns);
@@ -154,7 +150,6 @@ static void fork_counts(const struct uavs_self *video)
 
 static void measure_latency(const struct uavs_self *video, double *values)
 {
-    const double ns_per_ms = 1e6;
     const struct uavs_pool *histogram = uavs_video_pool(video, VIDEO_LATENCIES);
     struct uavs_bin bins[UAVS_BINS];
     size_t nbins = uavs_histogram_compact(uavs_pool_records(histogram), histogram->count, bins);
@@ -163,10 +158,10 @@ static void measure_latency(const struct uavs_self *video, double *values)
         decoded += (double)bins[i].count;
     }
     double min_ns = uavs_get(video, VIDEO_LATENCY_MIN), max_ns = uavs_get(video, VIDEO_LATENCY_MAX);
-    values[MEAN] = ratio(uavs_get(video, VIDEO_LATENCY_SUM), decoded) / ns_per_ms;
-    values[P50] = uavs_histogram_quantile_ns(bins, nbins, 0.5, min_ns, max_ns) / ns_per_ms;
-    values[P95] = uavs_histogram_quantile_ns(bins, nbins, 0.95, min_ns, max_ns) / ns_per_ms;
-    values[MAX] = nbins > 0 ? max_ns / ns_per_ms : NAN;
+    values[MEAN] = ratio(uavs_get(video, VIDEO_LATENCY_SUM), decoded) / UAVS_NS_PER_MS;
+    values[P50] = uavs_histogram_quantile_ns(bins, nbins, 0.5, min_ns, max_ns) / UAVS_NS_PER_MS;
+    values[P95] = uavs_histogram_quantile_ns(bins, nbins, 0.95, min_ns, max_ns) / UAVS_NS_PER_MS;
+    values[MAX] = nbins > 0 ? max_ns / UAVS_NS_PER_MS : NAN;
 }
 
 static void measure(const struct uavs_batch *batch, double *values)
