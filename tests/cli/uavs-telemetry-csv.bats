@@ -52,6 +52,18 @@ clean() {
     [ "$(info start_utc day.csv)" = "" ]
 }
 
+@test "vehicles that start on the two sides of midnight fly together" {
+    local early=('23:59:58,a,0,0,0' '00:00:02,a,4,0,0') late=('00:00:01,b,0,9,0' '00:00:03,b,2,9,0')
+    printf '%s\n' time,vehicle,x,y,z "${early[@]}" "${late[@]}" >early-first.csv
+    printf '%s\n' time,vehicle,x,y,z "${late[@]}" "${early[@]}" >late-first.csv
+    for file in early-first.csv late-first.csv; do
+        uavs-telemetry convert --strict "$file" >out
+        [ "$(sed 1d out | cut -d, -f1,2 | sort | xargs)" = "0,a 3,b 4,a 5,b" ]
+    done
+    printf '%s\n' time,vehicle,x,y,z 06:00:00,a,0,0,0 06:00:01,a,1,0,0 19:00:00,b,0,9,0 >day.csv
+    [ "$(last t_s day.csv)" = 46800 ]
+}
+
 @test "a vehicle column makes a swarm, but an id that numbers the rows does not" {
     table id,t,x,y,z '"d" i % 3, int(i / 3) / 10, i, 0, 0' >swarm.csv
     [ "$(info vehicle --strict swarm.csv | xargs)" = "d0 d1 d2" ]

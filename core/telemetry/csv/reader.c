@@ -24,7 +24,7 @@ struct vehicle {
     int64_t first_ns, last_ns;
     struct uavs_text mode, message; /* the last of each */
     struct uavs_csv_order order;
-    int64_t resume_ns; /* added to times after a restart */
+    int64_t resume_ns; /* added to times after a restart, or of another day */
     int held_line;     /* of `held`, whose time fell and which waits for the next row; or 0 */
     struct uavs_report held;
 };
@@ -42,6 +42,7 @@ struct reader {
     const char *source;
     const char *run; /* of the first row */
     struct uavs_csv_dial dial;
+    int64_t earliest_ns, latest_ns; /* of all fixes */
     size_t fixes, late_fixes;
     bool restarted;
     bool has_utc;
@@ -276,6 +277,9 @@ static void note_fix(struct reader *reader, struct vehicle *vehicle, int64_t tim
         vehicle->first_ns = time_ns;
     }
     vehicle->last_ns = time_ns;
+    bool is_first = reader->fixes == 0;
+    reader->earliest_ns = is_first || time_ns < reader->earliest_ns ? time_ns : reader->earliest_ns;
+    reader->latest_ns = is_first || time_ns > reader->latest_ns ? time_ns : reader->latest_ns;
     if (vehicle == reader->vehicles) {
         uavs_csv_travel_to(&reader->travel, position);
     }
@@ -339,8 +343,20 @@ static bool is_movable(int64_t time_ns)
     return time_ns > -longest_ns && time_ns < longest_ns;
 }
 
+/* For a vehicle whose first time of day lies across midnight from the others' times. */
+static int64_t day_shift_ns(const struct reader *reader, int64_t time_ns)
+{
+    const int64_t apart_ns = DAY_NS / 4 * 3;
+    return time_ns < reader->earliest_ns - apart_ns ? DAY_NS
+           : time_ns > reader->latest_ns + apart_ns ? -DAY_NS
+                                                    : 0;
+}
+
 static enum uavs_status read_sample(struct reader *reader, struct vehicle *vehicle, int64_t time_ns)
 {
+    if (reader->layout.clock == UAVS_CSV_TIME_OF_DAY && !vehicle->has_fix && reader->fixes > 0) {
+        vehicle->resume_ns = day_shift_ns(reader, time_ns);
+    }
     time_ns += is_movable(time_ns) ? vehicle->resume_ns : 0;
     while (reader->layout.clock == UAVS_CSV_TIME_OF_DAY && vehicle->has_fix &&
            time_ns < vehicle->last_ns - DAY_NS / 2) {
