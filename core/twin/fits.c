@@ -132,7 +132,9 @@ static void take_fit(const struct uavs_self *response, double *row)
     row[MASS] = take(response, UAVS_FITTED_MASS, &row[MASS_MEASURED]);
     row[DRAG] = take(response, UAVS_FITTED_DRAG, &row[DRAG_MEASURED]);
     row[WIND_EAST] = take(response, UAVS_FITTED_WIND_EAST, &row[WIND_MEASURED]);
-    row[WIND_NORTH] = take(response, UAVS_FITTED_WIND_NORTH, &row[WIND_MEASURED]);
+    double north_measured;
+    row[WIND_NORTH] = take(response, UAVS_FITTED_WIND_NORTH, &north_measured);
+    row[WIND_MEASURED] = row[WIND_MEASURED] != 0 && north_measured != 0;
     row[HOVER_POWER] = take(response, UAVS_FITTED_HOVER_POWER, &row[POWER_MEASURED]);
     row[BATTERY] = take(response, UAVS_FITTED_BATTERY, &row[BATTERY_MEASURED]);
     double margin = take(response, UAVS_FITTED_THRUST_TO_WEIGHT, &row[THRUST_MEASURED]);

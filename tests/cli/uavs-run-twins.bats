@@ -40,6 +40,21 @@ load flight
     [[ $(h5 c.h5 '(f["measured/timing/delay_ms"][:] > 0).sum()') -eq $((2 * 151)) ]]
 }
 
+# Cruising tells the drag, and so the wind. A hover tells only their product, along its lean.
+@test "a wind that is known on one axis alone is not measured, whichever that is" {
+    need_h5py
+    for way in 0,0.1,0,0 0.1,0,0,0 0,0.2,1.5,1; do # qx, qy, metres a row, and the verdict
+        awk -v way="$way" 'BEGIN {
+            split(way, part, ",")
+            print "time,x,y,z,home_x,home_y,home_z,qw,qx,qy,qz"
+            for (i = 0; i <= 120; i++)
+                printf "%g,%g,0,20,0,0,0,0.99,%g,%g,0\n", i / 10, i * part[3], part[1], part[2]
+        }' >lean.csv
+        uavs-run -q --twin lean.csv -o lean.h5
+        [[ $(h5 lean.h5 'int(f["records/fits/wind_measured"][-1])') == "${way##*,}" ]]
+    done
+}
+
 @test "ISO times name the forks that offsets do, and each fork ends with actual" {
     write_log a.csv 0
     uavs-run --twin a.csv --fork-at 10s,12.5s,15s,20s --futures 2 -o offsets.h5
