@@ -160,6 +160,23 @@ bool uavs_spawn_member(struct uavs_state *state, const struct uavs_system *syste
     return true;
 }
 
+/* A member has the slot of its number until others have come and gone. */
+struct uavs_self uavs_member_self(struct uavs_state *state, const struct uavs_module *module,
+                                  uint32_t member)
+{
+    struct uavs_self likely = uavs_self_of(state, module, (struct uavs_handle){member, member});
+    if (likely.lane || member >= state->groups[module->system->index].spawned) {
+        return likely;
+    }
+    struct uavs_batch batch = uavs_batch_of(state, module);
+    UAVS_EACH (self, &batch) {
+        if (uavs_member(&self) == member) {
+            return self;
+        }
+    }
+    return likely;
+}
+
 static void spawn_first(struct uavs_state *state, bool worlds)
 {
     for (size_t i = 0; i < state->graph->nsystems; i++) {

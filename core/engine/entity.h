@@ -19,6 +19,11 @@ void uavs_populate(struct uavs_state *state);
 /* Removes the entity. Its pending events are dropped when they fall due. */
 void uavs_despawn(const struct uavs_self *self);
 
+/* A member's instance of a module; its `lane` is NULL if it has gone, or has yet to come. This one
+ * may be called from an update. */
+struct uavs_self uavs_member_self(struct uavs_state *state, const struct uavs_module *module,
+                                  uint32_t member);
+
 #define UAVS_ALL_MEMBERS (-1)
 
 /* Gives a parameter new `numbers`, for one member or for all present and future ones, records the

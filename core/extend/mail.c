@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "engine/entity.h"
 #include "engine/event.h"
 #include "engine/heap.h"
 #include "worlds/radio/parcel.h"
@@ -138,18 +139,8 @@ const char *uavs_mail_send(const struct uavs_self *mailbox, const char *flow, co
 /* Its `lane` is NULL if the addressee has gone, or has yet to come. */
 static struct uavs_self addressee_of(struct uavs_state *state, const struct envelope *envelope)
 {
-    const struct uavs_module *module = state->graph->modules[envelope->to_inbox];
-    uint32_t member = (uint32_t)envelope->to_member;
-    struct uavs_self likely = uavs_self_of(state, module, (struct uavs_handle){member, member});
-    if (!likely.lane) {
-        struct uavs_batch inboxes = uavs_batch_of(state, module);
-        UAVS_EACH (inbox, &inboxes) {
-            if (uavs_member(&inbox) == member) {
-                return inbox;
-            }
-        }
-    }
-    return likely;
+    return uavs_member_self(state, state->graph->modules[envelope->to_inbox],
+                            (uint32_t)envelope->to_member);
 }
 
 static bool is_open(const struct uavs_self *sender)

@@ -3,6 +3,7 @@
 
 #include "autonomy/commands.h"
 #include "autonomy/progress.h"
+#include "engine/entity.h"
 
 #define LEAST_MPS 0.01 /* as in a <plan> */
 
@@ -11,15 +12,7 @@ enum { STAYING = UAVS_COMMAND_STEPS, RESUMING, OWN_STEPS };
 
 struct uavs_self uavs_autopilot_self(const struct uavs_autopilot *pilot, struct uavs_state *state)
 {
-    struct uavs_self plan =
-        uavs_self_of(state, pilot->plan, (struct uavs_handle){pilot->member, pilot->member});
-    struct uavs_batch batch = uavs_batch_of(state, pilot->plan);
-    if (!plan.lane) {
-        UAVS_EACH (self, &batch) {
-            plan = uavs_member(&self) == pilot->member ? self : plan;
-        }
-    }
-    return plan;
+    return uavs_member_self(state, pilot->plan, pilot->member);
 }
 
 bool uavs_autopilot_is_guided(const struct uavs_autopilot *pilot, const struct uavs_self *plan)

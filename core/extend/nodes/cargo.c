@@ -150,7 +150,6 @@ static const char *set(const struct uavs_self *supplier, const double *numbers)
     return NULL;
 }
 
-/* A member has the slot of its number until others have come and gone. */
 const char *uavs_cargo_addressee(const struct uavs_node_feed *feed, double member,
                                  struct uavs_state *state, struct uavs_self *self)
 {
@@ -158,12 +157,7 @@ const char *uavs_cargo_addressee(const struct uavs_node_feed *feed, double membe
         (feed->member != UAVS_ALL_MEMBERS && member != (double)feed->member)) {
         return "it names a member that the feed does not go to";
     }
-    struct uavs_handle handle = {(uint32_t)member, (uint32_t)member};
-    *self = uavs_self_of(state, feed->module, handle);
-    size_t slots = state->groups[feed->system->index].count;
-    for (handle.slot = 0; !self->lane && handle.slot < slots; handle.slot++) {
-        *self = uavs_self_of(state, feed->module, handle);
-    }
+    *self = uavs_member_self(state, feed->module, (uint32_t)member);
     return NULL;
 }
 

@@ -2,6 +2,7 @@
  * struck at the first of its times that finds it in flight. So its time in flight is exponential.
  */
 #include "base/hash.h"
+#include "engine/entity.h"
 #include "engine/event.h"
 #include "model/elements.h"
 #include "vehicle/vocabulary.h"
@@ -70,7 +71,8 @@ static void fall_due(const struct uavs_self *fault, size_t index)
     if (risk->due_ns != fault->now_ns) {
         return;
     }
-    struct uavs_self self = uavs_fault_member(fault, victim->module, member_of(victim, index));
+    struct uavs_self self =
+        uavs_member_self(fault->state, victim->module, member_of(victim, index));
     if (self.lane && uavs_is_in_flight(&self)) {
         risk->struck = true;
         uavs_mishap_harm(fault, &self);

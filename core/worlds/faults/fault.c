@@ -81,23 +81,6 @@ void uavs_fault_draw_salt(const struct uavs_self *fault)
     uavs_put_stream(fault, FAULT_CHANCE, rng);
 }
 
-struct uavs_self uavs_fault_member(const struct uavs_self *fault, const struct uavs_module *module,
-                                   uint32_t member)
-{
-    struct uavs_self likely =
-        uavs_self_of(fault->state, module, (struct uavs_handle){member, member});
-    if (likely.lane || member >= fault->state->groups[module->system->index].spawned) {
-        return likely;
-    }
-    struct uavs_batch batch = uavs_batch_of(fault->state, module);
-    UAVS_EACH (self, &batch) {
-        if (uavs_member(&self) == member) {
-            return self;
-        }
-    }
-    return likely;
-}
-
 static void order(struct uavs_state *state, const void *module)
 {
     struct uavs_self fault = uavs_world_self(state, module);

@@ -14,10 +14,6 @@ void uavs_fault_schedule(const struct uavs_self *fault);
 
 void uavs_fault_draw_salt(const struct uavs_self *fault);
 
-/* One member's instance of a module; its `lane` is NULL if it is not there. */
-struct uavs_self uavs_fault_member(const struct uavs_self *fault, const struct uavs_module *module,
-                                   uint32_t member);
-
 /* A blind future does not know of what the scenario has scheduled. */
 static inline bool uavs_fault_is_unforeseen(const struct uavs_self *fault, int what)
 {

@@ -1,6 +1,7 @@
 /* When a fault of radios or sensors is in force. Each member alternates between spells and gaps,
  * which last as long as they are told to or, at random, for exponential times with those means. */
 #include "base/hash.h"
+#include "engine/entity.h"
 #include "engine/event.h"
 #include "model/elements.h"
 #include "worlds/faults/fault.h"
@@ -32,7 +33,7 @@ static struct uavs_self sufferer(const struct uavs_self *fault, size_t index)
         return uavs_world_self(fault->state, setup->radios[0]);
     }
     struct uavs_self member =
-        uavs_fault_member(fault, setup->victim.system->modules[0], member_of(setup, index));
+        uavs_member_self(fault->state, setup->victim.system->modules[0], member_of(setup, index));
     return member.lane ? member : *fault;
 }
 
