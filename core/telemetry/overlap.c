@@ -5,9 +5,8 @@
 
 enum { SKETCH_POINTS = 2048, PROBES = 64, MIN_PROBES = 8 };
 
-#define MAX_SKEW_NS                                                              \
-    (5LL * UAVS_NS_PER_S) /* between a ground station's clock and the aircraft's \
-                           */
+/* Between a ground station's clock and the aircraft's. */
+#define MAX_SKEW_NS (5LL * UAVS_NS_PER_S)
 #define SKEW_STEP_NS (UAVS_NS_PER_S / 10)
 #define SAME_M 0.5            /* two aircraft keep further apart than this, */
 #define SAME_SHARE 0.02       /* or, indoors, than this share of the flight's extent */

@@ -121,10 +121,8 @@ struct uavs_innovation uavs_response_check(const struct uavs_self *self,
     }
     double ahead_s = uavs_max(0, uavs_seconds(report->time_ns) - fit->motion.time_s);
     struct uavs_kinematics expected = expect(fit, ahead_s);
-    struct uavs_vec3 faster_mps = uavs_sub(report->velocity_mps, expected.velocity_mps);
     return (struct uavs_innovation){
         .position_m = uavs_sub(report->position_m, expected.position_m),
-        .velocity_mps = uavs_is_known(faster_mps) ? faster_mps : (struct uavs_vec3){0},
         .expected_m = sqrt(fit->innovation_variance) *
                       uavs_outlook_radius_m(&fit->outlook, &fit->motion, ahead_s),
     };

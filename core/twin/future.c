@@ -4,9 +4,8 @@
 #include "twin/sync.h"
 #include "vehicle/flight.h"
 
-#define CLEARANCE_M                                                              \
-    2 /* under a vehicle that flies lower than home, where the ground is unknown \
-       */
+/* Under a vehicle that flies lower than home, where the ground is unknown. */
+#define CLEARANCE_M 2
 
 /* The most thrust without a torque about any axis is a linear programme. By duality it is the
  * least, over all prices p of the three torques, of the sum of health max(0, 1 - p . lever), and

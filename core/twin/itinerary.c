@@ -2,6 +2,7 @@
 
 #include "autonomy/commands.h"
 #include "autonomy/plan.h"
+#include "telemetry/command.h"
 #include "twin/sync.h"
 
 /* The item as it stood at the report, or NULL. */
@@ -113,11 +114,10 @@ static void add_hold(struct writer *writer, double duration_s)
 
 static void change_speed(struct writer *writer, const struct uavs_logged_item *item)
 {
-    enum { CLIMB = 2, DESCENT }; /* MAVLink's SPEED_TYPE; those before are level */
     if (item->command == UAVS_DO_CHANGE_SPEED && item->params[1] > 0) {
-        *(item->params[0] == CLIMB     ? &writer->pace.climb_mps
-          : item->params[0] == DESCENT ? &writer->pace.descent_mps
-                                       : &writer->pace.speed_mps) = item->params[1];
+        *(item->params[0] == UAVS_MAV_CLIMB_SPEED     ? &writer->pace.climb_mps
+          : item->params[0] == UAVS_MAV_DESCENT_SPEED ? &writer->pace.descent_mps
+                                                      : &writer->pace.speed_mps) = item->params[1];
     }
 }
 

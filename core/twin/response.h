@@ -30,9 +30,8 @@ void uavs_response_begin(const struct uavs_self *self, const struct uavs_airfram
 
 /* How a report differs from what the module expects at its time. */
 struct uavs_innovation {
-    struct uavs_vec3 position_m;   /* reported less expected */
-    struct uavs_vec3 velocity_mps; /* likewise; 0 where the report has none */
-    double expected_m;             /* the RMS length of position_m, as this flight has gone */
+    struct uavs_vec3 position_m; /* reported less expected */
+    double expected_m;           /* the RMS length of position_m, as this flight has gone */
 };
 
 /* Changes nothing. Just after a sync with the same report, position_m is 0. */

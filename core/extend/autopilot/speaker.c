@@ -4,8 +4,6 @@
 #include "autonomy/progress.h"
 #include "telemetry/wire/messages.h"
 
-enum { NS_PER_US = 1000 };
-
 /* The speaker, while its vehicle is on the air. */
 struct turn {
     struct uavs_speaker *speaker;
@@ -86,7 +84,7 @@ static void tell_fix(const struct turn *turn)
     const double e7 = 1e7, milli = 1e3;
     const struct uavs_report *report = &turn->speaker->report;
     struct uavs_geodetic place = uavs_to_geodetic(turn->speaker->pilot.origin, report->position_m);
-    SAY(turn, gps_raw_int, (uint64_t)report->time_ns / NS_PER_US,
+    SAY(turn, gps_raw_int, (uint64_t)report->time_ns / UAVS_NS_PER_US,
         (int32_t)llrint(place.lat_deg * e7), (int32_t)llrint(place.lon_deg * e7),
         (int32_t)llrint(place.alt_m * milli), UINT16_MAX, UINT16_MAX, UINT16_MAX, UINT16_MAX,
         FIX_3D, .satellites_visible = UINT8_MAX);

@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "base/text.h"
 #include "engine/event.h"
 #include "extend/helm.h"
 #include "extend/mail.h"
@@ -16,11 +17,7 @@ __attribute__((format(printf, 1, 0))) static struct line line_of(const char *for
 {
     struct line line;
     vsnprintf(line.text, sizeof line.text, format, arguments);
-    for (char *c = line.text; *c; c++) {
-        if ((unsigned char)*c < ' ') {
-            *c = ' ';
-        }
-    }
+    uavs_blank_controls(line.text);
     return line;
 }
 

@@ -6,8 +6,6 @@
 
 #include "telemetry/bytes.h"
 
-enum { NS_PER_MS = 1000000 };
-
 static const double E7_PER_DEGREE = 1e7;
 static const double MILLI = 1e3;
 static const double CENTI = 1e2;
@@ -52,7 +50,7 @@ static void add_float(struct uavs_teller *teller, double number)
 static void add_boot_ms(struct uavs_teller *teller)
 {
     uavs_put_u32(add(teller, sizeof(uint32_t)),
-                 (uint32_t)((teller->report->time_ns + NS_PER_MS / 2) / NS_PER_MS));
+                 (uint32_t)((teller->report->time_ns + UAVS_NS_PER_MS / 2) / UAVS_NS_PER_MS));
 }
 
 /* Adds latitude and longitude, and gives the altitude. */

@@ -4,8 +4,6 @@
 #include "telemetry/export/export.h"
 #include "telemetry/export/teller.h"
 
-enum { NS_PER_US = 1000 };
-
 /* A flight without a date starts at the GPS epoch, 1980-01-06, as an unset receiver does. */
 static const int64_t UNDATED_NS = INT64_C(315964800) * UAVS_NS_PER_S;
 
@@ -97,7 +95,7 @@ static enum uavs_status take(struct uavs_export *export, const struct uavs_track
     }
     const struct uavs_recording *recording = export->recording;
     int64_t start_ns = recording->has_utc ? recording->start_utc_ns : UNDATED_NS;
-    tlog->stamp_us = (uint64_t)(start_ns + report->time_ns) / NS_PER_US;
+    tlog->stamp_us = (uint64_t)(start_ns + report->time_ns) / UAVS_NS_PER_US;
     tlog->teller.report = report;
     send_report(tlog, &tlog->systems[tlog->teller.frame.system], track);
     return UAVS_OK;

@@ -8,10 +8,9 @@ enum {
     FIRST_FEW = 8, /* the numbers that are first heard after a restart */
 };
 
-static const int64_t lateness_ns =
-    INT64_C(5) * UAVS_NS_PER_S; /* the most of a late frame or a copy */
-static const int64_t absence_ns =
-    INT64_C(600) * UAVS_NS_PER_S; /* after which a sender starts afresh */
+/* The most by which a frame or a copy is late, and the silence after which a sender starts anew. */
+static const int64_t lateness_ns = INT64_C(5) * UAVS_NS_PER_S;
+static const int64_t absence_ns = INT64_C(600) * UAVS_NS_PER_S;
 
 static int64_t silence_before_ns(const struct uavs_heard *frame)
 {
@@ -23,8 +22,8 @@ static int64_t silence_before_ns(const struct uavs_heard *frame)
 static bool has_rebooted(const struct uavs_heard *before, const struct uavs_heard *quietest,
                          const struct uavs_heard *after)
 {
-    const int64_t ns_per_ms = 1000000;
-    int64_t was_ns = before->boot_ms * ns_per_ms, is_ns = after->boot_ms * ns_per_ms;
+    int64_t was_ns = (int64_t)before->boot_ms * UAVS_NS_PER_MS;
+    int64_t is_ns = (int64_t)after->boot_ms * UAVS_NS_PER_MS;
     int64_t passed_ns = after->time_ns - before->time_ns;
     bool goes_on = quietest->number == (uint8_t)(quietest[-1].number + 1);
     return is_ns + lateness_ns < was_ns ||

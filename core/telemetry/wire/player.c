@@ -7,7 +7,7 @@
 #include "base/pacer.h"
 #include "telemetry/tlog_records.h"
 
-enum { IDS = 256, SNIFFED_BYTES = 4096, NS_PER_US = 1000 };
+enum { IDS = 256, SNIFFED_BYTES = 4096 };
 
 static const double glance_s = 0.02; /* between looks at what no descriptor tells */
 static const double burst_s = 0.002;
@@ -49,7 +49,7 @@ static void advance(struct player *player, double stamp_us)
     const double jitter_us = 1e6;
     double step_us = stamp_us - player->stamp_us;
     if (step_us > 0 && step_us < longest_gap_us && player->time_ns < INT64_MAX / 2) {
-        player->time_ns += (int64_t)step_us * NS_PER_US;
+        player->time_ns += (int64_t)step_us * UAVS_NS_PER_US;
     }
     if (!(step_us <= 0 && step_us > -jitter_us)) {
         player->stamp_us = stamp_us;

@@ -12,7 +12,6 @@
 enum {
     IDS = 256,
     US_PER_S = 1000000,
-    NS_PER_US = 1000,
     AUTOPILOT = 1,      /* MAV_COMP_ID_AUTOPILOT1 */
     TURN_BYTES = 65536, /* read before the caller gets a turn */
     READ_BYTES = 256,   /* what a read is charged beside its bytes */
@@ -90,7 +89,7 @@ static enum uavs_status start(struct uavs_wire *wire, const struct uavs_wire_opt
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     wire->opened_s = uavs_wall_s();
-    wire->opened_us = (uint64_t)now.tv_sec * US_PER_S + (uint64_t)now.tv_nsec / NS_PER_US;
+    wire->opened_us = (uint64_t)now.tv_sec * US_PER_S + (uint64_t)now.tv_nsec / UAVS_NS_PER_US;
 
     wire->transport = (address.stream ? uavs_tcp_open : uavs_udp_open)(&name, address.listens);
     if (!wire->transport) {

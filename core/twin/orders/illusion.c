@@ -15,7 +15,7 @@ _Static_assert((int)UAVS_SECTORS == (int)UAVS_MAV_SECTORS, "a scan fills the mes
 /* Without an attitude, the sectors count from north. */
 static struct uavs_mavlink_frame scan_frame(const struct uavs_self *twin, uint8_t system)
 {
-    enum { FROM_NORTH = 0, FROM_NOSE = 12, AVOIDANCE_COMPONENT = 196, NS_PER_US = 1000 };
+    enum { FROM_NORTH = 0, FROM_NOSE = 12, AVOIDANCE_COMPONENT = 196 };
     const struct uavs_fleet *fleet = uavs_fleet_of(twin);
     struct uavs_self body = uavs_sibling(twin, fleet->body);
     const double *attitude = uavs_latest_report(twin)->attitude;
@@ -26,7 +26,7 @@ static struct uavs_mavlink_frame scan_frame(const struct uavs_self *twin, uint8_
     uavs_scan_site(&scan, twin->state->graph->site);
     uavs_scan_bodies(&scan, twin->state, fleet->body);
     struct uavs_mav_obstacle_distance message = {
-        .time_usec = (uint64_t)twin->state->now_ns / NS_PER_US,
+        .time_usec = (uint64_t)twin->state->now_ns / UAVS_NS_PER_US,
         .min_distance = NEAREST_CM,
         .max_distance = REACH_CM,
         .increment = (uint8_t)UAVS_SECTOR_DEG,
