@@ -353,6 +353,9 @@ static enum uavs_status write_for_people(const struct summary *summary, struct u
     struct uavs_sample *sample = summary->sample;
     const char *gap = gap_of(summary);
     UAVS_TRY(write_heading(summary, err));
+    if (sample->nhistories == 0) { /* --where has kept only futures. */
+        return write_branches(summary, table, err);
+    }
     if (sample->criteria.count > 0) {
         fputs(gap, summary->out);
         UAVS_TRY(uavs_tabulate_success(sample, table, err));

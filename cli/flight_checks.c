@@ -83,8 +83,20 @@ static bool is_standard_output(const char *path)
             named.st_ino == standard.st_ino);
 }
 
+static void protect_key(struct cli *cli, const struct cli_flight *flight, const char *key)
+{
+    const char *outputs[] = {flight->output, flight->snapshot, flight->decisions};
+    for (size_t i = 0; key && i < UAVS_COUNT(outputs); i++) {
+        if (uavs_would_replace(key, outputs[i])) {
+            cli_usage_error(cli, "the output would replace the key %s; give it another name", key);
+        }
+    }
+}
+
 bool cli_flight_check_outputs(struct cli *cli, const struct cli_flight *flight)
 {
+    protect_key(cli, flight, flight->nodes.key);
+    protect_key(cli, flight, flight->live.key);
     bool results_stream = flight->output && is_standard_output(flight->output);
     bool snapshot_streams = flight->snapshot && is_standard_output(flight->snapshot);
     if (results_stream && snapshot_streams) {

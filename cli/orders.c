@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "scenarios/load.h"
 #include "twin/orders/bulletin.h"
 #include "twin/orders/dispatcher.h"
 #include "twin/orders/illusion.h"
@@ -51,6 +52,10 @@ enum uavs_status cli_orders_check(struct cli *cli, const struct cli_flight *flig
     }
     if (flight->decisions && !uavs_is_standard(flight->decisions)) {
         UAVS_TRY(uavs_output_check(flight->decisions, &cli->err));
+    }
+    if (inputs->scenario) {
+        UAVS_TRY(uavs_scenario_check_output(&inputs->spec, inputs->scenario, flight->decisions,
+                                            &cli->err));
     }
     return decides && (inputs->live || flight->decisions)
                ? uavs_orders_check(&inputs->spec, &cli->err)

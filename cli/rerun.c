@@ -91,6 +91,20 @@ void cli_rerun_prepare(struct cli_rerun *again, struct cli *cli, const struct cl
     }
 }
 
+/* Why the file has no row for the run. */
+static const char *absence_of(const struct cli_rerun *again)
+{
+    const struct uavs_results *stored = &again->stored;
+    struct uavs_run_key key = uavs_run_key(&stored->forks, stored->ncells, again->run);
+    if (again->failure) {
+        return "had failed";
+    }
+    if (stored->scope.shards > 0 && !uavs_scope_holds(&stored->scope, stored->ncells, key)) {
+        return "is of another shard";
+    }
+    return stored->pruned > 0 && key.forked ? "was pruned" : "was not flown";
+}
+
 enum cli_exit cli_rerun_judge(struct cli_rerun *again, struct cli *cli,
                               const struct uavs_results *fresh)
 {
@@ -124,7 +138,7 @@ enum cli_exit cli_rerun_judge(struct cli_rerun *again, struct cli *cli,
                    check.fingerprints[1]);
     } else {
         cli_remark(cli, "Run %" PRIu64 " %s, so there is no stored fingerprint to compare.",
-                   again->run, again->failure ? "had failed" : "was pruned");
+                   again->run, absence_of(again));
     }
     return CLI_DONE;
 }

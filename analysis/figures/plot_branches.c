@@ -13,6 +13,8 @@ struct odds_plot {
     struct uavs_sample *sample;
     struct uavs_branches branches;
     struct uavs_names names; /* of the branches, without `actual` */
+    size_t *groups;          /* of the sample: those that have odds */
+    size_t ngroups;
     struct uavs_axis x;
     double dodge_s; /* between the markers of one series and the next */
     double zero_s;  /* the time at 0 on the axis */
@@ -50,6 +52,10 @@ static bool survey(struct odds_plot *plot)
             return false;
         }
         if (i == 0 || odds->group != odds[-1].group) {
+            if (!UAVS_APPEND(&plot->sample->arena, plot->groups, plot->ngroups)) {
+                return false;
+            }
+            plot->groups[plot->ngroups - 1] = odds->group;
             forks = 1;
         } else if (odds->fork_s > odds[-1].fork_s) {
             closest_s = fmin(closest_s, odds->fork_s - odds[-1].fork_s);
@@ -60,7 +66,7 @@ static bool survey(struct odds_plot *plot)
         first_s = fmin(first_s, odds->fork_s);
         last_s = fmax(last_s, odds->fork_s);
     }
-    plot->nplaces = plot->names.count * plot->sample->ngroups + has_actual;
+    plot->nplaces = plot->names.count * plot->ngroups + has_actual;
     if (last_s <= first_s) {
         return spread_one_fork(plot, first_s);
     }
@@ -92,7 +98,7 @@ static size_t add_block(const struct odds_plot *plot, size_t group, const char *
     for (size_t i = 0; i < plot->branches.count; i++) {
         const struct uavs_odds *odds = &plot->branches.odds[i];
         bool is_wanted = odds->is_actual ? !branch : branch && strcmp(odds->branch, branch) == 0;
-        if (odds->group != group || !is_wanted || isnan(odds->rate.value)) {
+        if (odds->group != plot->groups[group] || !is_wanted || isnan(odds->rate.value)) {
             continue;
         }
         if (block == SIZE_MAX) {
@@ -125,14 +131,14 @@ static void add_curve(struct uavs_figure *figure, size_t block, double shift_s, 
  * single fork has no line. */
 static struct uavs_pen pen_of(const struct odds_plot *plot, size_t branch, size_t group)
 {
-    size_t shape = plot->sample->ngroups > 1 ? group % (STAR - 1) : branch;
+    size_t shape = plot->ngroups > 1 ? group % (STAR - 1) : branch;
     size_t point = plot->most_forks <= MOST_MARKERS ? shape + 1 : 0;
     return (struct uavs_pen){uavs_colour(branch, plot->names.count), group + 1, point, 1};
 }
 
 static void draw_branches(const struct odds_plot *plot, struct uavs_figure *figure)
 {
-    size_t ngroups = plot->sample->ngroups;
+    size_t ngroups = plot->ngroups;
     size_t nseries = plot->names.count * ngroups;
     for (size_t series = 0; ngroups > 0 && series < nseries; series++) {
         size_t branch = series / ngroups;
@@ -166,7 +172,7 @@ static bool draw_actual(struct odds_plot *plot, struct uavs_figure *figure)
 {
     const struct uavs_pen pen = {.point = STAR, .thickness = 1.3};
     bool any = false;
-    for (size_t group = 0; group < plot->sample->ngroups; group++) {
+    for (size_t group = 0; group < plot->ngroups; group++) {
         size_t block = add_block(plot, group, NULL, figure);
         if (block != SIZE_MAX) {
             add_curve(figure, block, shift_of(plot, plot->nplaces - 1), "2", UAVS_MARK_LINE, pen);
@@ -176,6 +182,22 @@ static bool draw_actual(struct odds_plot *plot, struct uavs_figure *figure)
     return !any || add_entry(plot, UAVS_ACTUAL_NAME, pen);
 }
 
+/* A branch that --where has left out has no futures in the fan, and needs no pen. */
+static struct uavs_pen pen_in_fan(const struct odds_plot *plot, const struct uavs_fan *fan,
+                                  const char *name)
+{
+    size_t group = 0;
+    while (group + 1 < plot->ngroups && plot->groups[group] != fan->group) {
+        group++;
+    }
+    for (size_t branch = 0; branch < plot->names.count; branch++) {
+        if (strcmp(plot->names.items[branch], name) == 0) {
+            return pen_of(plot, branch, group);
+        }
+    }
+    return (struct uavs_pen){0};
+}
+
 static bool draw_fan(struct odds_plot *plot, const struct uavs_fan *fan, struct uavs_figure *figure)
 {
     const struct uavs_pen history = {.dash = 1, .thickness = 0.6};
@@ -183,8 +205,7 @@ static bool draw_fan(struct odds_plot *plot, const struct uavs_fan *fan, struct 
     struct uavs_arena *arena = &plot->sample->arena;
     struct uavs_pen *pens = uavs_arena_alloc(arena, forks->nbranches, sizeof *pens);
     for (size_t i = 0; pens && i < forks->nbranches; i++) {
-        /* It is there already, so this only finds its place. */
-        pens[i] = pen_of(plot, uavs_names_add(arena, &plot->names, forks->branches[i]), fan->group);
+        pens[i] = pen_in_fan(plot, fan, forks->branches[i]);
     }
     if (pens) {
         uavs_fan_draw(fan, pens, history, figure);
@@ -196,16 +217,16 @@ static bool draw_fan(struct odds_plot *plot, const struct uavs_fan *fan, struct 
 static bool name_series(struct odds_plot *plot)
 {
     bool added = true;
-    bool grouped = plot->sample->ngroups > 1;
+    bool grouped = plot->ngroups > 1;
     for (size_t i = 0; added && i < plot->names.count; i++) {
         struct uavs_pen pen = pen_of(plot, i, 0);
         added = add_entry(plot, plot->names.items[i], grouped ? uavs_swatch(pen.rgb) : pen);
     }
-    for (size_t i = 0; added && grouped && i < plot->sample->ngroups; i++) {
+    for (size_t i = 0; added && grouped && i < plot->ngroups; i++) {
         struct uavs_pen pen = pen_of(plot, 0, i);
         pen.rgb = UAVS_GREY;
         pen.dash = plot->most_forks > 1 ? pen.dash : 0;
-        added = add_entry(plot, uavs_group_label(plot->sample, i, NULL), pen);
+        added = add_entry(plot, uavs_group_label(plot->sample, plot->groups[i], NULL), pen);
     }
     return added;
 }
@@ -217,6 +238,11 @@ enum uavs_status uavs_plot_branches(const struct uavs_plot *plot, struct uavs_sa
     struct uavs_fan fan;
     UAVS_TRY(uavs_sample_need(sample, UAVS_NEED_BRANCHES, err));
     UAVS_TRY(uavs_branches_judge(sample, &odds.branches, err));
+    if (odds.branches.count == 0) {
+        return uavs_fail(err, UAVS_EINPUT, UAVS_NOWHERE,
+                         "--where leaves no branch to draw; `uavs-stats runs` shows which runs "
+                         "meet it");
+    }
     UAVS_TRY(uavs_fan_read(sample, plot->run, &fan, err));
     const char *criterion =
         sample->nsources == 1 ? sample->sources->results->judging.criterion : NULL;

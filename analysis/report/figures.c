@@ -28,10 +28,7 @@ static const struct illustration {
 static bool suits(const struct uavs_report_page *page, const struct illustration *illustration)
 {
     const struct uavs_sample *sample = page->sample;
-    /* Tracks are of a file's first run, whether or not that meets the conditions. */
-    bool ignores_conditions =
-        illustration->need == UAVS_NEED_TRACE && page->options->conditions.count > 0;
-    return uavs_sample_has(sample, illustration->need) && !ignores_conditions &&
+    return uavs_sample_has(sample, illustration->need) &&
            (illustration->scope == ANY_STUDY || sample->nhistories > 1);
 }
 

@@ -9,19 +9,6 @@
 typedef enum uavs_status tabulator(struct uavs_sample *sample, struct uavs_table *table,
                                    struct uavs_error *err);
 
-/* A replay with nothing to score is no error here, as the rest of its report is of use. */
-static enum uavs_status tabulate_twin(struct uavs_sample *sample, struct uavs_table *table,
-                                      struct uavs_error *err)
-{
-    struct uavs_strands strands;
-    UAVS_TRY(uavs_accuracy_measure(sample, true, &strands, err));
-    uavs_accuracy_rows(sample, &strands, table);
-    if (strands.count == 0) {
-        uavs_warn(err, UAVS_NOWHERE, UAVS_NO_SCORES);
-    }
-    return UAVS_OK;
-}
-
 static enum uavs_status tabulate_timing(struct uavs_sample *sample, struct uavs_table *table,
                                         struct uavs_error *err)
 {
@@ -50,7 +37,7 @@ static const struct topic optional_topics[] = {
     {"twin", "Twin",
      "The errors of its predictions, beside those of constant velocity (cv) and of staying put "
      "(hold).",
-     tabulate_twin, UAVS_NEED_TWIN},
+     uavs_tabulate_twin, UAVS_NEED_TWIN},
     {"branches", "Branches", "The odds of each branch, at each fork or decision.",
      uavs_tabulate_branches, UAVS_NEED_BRANCHES},
     {"timing", "Timing", "The twin's delays, in wall time.", tabulate_timing, UAVS_NEED_TIMING},

@@ -86,12 +86,8 @@ static uint64_t run_of(struct cli *cli, const struct request *request, size_t si
                           : UAVS_EVERY_RUN;
 }
 
-static void check_operands(struct cli *cli, const struct request *request)
+static void check_paths(struct cli *cli, const struct request *request, const char *const paths[2])
 {
-    if (cli->operands.count != 2) {
-        cli_usage_error(cli, "give two flights, each a traced result file or a log");
-    }
-    const char *const *paths = cli->operands.items;
     if (uavs_is_standard(paths[0]) && uavs_is_standard(paths[1])) {
         cli_usage_error(cli, "only one flight can be standard input; give the other as a file");
     }
@@ -105,6 +101,7 @@ static void check_operands(struct cli *cli, const struct request *request)
 static void read_flights(struct cli *cli, struct request *request)
 {
     const struct uavs_log *logs = cli_logs(cli, cli->operands, &request->log_options);
+    check_paths(cli, request, (const char *[]){logs[0].path, logs[1].path});
     for (size_t side = 0; side < 2; side++) {
         request->flights[side].log = logs[side];
         request->flights[side].run = run_of(cli, request, side);
@@ -214,6 +211,7 @@ static enum uavs_status serve_images(struct cli *cli, struct request *request)
                              "--lambda and the scales, or compare traced runs by their paths");
     }
     const char *const *paths = cli->operands.items;
+    check_paths(cli, request, paths);
     if (request->runs.count > 0 && is_folder(paths[0]) && is_folder(paths[1])) {
         cli_usage_error(cli, "a folder of images has no runs to choose from; leave out --run");
     }
@@ -230,7 +228,9 @@ static enum uavs_status serve(struct cli *cli, struct request *request)
     struct cli_list matches = request->matches;
     request->similarity = (struct uavs_similarity){
         read_scales(cli, request), cli_overrides(cli, "--match", matches), matches.count};
-    check_operands(cli, request);
+    if (cli->operands.count != 2) {
+        cli_usage_error(cli, "give two flights, each a traced result file or a log");
+    }
     UAVS_TRY(
         uavs_format_parse(stats_format_name(&request->common), &request->table.format, &cli->err));
     if (request->events || request->frames || have_only_images(cli->operands.items)) {

@@ -149,3 +149,13 @@ fly() {
     run -2 uavs-run twin.xml --twin udp://127.0.0.1:0 --decisions twin.xml
     contains "$output" "would overwrite"
 }
+
+@test "no output replaces an included file or a secret key" {
+    cp "$ROOT"/tests/compat/release-1/{live.xml,live.tlog,review.xml} .
+    run -2 uavs-run live.xml --twin live.tlog --decisions review.xml
+    contains "$output" "would replace this input"
+    cmp review.xml "$ROOT/tests/compat/release-1/review.xml"
+    uavs-keygen --mavlink fleet
+    run -2 uavs-run live.xml --twin udp://127.0.0.1:0 --signing-key fleet.mavkey -o fleet.mavkey
+    contains "$output" "would replace the key"
+}

@@ -174,3 +174,9 @@ link.xml --resources .|add --rerun
 link.xml --embed logs|only "all"
 CASES
 }
+
+@test "a rerun says when its run is of another shard" {
+    uavs-batch link.xml -n 2 --shard 0/2 -o part.h5
+    run -0 uavs-run --rerun part.h5 --run 1
+    contains "$output" "Run 1 is of another shard"
+}

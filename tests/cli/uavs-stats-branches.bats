@@ -159,3 +159,16 @@ PYTHON
     [ "$(grep linespoints cells.gp | grep -oE 'pt [0-9]+' | paste -sd,)" = \
         "pt 7,pt 5,pt 7,pt 5,pt 7,pt 5" ]
 }
+
+@test "a figure, a summary and a report show the branches that --where keeps" {
+    uavs-stats plot branches "$RESULTS/one.h5" --where branch=slow --script kept -o odds.txt
+    [ "$(awk '/^# index/ { name = $4 } name == "\"slow\"" && NF == 4 && /^[0-9]/ { print $1, $2 }' \
+        kept/odds.dat | head -2 | xargs)" = "6 1 14 0" ]
+    run ! grep -E 'fast|continue' odds.txt
+    run -0 uavs-stats summary "$RESULTS/one.h5" --where branch=slow
+    [[ $output == *slow* && $output != *criterion* ]]
+    uavs-stats report "$RESULTS/one.h5" --where branch=slow -o page.html
+    grep -q 'plot tracks' page.html
+    run -2 uavs-stats plot branches "$RESULTS/one.h5" --where run=0
+    contains "$output" "leaves no branch"
+}

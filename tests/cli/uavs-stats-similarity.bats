@@ -133,6 +133,8 @@ a.h5 a.h5 --length-scale 3s|a length above 0
 a.h5 a.h5 --time-scale 0|a time above 0
 a.h5 a.h5 --map t=x|leave out --map
 a.h5 a.h5 -o a.h5|would replace
+one=a.h5 two=a.h5 -o a.h5|would replace
+one=- two=-|only one flight
 CASES
     run -2 uavs-stats similarity a.h5 - <cut.h5
     [[ $output == "standard input: error: the file is truncated"* ]]
