@@ -73,6 +73,9 @@ double cli_duration(struct cli *cli, const char *option, const char *text);
 /* Likewise for --speed, a multiple of real time. */
 double cli_speed(struct cli *cli, const char *text);
 
+/* A finite quantity as a number in `unit`, or else NaN. */
+double cli_quantity(const char *text, const char *unit);
+
 /* Splits each NAME=VALUE that an option was given, or gives a usage error. */
 struct uavs_override *cli_overrides(struct cli *cli, const char *option, struct cli_list list);
 

@@ -37,10 +37,8 @@ static const char *value_for(struct cli *cli, const char *option, struct cli_lis
 
 static int64_t offset_ns(struct cli *cli, const char *text)
 {
-    struct uavs_quantity quantity;
-    double offset_s;
-    if (!uavs_quantity_parse(text, &quantity) || !uavs_quantity_in(quantity, "s", &offset_s) ||
-        fabs(offset_s) > MOST_OFFSET_S) {
+    double offset_s = cli_quantity(text, "s");
+    if (!(fabs(offset_s) <= MOST_OFFSET_S)) {
         cli_usage_error(cli, "--offset cannot be \"%s\"; give a time, such as 12.5s", text);
     }
     return offset_s < 0 ? -uavs_ns(-offset_s) : uavs_ns(offset_s);

@@ -3,6 +3,7 @@
 #include <getopt.h>
 #include <gsl/gsl_errno.h>
 #include <inttypes.h>
+#include <math.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -234,12 +235,18 @@ uint64_t cli_whole(struct cli *cli, const char *option, const char *text, uint64
     return number;
 }
 
-double cli_duration(struct cli *cli, const char *option, const char *text)
+double cli_quantity(const char *text, const char *unit)
 {
     struct uavs_quantity quantity;
-    double time_s;
-    if (!uavs_quantity_parse(text, &quantity) || !uavs_quantity_in(quantity, "s", &time_s) ||
-        !(time_s > 0)) {
+    double number;
+    bool read = uavs_quantity_parse(text, &quantity) && uavs_quantity_in(quantity, unit, &number);
+    return read && isfinite(number) ? number : NAN;
+}
+
+double cli_duration(struct cli *cli, const char *option, const char *text)
+{
+    double time_s = cli_quantity(text, "s");
+    if (!(time_s > 0)) {
         cli_usage_error(cli, "%s \"%s\": give a time above 0, as 90s or 10min", option, text);
     }
     return time_s;

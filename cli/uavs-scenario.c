@@ -188,10 +188,8 @@ static enum cli_exit tabulate(struct cli *cli, const struct options *options)
 static double target_m(struct cli *cli, const char *text)
 {
     const double lowest_m = 0.1, highest_m = 1e5;
-    struct uavs_quantity quantity;
-    double height_m = 0;
-    if (!uavs_quantity_parse(text, &quantity) || !uavs_quantity_in(quantity, "m", &height_m) ||
-        height_m < lowest_m || height_m > highest_m) {
+    double height_m = cli_quantity(text, "m");
+    if (!(height_m >= lowest_m && height_m <= highest_m)) {
         cli_usage_error(cli, "--target-height cannot be \"%s\"; give from 0.1m to 100km", text);
     }
     return height_m;

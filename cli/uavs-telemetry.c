@@ -173,17 +173,14 @@ static enum uavs_status check_inputs(struct cli *cli, struct request *request)
 static struct uavs_link_request read_link_request(struct cli *cli, const struct request *request)
 {
     const double shortest_s = 1e-3, longest_s = 86400;
-    struct uavs_quantity quantity;
-    double every_s = request->total ? 0 : 1;
+    double every_s = request->every ? cli_quantity(request->every, "s") : request->total ? 0 : 1;
     if (request->log_options.maps.count > 0) {
         cli_usage_error(cli, "link reads tlogs, which have no columns; leave out --map");
     }
     if (request->every && request->total) {
         cli_usage_error(cli, "--total gives one row for the whole log; leave out --every");
     }
-    if (request->every && (!uavs_quantity_parse(request->every, &quantity) ||
-                           !uavs_quantity_in(quantity, "s", &every_s) || every_s < shortest_s ||
-                           every_s > longest_s)) {
+    if (request->every && !(every_s >= shortest_s && every_s <= longest_s)) {
         cli_usage_error(cli, "--every cannot be \"%s\"; give a time from 1ms to 24h, such as 5s",
                         request->every);
     }

@@ -9,23 +9,12 @@
 #include "analysis/regroup.h"
 #include "analysis/sources.h"
 #include "base/file.h"
-#include "base/units.h"
-
-/* NaN unless it is a quantity that `unit` can measure. */
-static double number_in(const char *text, const char *unit)
-{
-    struct uavs_quantity quantity;
-    double number;
-    return uavs_quantity_parse(text, &quantity) && uavs_quantity_in(quantity, unit, &number)
-               ? number
-               : NAN;
-}
 
 static double parse_confidence(struct cli *cli, const char *text)
 {
     const double least = 0.5;
     const double most = 0.999999;
-    double confidence = text ? number_in(text, "") : UAVS_DEFAULT_CONFIDENCE;
+    double confidence = text ? cli_quantity(text, "") : UAVS_DEFAULT_CONFIDENCE;
     if (!(confidence >= least && confidence <= most)) {
         cli_usage_error(cli, "--confidence cannot be \"%s\"; give from %g to %g, as 0.99 or 99%%",
                         text, least, most);
@@ -35,7 +24,7 @@ static double parse_confidence(struct cli *cli, const char *text)
 
 static double parse_deadline_ms(struct cli *cli, const char *text)
 {
-    double deadline_ns = text ? rint(number_in(text, "s") * 1e9) : 0;
+    double deadline_ns = text ? rint(cli_quantity(text, "s") * 1e9) : 0;
     if (text && !(deadline_ns >= 1)) {
         cli_usage_error(cli, "--deadline cannot be \"%s\"; give a time above 0, as 50ms", text);
     }
@@ -47,7 +36,7 @@ static double parse_quantile(struct cli *cli, const char *text)
 {
     double share = uavs_quantile_named(text);
     if (isnan(share)) {
-        share = number_in(text + (*text == 'p'), "");
+        share = cli_quantity(text + (*text == 'p'), "");
         share /= !strchr(text, '%') && (*text == 'p' || share > 1) ? 100 : 1;
     }
     /* Its column's name decides, so that the two cannot disagree. */

@@ -8,7 +8,6 @@
 #include "analysis/similarity/events.h"
 #include "api/images/retake.h"
 #include "base/file.h"
-#include "base/units.h"
 #include "cli/logs.h"
 #include "cli/plugins.h"
 #include "cli/stats/notes.h"
@@ -49,11 +48,7 @@ struct request {
 /* NaN for what is no such quantity. */
 static double quantity_or(const char *text, const char *unit, double otherwise)
 {
-    struct uavs_quantity quantity;
-    double number = otherwise;
-    bool sound = !text || (uavs_quantity_parse(text, &quantity) &&
-                           uavs_quantity_in(quantity, unit, &number) && isfinite(number));
-    return sound ? number : NAN;
+    return text ? cli_quantity(text, unit) : otherwise;
 }
 
 static struct uavs_stlc_scales read_scales(struct cli *cli, const struct request *request)

@@ -73,12 +73,12 @@ static struct uavs_entity_name plain_name(const struct uavs_self *camera)
     return name;
 }
 
-static enum uavs_status store(const struct uavs_album *album, const struct uavs_self *camera,
+static enum uavs_status store(const char *folder, const struct uavs_self *camera,
                               enum uavs_picture picture, int64_t frame, struct uavs_error *err)
 {
     static const char *const names[] = {"grey", "depth", "events"};
     struct uavs_text path = {0}, file = {0};
-    uavs_text_printf(&path, "%s/%s.%s.%s.%06" PRId64 ".%s", album->folder, plain_name(camera).text,
+    uavs_text_printf(&path, "%s/%s.%s.%s.%06" PRId64 ".%s", folder, plain_name(camera).text,
                      camera->module->id, names[picture], frame,
                      picture == UAVS_DEPTH ? "pfm" : "pgm");
     bool made =
@@ -91,7 +91,7 @@ static enum uavs_status store(const struct uavs_album *album, const struct uavs_
     return status;
 }
 
-static enum uavs_status store_frames(const struct uavs_album *album, struct uavs_batch cameras,
+static enum uavs_status store_frames(const char *folder, struct uavs_batch cameras,
                                      struct uavs_error *err)
 {
     int64_t frame = uavs_camera_frame(cameras.module, cameras.state);
@@ -99,10 +99,10 @@ static enum uavs_status store_frames(const struct uavs_album *album, struct uavs
         return UAVS_OK;
     }
     UAVS_EACH (camera, &cameras) {
-        UAVS_TRY(store(album, &camera, UAVS_GREY_LEVELS, frame, err));
-        UAVS_TRY(store(album, &camera, UAVS_DEPTH, frame, err));
+        UAVS_TRY(store(folder, &camera, UAVS_GREY_LEVELS, frame, err));
+        UAVS_TRY(store(folder, &camera, UAVS_DEPTH, frame, err));
         if (uavs_camera_has_events(cameras.module) && frame > 0) {
-            UAVS_TRY(store(album, &camera, UAVS_EVENTS, frame, err));
+            UAVS_TRY(store(folder, &camera, UAVS_EVENTS, frame, err));
         }
     }
     return UAVS_OK;
@@ -126,10 +126,10 @@ static enum uavs_status make_folder(const char *path, struct uavs_error *err)
                              "this folder is not empty; give the images a new one");
 }
 
-static enum uavs_status begin(void *context, const struct uavs_model *model,
+static enum uavs_status begin(void *folder, const struct uavs_model *model,
                               struct uavs_state *state, struct uavs_error *err)
 {
-    const struct uavs_album *album = context;
+    (void)model;
     bool has_camera = false;
     for (size_t i = 0; i < state->graph->nsystems; i++) {
         has_camera |= uavs_camera_of(state->graph->systems[i], NULL) != NULL;
@@ -139,39 +139,20 @@ static enum uavs_status begin(void *context, const struct uavs_model *model,
             err, UAVS_EINPUT, UAVS_NOWHERE,
             "there are no images to write; give a swarm, a station or a twin a <camera>");
     }
-    UAVS_TRY(make_folder(album->folder, err));
-    const struct uavs_escort *inner = album->inner;
-    return inner && inner->begin ? inner->begin(inner->context, model, state, err) : UAVS_OK;
+    return make_folder(folder, err);
 }
 
-static enum uavs_status meet(void *context, struct uavs_state *state, struct uavs_error *err)
+static enum uavs_status meet(void *folder, struct uavs_state *state, struct uavs_error *err)
 {
-    const struct uavs_album *album = context;
     for (size_t i = 0; i < state->graph->nmodules; i++) {
         if (state->graph->modules[i]->kind == &uavs_camera_kind) {
-            UAVS_TRY(store_frames(album, uavs_batch_of(state, state->graph->modules[i]), err));
+            UAVS_TRY(store_frames(folder, uavs_batch_of(state, state->graph->modules[i]), err));
         }
     }
-    return album->inner ? album->inner->meet(album->inner->context, state, err) : UAVS_OK;
+    return UAVS_OK;
 }
 
-static enum uavs_status end(void *context, struct uavs_error *err)
+struct uavs_escort uavs_album_escort(const char *folder)
 {
-    const struct uavs_escort *inner = ((const struct uavs_album *)context)->inner;
-    return inner && inner->end ? inner->end(inner->context, err) : UAVS_OK;
-}
-
-static void dismiss(void *context)
-{
-    const struct uavs_escort *inner = ((const struct uavs_album *)context)->inner;
-    if (inner && inner->dismiss) {
-        inner->dismiss(inner->context);
-    }
-}
-
-struct uavs_escort *uavs_album_escort(struct uavs_album *album, const char *folder,
-                                      const struct uavs_escort *inner)
-{
-    *album = (struct uavs_album){folder, inner, {album, begin, meet, end, dismiss}};
-    return &album->escort;
+    return (struct uavs_escort){(void *)folder, begin, meet, .end = NULL};
 }

@@ -4,15 +4,7 @@
 
 #include "model/escort.h"
 
-struct uavs_album {
-    const char *folder;
-    const struct uavs_escort *inner;
-    struct uavs_escort escort;
-};
-
-/* An escort that fills a new or empty folder, and does all that `inner` does, unless that is NULL.
- * It lives in `album`. */
-struct uavs_escort *uavs_album_escort(struct uavs_album *album, const char *folder,
-                                      const struct uavs_escort *inner);
+/* An escort that fills a new or empty folder, whose name must outlive it. */
+struct uavs_escort uavs_album_escort(const char *folder);
 
 #endif
