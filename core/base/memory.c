@@ -7,6 +7,19 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Under ASan an arena's blocks have gaps between them, so that it sees an overrun of one. */
+#ifndef __has_feature
+#define __has_feature(feature) 0
+#endif
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
+#include <sanitizer/asan_interface.h>
+enum { GAP_BYTES = 16 };
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
+enum { GAP_BYTES = 0 };
+#endif
+
 enum { CHUNK_BYTES = 32 * 1024, FIRST_CAPACITY = 8 };
 
 struct uavs_chunk {
@@ -36,10 +49,10 @@ void *uavs_arena_alloc(struct uavs_arena *arena, size_t count, size_t size)
         return NULL;
     }
     size_t align = alignof(max_align_t);
-    size_t bytes = (count * size + align - 1) / align * align;
+    size_t wanted = count * size, bytes = (wanted + align - 1) / align * align + GAP_BYTES;
     struct uavs_chunk *chunk = arena->chunks;
     if (bytes >= CHUNK_BYTES) {
-        return add_large(arena, bytes);
+        return add_large(arena, bytes - GAP_BYTES);
     }
     if (!chunk || chunk->size - chunk->used < bytes) {
         chunk = malloc(sizeof *chunk + CHUNK_BYTES);
@@ -49,8 +62,12 @@ void *uavs_arena_alloc(struct uavs_arena *arena, size_t count, size_t size)
         *chunk = (struct uavs_chunk){.next = arena->chunks, .size = CHUNK_BYTES};
         arena->chunks = chunk;
     }
+    unsigned char *block = chunk->bytes + chunk->used;
     chunk->used += bytes;
-    return memset(chunk->bytes + chunk->used - bytes, 0, bytes);
+    ASAN_UNPOISON_MEMORY_REGION(block, bytes);
+    memset(block, 0, bytes);
+    ASAN_POISON_MEMORY_REGION(block + wanted, bytes - wanted);
+    return block;
 }
 
 char *uavs_arena_bytes(struct uavs_arena *arena, const char *bytes, size_t length)
