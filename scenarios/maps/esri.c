@@ -68,6 +68,13 @@ static enum uavs_status lay_out(struct uavs_raster *raster, const struct uavs_ma
                                 "no header has given %s by here; give " UAVS_RASTER_FORMATS,
                                 keys[lacking]);
     }
+    double ncells = header[COLUMNS] * header[ROWS];
+    if (ncells > (double)source->size && ncells <= UAVS_MOST_RASTER_CELLS) {
+        return uavs_source_fail(source, line,
+                                "its header says %g by %g cells, which its %zu bytes cannot hold; "
+                                "export it again",
+                                header[COLUMNS], header[ROWS], source->size);
+    }
     return uavs_raster_allot(raster, source, header[COLUMNS], header[ROWS]);
 }
 

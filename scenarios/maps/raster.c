@@ -4,17 +4,15 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MOST_CELLS = 1 << 28 };
-
 enum uavs_status uavs_raster_allot(struct uavs_raster *raster, const struct uavs_map_source *source,
                                    double columns, double rows)
 {
     if (columns < 2 || rows < 2 || columns != floor(columns) || rows != floor(rows) ||
-        columns * rows > MOST_CELLS) {
+        columns * rows > UAVS_MOST_RASTER_CELLS) {
         return uavs_source_fail(source, 0,
                                 "the grid is %g by %g cells; give one of at least 2 by 2, and at "
                                 "most %d in all",
-                                columns, rows, MOST_CELLS);
+                                columns, rows, UAVS_MOST_RASTER_CELLS);
     }
     raster->columns = (size_t)columns;
     raster->rows = (size_t)rows;

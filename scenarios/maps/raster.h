@@ -5,6 +5,8 @@
 #include "scenarios/maps/crs.h"
 #include "scenarios/maps/source.h"
 
+enum { UAVS_MOST_RASTER_CELLS = 1 << 28 };
+
 struct uavs_raster {
     struct uavs_crs crs;
     size_t columns, rows;

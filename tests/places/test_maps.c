@@ -315,6 +315,8 @@ TEST(bad_files_are_named)
         {"terrain", "/>", "", "the file is empty"},
         {"terrain", "/>", "PK\3\4", "unpack it first"},
         {"terrain", "/>", "x,y,z\n", "no header has given ncols"},
+        {"terrain", "/>", "ncols 16384 nrows 16384 xllcorner 0 yllcorner 0 cellsize 1 7",
+         "its 60 bytes cannot hold"},
         {"terrain", "/>", GRID "1 2 3\n4 5", "has 5 values, and its header says 3 by 3"},
         {"terrain", "/>", GRID "1 2 3\n4 five 6", "\"five\" is not a height"},
         {"terrain", "/>", GRID "-1 -1 -1 -1 -1 -1 -1 -1 -1", "9 of the 9 cells"},
