@@ -13,14 +13,23 @@ static const struct {
     {"similarity", stats_similarity},
 };
 
-/* The first argument that names a subcommand chooses whose options the rest are. */
+/* What takes no value, in any family. The one without a name is "--". */
+static const struct cli_option flags[] = {
+    {.name = "all"},    {.name = "allow-incomplete"},
+    {.name = "detail"}, {.name = "events"},
+    {.name = "forks"},  {.name = "frames"},
+    {.name = "logy"},   {.name = "pool"},
+    {.name = "same"},   {.name = ""},
+};
+
+/* The subcommand chooses whose options the rest are, also those that come before it. */
 int main(int argc, char **argv)
 {
-    for (int i = 1; i < argc; i++) {
-        for (size_t family = 0; family < UAVS_COUNT(families); family++) {
-            if (uavs_words_find(families[family].verbs, argv[i]) >= 0) {
-                return families[family].run(argc, argv);
-            }
+    const struct cli any = {.options = flags, .noptions = UAVS_COUNT(flags)};
+    const char *verb = cli_first_operand(&any, argc, argv);
+    for (size_t family = 0; verb && family < UAVS_COUNT(families); family++) {
+        if (uavs_words_find(families[family].verbs, verb) >= 0) {
+            return families[family].run(argc, argv);
         }
     }
     return stats_tables(argc, argv);

@@ -300,3 +300,15 @@ PYTHON
     [[ $output != *air.receptions* ]]
     uavs-stats summary full.h5 --format csv | grep -q air.receptions
 }
+
+@test "an option's value is not taken for the subcommand, nor the subcommand for a flag's value" {
+    uavs-stats -o report summary "$RESULTS/link.h5"
+    uavs-stats summary "$RESULTS/link.h5" | cmp - report
+    for verb in summary trace twin plot report compare check verify similarity; do
+        help=$(uavs-stats "$verb" --help)
+        [[ $(uavs-stats --help -- "$verb") == "$help" ]]
+        while read -r flag; do
+            [[ $(uavs-stats "$flag" "$verb" --help) == "$help" ]]
+        done < <(sed -nE '/--version/d; s/^ {2}(-.,| {3}) (--[a-z-]+)( {2}.*)?$/\2/p' <<<"$help")
+    done
+}
