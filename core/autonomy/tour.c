@@ -138,8 +138,7 @@ static enum uavs_status check_on_map(struct uavs_builder *builder, const struct 
     const struct uavs_site *site = builder->model->graph.site;
     for (size_t i = 0; i < outline.count; i++) {
         struct uavs_vec3 at_m = outline.corners_m[i];
-        if (uavs_max(fabs(at_m.x), fabs(at_m.y)) > UAVS_FARTHEST_M ||
-            (site && site->terrain && !uavs_terrain_covers(site->terrain, at_m.x, at_m.y))) {
+        if (site && site->terrain && !uavs_terrain_covers(site->terrain, at_m.x, at_m.y)) {
             return uavs_fail(builder->err, UAVS_EINPUT, node->where,
                              "<%s> has corner %zu, %g %g, off the map; move it", node->name, i + 1,
                              at_m.x, at_m.y);

@@ -5,6 +5,19 @@
 #include "model/builder.h"
 #include "places/solids.h"
 
+/* How an attribute lists points, with commas between them, and how its errors speak of that. */
+struct uavs_point_form {
+    const char *attribute;
+    const char *noun;     /* for one point */
+    const char *units[3]; /* of x, y and z: "m", "" for a share, or NULL for none */
+    const char *remedy;
+};
+
+/* Reads one or more. No length may be beyond UAVS_FARTHEST_M. */
+enum uavs_status uavs_read_points(struct uavs_builder *builder, const struct uavs_node *node,
+                                  const char *text, const struct uavs_point_form *form,
+                                  struct uavs_vec3 **points, size_t *count);
+
 /* Reads the text of the node's `points`, "x y, x y, x y", which must have `least` corners: 2 or 3.
  */
 enum uavs_status uavs_read_outline(struct uavs_builder *builder, const struct uavs_node *node,

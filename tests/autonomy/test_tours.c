@@ -109,7 +109,7 @@ TEST(bad_tours_are_named)
         {"<cover points='0 0, 9 9, 20 20' height='9' swath='9'/>", "has no area"},
         {"<cover points='0 0, 0 0, 0 0' height='9' swath='9'/>", "has no area"},
         {"<cover points='0 0, 9e5 0, 0 9e5' height='9' swath='1'/>", "widen its swath"},
-        {"<patrol points='0 0, 1e30 0' height='9'/>", "corner 2, 1e+30 0, off the map"},
+        {"<patrol points='0 0, 1e30 0' height='9'/>", "has 1e+30 m in corner 2"},
         {"<patrol points='5 5, 5 5' height='9'/>", "under 1 m long"},
     };
     for (size_t i = 0; i < UAVS_COUNT(cases); i++) {

@@ -1,16 +1,6 @@
 #include "worlds/perception/pairs.h"
 
-#include <string.h>
-
-#define SPACE " \t\r\n"
-
-static const char *scan(const char *text, const char *unit, double *number)
-{
-    struct uavs_quantity quantity;
-    const char *end = text ? uavs_quantity_scan(text + strspn(text, SPACE), &quantity) : NULL;
-    bool fits = end && uavs_quantity_in(quantity, unit, number) && fabs(*number) <= UAVS_FARTHEST_M;
-    return fits ? end + strspn(end, SPACE) : NULL;
-}
+#include "model/outline.h"
 
 /* The first of each pair is a length. */
 static enum uavs_status read_pairs(struct uavs_builder *builder, const struct uavs_node *node,
@@ -19,23 +9,10 @@ static enum uavs_status read_pairs(struct uavs_builder *builder, const struct ua
 {
     struct uavs_value value;
     UAVS_TRY(uavs_read(builder, node, field, 1, &value));
-    const char *text = value.text;
-    for (bool more = true; more; text += more) {
-        struct uavs_vec3 *point = UAVS_APPEND(builder->arena, pairs->points, pairs->count);
-        if (!point) {
-            return uavs_no_memory(builder->err);
-        }
-        text = scan(scan(text, "m", &point->x), second_unit, &point->y);
-        if (!text || (*text && *text != ',')) {
-            return uavs_fail(builder->err, UAVS_EINPUT, node->where,
-                             "<%s> %s goes wrong at pair %zu; write %s", node->name, field->name,
-                             pairs->count,
-                             *second_unit ? "east and north, as \"0 0, 90 0, 90 50\""
-                                          : "ranges and chances, as \"0 90%, 200m 50%, 400m 0\"");
-        }
-        more = *text == ',';
-    }
-    return UAVS_OK;
+    const char *remedy = *second_unit ? "write east and north, as \"0 0, 90 0, 90 50\""
+                                      : "write ranges and chances, as \"0 90%, 200m 50%, 400m 0\"";
+    const struct uavs_point_form form = {field->name, "pair", {"m", second_unit}, remedy};
+    return uavs_read_points(builder, node, value.text, &form, &pairs->points, &pairs->count);
 }
 
 enum uavs_status uavs_read_path(struct uavs_builder *builder, const struct uavs_node *node,
