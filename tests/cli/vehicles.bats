@@ -52,3 +52,18 @@ runs_of() {
     between "$first" 16 16.1
     uavs-stats report run.h5 -o page.html
 }
+
+@test "a fault warns of a level or rotor that its kind does not read" {
+    check_fault() {
+        echo "<scenario name='f'><swarm id='s' model='x500'/><fault for='s' $1/></scenario>" >f.xml
+        run -0 uavs-scenario validate f.xml
+    }
+    check_fault "kind='battery' level='0.5' rotor='1'"
+    contains "$output" 'f.xml:1: warning: <fault> kind="battery" has no rotor'
+    [[ $output != *"no level"* ]]
+    check_fault "kind='vehicle' level='0.5' rotor='1'"
+    contains "$output" "has no level"
+    contains "$output" "has no rotor"
+    check_fault "kind='motor' level='0.5' rotor='1'"
+    [[ $output != *warning* ]]
+}

@@ -92,7 +92,8 @@ static const struct {
     int first, last;
     const char *kinds;
 } readers[] = {
-    {FAULT_LEVEL, FAULT_ROTOR, "battery motor vehicle"},
+    {FAULT_LEVEL, FAULT_LEVEL, "battery motor"},
+    {FAULT_ROTOR, FAULT_ROTOR, "motor"},
     {FAULT_MTBF, FAULT_MTBF, "battery motor vehicle"},
     {FAULT_DURATION, FAULT_STOP, "node outage degradation interference gnss barometer"},
     {FAULT_RADIO, FAULT_RADIO, "node outage degradation interference"},
@@ -104,20 +105,26 @@ static const struct {
     {FAULT_PERIOD, FAULT_DUTY, "interference"},
 };
 
-/* A kind that a parameter gives may well be swept, with attributes for each of its values. */
+#define UNREAD "<fault> kind=\"%s\" has no %s; remove it, or use a kind that has one: %s"
+
+/* A kind that a parameter gives may well be swept, with attributes for each of its values. The
+ * faults of vehicles share one form, so among them a needless level or rotor is only warned of. */
 static enum uavs_status check_attributes(struct uavs_builder *builder, const struct uavs_node *node,
-                                         const char *kind)
+                                         const char *kind, bool disrupts)
 {
     enum uavs_status status = UAVS_OK;
     bool swept = strstr(uavs_node_text(node, "kind"), "${");
     for (size_t i = 0; !swept && i < UAVS_COUNT(readers); i++) {
         for (int field = readers[i].first; field <= readers[i].last; field++) {
             const char *name = uavs_fault_fields[field].name;
-            if (uavs_node_text(node, name) && uavs_words_find(readers[i].kinds, kind) < 0) {
-                status = uavs_fail(builder->err, UAVS_EINPUT, node->where,
-                                   "<fault> kind=\"%s\" has no %s; remove it, or use a kind that "
-                                   "has one: %s",
-                                   kind, name, readers[i].kinds);
+            if (!uavs_node_text(node, name) || uavs_words_find(readers[i].kinds, kind) >= 0) {
+                continue;
+            }
+            if (!disrupts && (field == FAULT_LEVEL || field == FAULT_ROTOR)) {
+                uavs_warn(builder->err, node->where, UNREAD, kind, name, readers[i].kinds);
+            } else {
+                status = uavs_fail(builder->err, UAVS_EINPUT, node->where, UNREAD, kind, name,
+                                   readers[i].kinds);
             }
         }
     }
@@ -172,12 +179,12 @@ static enum uavs_status build(struct uavs_builder *builder, const struct uavs_no
     }
     struct uavs_value kind;
     UAVS_TRY(uavs_read(builder, node, &uavs_fault_fields[FAULT_KIND], 1, &kind));
-    UAVS_TRY(check_attributes(builder, node, kind.text));
+    bool disrupts = kind.number[0] > UAVS_VEHICLE_FAULT;
+    UAVS_TRY(check_attributes(builder, node, kind.text, disrupts));
     const char *name = world_name(builder, node);
     if (!name) {
         return uavs_no_memory(builder->err);
     }
-    bool disrupts = kind.number[0] > UAVS_VEHICLE_FAULT;
     const struct uavs_kind *timer = disrupts                       ? &uavs_disruption_kind
                                     : uavs_node_text(node, "mtbf") ? &uavs_attrition_kind
                                                                    : &uavs_mishap_kind;
