@@ -244,12 +244,23 @@ static bool next_row(struct reader *reader)
     return read;
 }
 
+/* Empty ones do not count, as a spreadsheet pads its rows with them. */
+static bool has_surplus_cells(const struct reader *reader)
+{
+    for (size_t i = reader->width; i < reader->grid.ncells; i++) {
+        if (*uavs_grid_cell(&reader->grid, i)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static enum uavs_status read_row(struct reader *reader, size_t row)
 {
     struct uavs_points *points = reader->points;
     struct uavs_grid *grid = &reader->grid;
     int line = points->lines[row] = grid->stream->line;
-    if (*uavs_grid_cell(grid, reader->width)) {
+    if (has_surplus_cells(reader)) {
         return refuse(reader, line,
                       "the row has more cells than the header; write decimals with a point, and "
                       "quote a text that holds the separator");

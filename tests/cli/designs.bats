@@ -104,6 +104,7 @@ with_study() {
     refused 'b,b\n1,1\n' "b has two columns"
     refused 'loss,b\n1,1\n1,\n' "bad.csv:3: error: the row has no b"
     refused 'loss,b\n0,1,1\n' "bad.csv:2: error: the row has more cells"
+    refused 'loss,b\n0,1,,\n0,1,,1\n' "bad.csv:3: error: the row has more cells"
     refused 'loss\n1\nn/a\n' 'bad.csv:3: error: loss is "n/a"'
     refused 'gap\n1s\n2m\n' "bad.csv:3: error: gap is \"2m\", which has the wrong kind of unit"
     refused 'gap [fortnight]\n1\n' "unknown unit"
