@@ -14,6 +14,7 @@ struct patch {
     double cell_m, reach_m;
     size_t columns, rows;
     size_t first_cell; /* among those of all patches */
+    bool in_branch;    /* so it counts only once that has been carried out */
 };
 
 struct survey {
@@ -33,6 +34,7 @@ static const struct uavs_field fields[] = {
                   .required = true},
 };
 
+/* After the cells' words comes one for each patch that a branch has ordered, with its number. */
 static const struct uavs_pool_type pool_types[] = {
     {"covered cells", "bits", sizeof(uint64_t), 1 << 24, false},
 };
@@ -75,10 +77,14 @@ static void mark(const struct patch *patch, uint64_t *bits, struct uavs_vec3 fro
     }
 }
 
+static size_t count_cell_words(const struct survey *survey)
+{
+    return survey->ncells / WORD_BITS + 1;
+}
+
 static void reset(struct uavs_state *state, const struct uavs_module *module)
 {
-    const struct survey *survey = module->setup;
-    uavs_pool_extend(state, uavs_pool_of(state, module, 0), survey->ncells / WORD_BITS + 1);
+    uavs_pool_extend(state, uavs_pool_of(state, module, 0), count_cell_words(module->setup));
 }
 
 static void start(const struct uavs_self *self)
@@ -119,16 +125,49 @@ static double area_m2(const struct patch *patch, const uint64_t *bits)
     return count * patch->cell_m * patch->cell_m;
 }
 
+static bool is_ordered(struct uavs_state *state, const struct uavs_module *module, size_t patch)
+{
+    const struct uavs_pool *pool = uavs_pool_of(state, module, 0);
+    const uint64_t *words = uavs_pool_records(pool);
+    for (size_t i = count_cell_words(module->setup); i < pool->count; i++) {
+        if (words[i] == patch) {
+            return true;
+        }
+    }
+    return false;
+}
+
+struct area_order {
+    const struct uavs_module *module;
+    size_t patch;
+};
+
+static void order_area(struct uavs_state *state, const void *data)
+{
+    const struct area_order *order = data;
+    if (is_ordered(state, order->module, order->patch)) {
+        return;
+    }
+    uint64_t *added = uavs_pool_extend(state, uavs_pool_of(state, order->module, 0), 1);
+    if (added) {
+        *added = order->patch;
+    }
+}
+
 static void measure(const struct uavs_batch *batch, double *values)
 {
     const struct survey *survey = batch->module->setup;
     const uint64_t *bits = uavs_pool_records(uavs_pool_of(batch->state, batch->module, 0));
     double covered_m2 = 0, all_m2 = 0;
     for (size_t i = 0; i < survey->npatches; i++) {
-        covered_m2 += area_m2(&survey->patches[i], bits);
-        all_m2 += area_m2(&survey->patches[i], NULL);
+        double flown_m2 = area_m2(&survey->patches[i], bits);
+        if (!survey->patches[i].in_branch || flown_m2 > 0 ||
+            is_ordered(batch->state, batch->module, i)) {
+            covered_m2 += flown_m2;
+            all_m2 += area_m2(&survey->patches[i], NULL);
+        }
     }
-    values[0] = covered_m2 / all_m2;
+    values[0] = all_m2 > 0 ? covered_m2 / all_m2 : NAN;
 }
 
 const struct uavs_kind uavs_coverage_kind = {
@@ -184,6 +223,16 @@ static enum uavs_status find_survey(struct uavs_builder *builder, const struct u
     return UAVS_OK;
 }
 
+static enum uavs_status build_order(struct uavs_builder *builder, const struct uavs_system *swarm,
+                                    size_t patch)
+{
+    struct area_order *order = uavs_arena_alloc(builder->arena, 1, sizeof *order);
+    if (order) {
+        *order = (struct area_order){uavs_system_module(swarm, "coverage"), patch};
+    }
+    return uavs_build_order(builder, (struct uavs_order){order_area, order});
+}
+
 enum uavs_status uavs_build_coverage(struct uavs_builder *builder, const struct uavs_node *node,
                                      struct uavs_system *swarm, struct uavs_ring area,
                                      double swath_m, size_t *patch)
@@ -200,10 +249,11 @@ enum uavs_status uavs_build_coverage(struct uavs_builder *builder, const struct 
         return uavs_no_memory(builder->err);
     }
     added.first_cell = survey->ncells;
+    added.in_branch = builder->branch;
     survey->ncells += added.rows * added.columns;
     *patch = survey->npatches - 1;
     survey->patches[*patch] = added;
-    return UAVS_OK;
+    return builder->branch ? build_order(builder, swarm, *patch) : UAVS_OK;
 }
 
 size_t uavs_count_patches(const struct uavs_system *swarm)
