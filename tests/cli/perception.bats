@@ -51,3 +51,19 @@ successes_of() {
         contains "$(uavs-stats summary "examples/$example/out/radio.h5")" slope.asc
     done
 }
+
+@test "a member that has yet to join is neither sought nor counted on its side" {
+    cat >late.xml <<'XML'
+<scenario version="1" name="late">
+  <clock step="100ms" duration="5s"/>
+  <party id="r" at="-50 0"/>
+  <swarm id="b" count="2" model="x500"><join every="1min"/></swarm>
+  <side id="blue" members="b"/>
+  <sight id="eyes" for="r" of="b" chance="1km 1"/>
+</scenario>
+XML
+    uavs-run late.xml -o - | uavs-stats runs - --format tsv >table
+    [ "$(values_of b.found <table)" = 1 ]
+    between "$(values_of b.find_all_s <table)" 0 5
+    [ "$(values_of blue.active <table)" = 1 ]
+}
