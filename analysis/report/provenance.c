@@ -4,6 +4,7 @@
 
 #include "analysis/fields.h"
 #include "analysis/report/sections.h"
+#include "base/encoding.h"
 #include "store/recipe.h"
 
 enum { MOST_VALUES = 50, MOST_SCENARIO_BYTES = 64 * 1024 };
@@ -83,15 +84,18 @@ static void write_inputs(struct uavs_html *html, const struct uavs_recipe *recip
 
 static void write_scenario(struct uavs_html *html, const struct uavs_resource *scenario)
 {
-    bool whole = scenario->size <= MOST_SCENARIO_BYTES;
+    struct uavs_arena arena = {0};
+    const char *decoded = uavs_decoded(&arena, scenario->bytes, scenario->size);
+    size_t size = decoded ? strlen(decoded) : scenario->size;
+    bool whole = size <= MOST_SCENARIO_BYTES;
     fputs("<details><summary>The scenario file</summary>\n<pre tabindex=\"0\">", html->out);
-    uavs_html_lines(html, scenario->bytes, whole ? scenario->size : MOST_SCENARIO_BYTES);
+    uavs_html_lines(html, decoded ? decoded : scenario->bytes, whole ? size : MOST_SCENARIO_BYTES);
     fputs("</pre>\n", html->out);
     if (!whole) {
-        uavs_html_note(html, "These are the first %d of %zu bytes.", MOST_SCENARIO_BYTES,
-                       scenario->size);
+        uavs_html_note(html, "These are the first %d of %zu bytes.", MOST_SCENARIO_BYTES, size);
     }
     fputs("</details>\n", html->out);
+    uavs_arena_free(&arena);
 }
 
 enum uavs_status uavs_report_provenance(struct uavs_report_page *page, struct uavs_error *err)

@@ -214,3 +214,11 @@ with h5py.File("newer.h5", "r+") as newer, h5py.File("foreign.h5", "w") as forei
     contains "$output" "from 1 to 8 runs"
     [[ ! -e page.html ]]
 }
+
+@test "a scenario in UTF-16 is shown as its text" {
+    text='<scenario name="é"><clock duration="1s"/><swarm id="s" model="x500"/></scenario>'
+    iconv -f UTF-8 -t UTF-16 <<<"$text" >wide.xml
+    uavs-run wide.xml -o wide.h5
+    uavs-stats report wide.h5 -o wide.html
+    [[ $(page_texts wide.html provenance pre) == "$text" ]]
+}
