@@ -199,3 +199,10 @@ PY
     refuses "give a time" convert log.csv --offset 3m
     refuses "no table of times and positions" info "$BATS_FILE_TMPDIR/hop.xml"
 }
+
+@test "each vehicle's rows have its own latest mode" {
+    table t,x,y,z,mode 'i, i, 0, 9, "m" int(i / 7)' >a.csv
+    table t,x,y,z,mode 'i, i, 5, 9, "m" int(i / 11)' >b.csv
+    uavs-telemetry convert a.csv b.csv --fields mode >both.csv
+    awk -F, 'NR > 1 { right += $NF == "m" int($1 / ($2 == "a" ? 7 : 11)) } END { exit right != 600 }' both.csv
+}

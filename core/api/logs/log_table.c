@@ -109,13 +109,32 @@ static enum uavs_status add_headings(struct uavs_log_table *log, struct uavs_err
     return UAVS_OK;
 }
 
-static const char *mode_at(const struct uavs_track *track, int64_t time_ns)
+/* How far a track's events have been read. Its reports come in order of time. */
+struct uavs_mode_cursor {
+    size_t next_event;
+    const char *mode;
+};
+
+static enum uavs_status begin(struct uavs_log_table *log, struct uavs_error *err)
 {
-    const char *mode = NULL;
-    for (size_t i = 0; i < track->nevents && track->events[i].time_ns <= time_ns; i++) {
-        mode = strcmp(track->events[i].kind, "mode") == 0 ? track->events[i].text : mode;
+    log->begun = true;
+    if (log->needs_events && !(log->cursors = uavs_arena_alloc(log->arena, log->recording->ntracks,
+                                                               sizeof *log->cursors))) {
+        return uavs_no_memory(err);
     }
-    return mode;
+    return add_headings(log, err);
+}
+
+static const char *mode_at(struct uavs_log_table *log, const struct uavs_track *track,
+                           int64_t time_ns)
+{
+    struct uavs_mode_cursor *cursor = &log->cursors[track - log->recording->tracks];
+    while (cursor->next_event < track->nevents &&
+           track->events[cursor->next_event].time_ns <= time_ns) {
+        const struct uavs_logged_event *event = &track->events[cursor->next_event++];
+        cursor->mode = strcmp(event->kind, "mode") == 0 ? event->text : cursor->mode;
+    }
+    return cursor->mode;
 }
 
 static void put_vector(double *values, struct uavs_vec3 vector)
@@ -150,10 +169,7 @@ static void fill(const struct uavs_log_table *log, const struct uavs_report *rep
 enum uavs_status uavs_log_table_add(struct uavs_log_table *log, const struct uavs_track *track,
                                     const struct uavs_report *report, struct uavs_error *err)
 {
-    if (!log->begun) {
-        log->begun = true;
-        UAVS_TRY(add_headings(log, err));
-    }
+    UAVS_TRY(log->begun ? UAVS_OK : begin(log, err));
     double values[COLUMNS] = {0};
     fill(log, report, values);
     for (size_t i = 0; i < log->ncolumns; i++) {
@@ -161,7 +177,7 @@ enum uavs_status uavs_log_table_add(struct uavs_log_table *log, const struct uav
         if (column == VEHICLE) {
             uavs_table_text(&log->table, track->name);
         } else if (column == MODE) {
-            uavs_table_text(&log->table, mode_at(track, report->time_ns));
+            uavs_table_text(&log->table, mode_at(log, track, report->time_ns));
         } else if (column == UTC) {
             uavs_table_text(&log->table,
                             uavs_utc_after(log->recording->start_utc_ns, values[T]).text);

@@ -11,6 +11,7 @@ struct uavs_log_table {
     struct uavs_table table;
     const struct uavs_recording *recording;
     const char *source; /* for messages */
+    struct uavs_arena *arena;
 
     /* Set by uavs_log_table_choose. */
     bool needs_events; /* so the recording must be read whole */
@@ -18,6 +19,7 @@ struct uavs_log_table {
     int columns[UAVS_MOST_LOG_COLUMNS];
     size_t ncolumns;
     bool begun;
+    struct uavs_mode_cursor *cursors; /* by track, if it needs events */
 };
 
 /* Chooses the columns that are always shown, and those that `fields` names. */

@@ -135,6 +135,7 @@ enum uavs_status uavs_convert_logs(const struct uavs_conversion *conversion,
     struct uavs_recording recording = {0};
     struct outlet outlet = open_outlet(conversion, nlogs == 1 ? logs->path : NULL, &recording);
     struct uavs_report_sink sink = {take, &outlet};
+    outlet.log.arena = &recording.arena;
     UAVS_TRY(uavs_log_table_choose(&outlet.log, conversion->fields, err));
     bool whole =
         nlogs > 1 || outlet.log.needs_events || (outlet.exporter && outlet.exporter->needs_order);
