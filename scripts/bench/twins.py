@@ -91,10 +91,10 @@ def stage(name, work, trial, limit):
     return Row(name, work, p99, limit=limit)
 
 
-def sync(column):
+def sync(column, among=median):
     """With a running decision, and against it, without."""
     ours, theirs = (
-        figure(median, trial, lambda turn: float(turn.sync[column]) / 1e3, "us")
+        figure(among, trial, lambda turn: float(turn.sync[column]) / 1e3, "us")
         for trial in (deciding, alone)
     )
     return ours, ("no decision", theirs)
@@ -110,10 +110,11 @@ REPLAY = [
 ]
 LIVE = [
     Row("live-p99", "250 live twins, receipt to sync: p99", *sync("p99_ms"), limit="< 300"),
+    Row("live-p99-most", "The same in the worst round", *sync("p99_ms", max)),
     Row("live-median", "The median", *sync("p50_ms")),
-    Row("live-worst", "The worst", *sync("max_ms")),
+    Row("live-worst", "The worst", *sync("max_ms", max)),
     Row("live-lost", "Reports lost", figure(max, deciding, "lost"), limit="<= 0"),
     Row("live-decisions", "Decisions made", figure(min, deciding, "decisions"), limit="> 0"),
     Row("live-stolen", "Time that the host stole", figure(max, deciding, "stolen_s", "ms")),
 ]
-GROUPS = [Group("twins", 7, REPLAY), Group("live", 1, LIVE)]
+GROUPS = [Group("twins", 7, REPLAY), Group("live", 5, LIVE)]
