@@ -59,6 +59,7 @@ static void measure_outcome(struct uavs_ledger *ledger, const struct uavs_layout
                             const struct uavs_outcome *outcome)
 {
     for (size_t i = 0; i < outcome->ends.count; i++) {
+        ledger->widths.end += ledger->widths.end == 0; /* even if its names are empty */
         widen(&ledger->widths.end, outcome->ends.items[i].flow);
         widen(&ledger->widths.end, outcome->ends.items[i].name);
     }
