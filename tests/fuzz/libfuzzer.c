@@ -27,9 +27,11 @@ static void sow(const char *folder)
     for (size_t i = 0; target->sow(i, &seed); i++) {
         uavs_text_printf(&path, "%s/seed-%zu", folder, i);
         fuzz_require(uavs_file_write(path.bytes, seed.bytes, seed.length, &err) == UAVS_OK);
-        uavs_text_free(&seed);
-        uavs_text_free(&path);
+        uavs_text_clear(&seed);
+        uavs_text_clear(&path);
     }
+    uavs_text_free(&seed);
+    uavs_text_free(&path);
 }
 
 int LLVMFuzzerInitialize(int *argc __attribute__((unused)), char ***argv __attribute__((unused)))
