@@ -39,7 +39,7 @@ static void put_record(struct uavs_text *seed, uint32_t time_ms, struct uavs_mav
 /* A live run's recording. The other seeds are logs that the readers' own tests build. */
 static bool sow(size_t number, struct uavs_text *seed)
 {
-    static const char *const lines[] = {UAVS_FEED_FIRST_LINE, "event 1 note hello",
+    static const char *const lines[] = {(UAVS_FEED_FIRST_LINE), "event 1 note hello",
                                         "set fleet.mass=2kg", "order 1 1 0", UAVS_FEED_LAST_LINE};
     for (uint32_t i = 0; i < UAVS_COUNT(lines); i++) {
         struct uavs_mav_global_position_int fix = {.time_boot_ms = 1000 + 200 * i,
