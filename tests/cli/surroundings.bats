@@ -11,6 +11,9 @@ AWKWARD="l'été \$HOME 100%"
     mkdir locales cron "$AWKWARD" "$AWKWARD.tmp"
     localedef -i de_DE -f ISO-8859-1 locales/de_DE || skip "no sources of locales"
     german=(env -u LC_ALL LOCPATH="$PWD/locales" LANG=C.UTF-8 LC_NUMERIC=de_DE TZ=Asia/Tokyo)
+    # glibc's newlocale never frees its copy of LOCPATH.
+    echo leak:argz_add_sep >glibc.leaks
+    german+=(LSAN_OPTIONS="suppressions=$PWD/glibc.leaks:print_suppressions=0")
     [ "$("${german[@]}" printf %.1f 2)" = 2,0 ]
 
     tour=("$ROOT/tests/support/tour" "$ROOT/examples")
