@@ -13,6 +13,7 @@ import commands
 import languages
 import tables
 import vocabulary
+import words
 from listing import hold
 
 
@@ -21,7 +22,7 @@ def survey(build):
     os.environ["PATH"] = f"{build / 'bin'}:{os.environ['PATH']}"
     found = {}
     with tempfile.TemporaryDirectory() as folder:
-        for part in (c_api, commands, vocabulary, tables, languages):
+        for part in (c_api, commands, vocabulary, tables, languages, words):
             found.update((name, str(value)) for name, value in part.survey(build, Path(folder)))
     return found
 

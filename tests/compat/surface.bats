@@ -35,3 +35,12 @@ for change in {"more": ""}, {"a range": "-1 1"}, {"b requires": "y"}:
     path.write_text(written)
 PYTHON
 }
+
+@test "the manual names each kind of event" {
+    mapfile -t kinds < <(sed -n 's/^event //p' "$BATS_TEST_DIRNAME/surface.txt")
+    ((${#kinds[@]} > 50))
+    for kind in "${kinds[@]}"; do
+        echo "$kind"
+        grep -qF "\`$kind\`" "$ROOT"/man/*.md
+    done
+}
