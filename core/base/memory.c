@@ -7,18 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/poison.h"
+
 /* Under ASan an arena's blocks have gaps between them, so that it sees an overrun of one. */
-#ifndef __has_feature
-#define __has_feature(feature) 0
-#endif
-#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
-#include <sanitizer/asan_interface.h>
-enum { GAP_BYTES = 16 };
-#else
-#define ASAN_POISON_MEMORY_REGION(start, size) ((void)0)
-#define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
-enum { GAP_BYTES = 0 };
-#endif
+enum { GAP_BYTES = UAVS_HAS_ASAN ? 16 : 0 };
 
 enum { CHUNK_BYTES = 32 * 1024, FIRST_CAPACITY = 8 };
 
@@ -64,9 +56,9 @@ void *uavs_arena_alloc(struct uavs_arena *arena, size_t count, size_t size)
     }
     unsigned char *block = chunk->bytes + chunk->used;
     chunk->used += bytes;
-    ASAN_UNPOISON_MEMORY_REGION(block, bytes);
+    UAVS_UNPOISON(block, bytes);
     memset(block, 0, bytes);
-    ASAN_POISON_MEMORY_REGION(block + wanted, bytes - wanted);
+    UAVS_POISON(block + wanted, bytes - wanted);
     return block;
 }
 

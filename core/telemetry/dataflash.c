@@ -182,6 +182,7 @@ static enum uavs_status read_records(struct dataflash *log)
         }
         blank = 0;
         stream->at += type->length;
+        uavs_stream_fence(stream, stream->at);
         if (at[2] == FMT) {
             define_binary(log, at + HEADER);
         } else if (type->binding.topic) {

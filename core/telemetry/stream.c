@@ -86,6 +86,7 @@ void uavs_stream_close(struct uavs_stream *stream)
 void uavs_stream_seek(struct uavs_stream *stream, int64_t offset)
 {
     stream->at = stream->end = stream->buffer;
+    stream->fence = NULL;
     stream->filled = offset;
     stream->line = 0;
     stream->ended = stream->stopped = false;
@@ -112,6 +113,7 @@ size_t uavs_stream_fill(struct uavs_stream *stream, size_t wanted)
     if (stream->ended) {
         return have;
     }
+    UAVS_UNPOISON(stream->buffer, BUFFER_BYTES);
     stream->at = memmove(stream->buffer, stream->at, have);
     while (have < wanted && have < BUFFER_BYTES && !stream->ended) {
         ssize_t got = read_on(stream, stream->buffer + have, BUFFER_BYTES - have);
@@ -124,6 +126,7 @@ size_t uavs_stream_fill(struct uavs_stream *stream, size_t wanted)
         }
     }
     stream->end = stream->buffer + have;
+    UAVS_POISON(stream->end, BUFFER_BYTES + 1 - have);
     return have;
 }
 
@@ -153,7 +156,9 @@ bool uavs_stream_line(struct uavs_stream *stream, struct uavs_line *line)
     *line = (struct uavs_line){(char *)stream->at, length, .torn = length == most};
     bool pair = length + 1 < have && stream->at[length] == '\r' && stream->at[length + 1] == '\n';
     stream->at += length + (length < have) + pair;
+    UAVS_UNPOISON(line->text + length, 1);
     line->text[length] = '\0';
+    uavs_stream_fence(stream, stream->at);
     stream->line += stream->line < INT32_MAX;
     return true;
 }

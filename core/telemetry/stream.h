@@ -5,6 +5,7 @@
 #define UAVS_TELEMETRY_STREAM_H
 
 #include "base/error.h"
+#include "base/poison.h"
 
 #include <stdint.h>
 
@@ -17,6 +18,7 @@ struct uavs_stream {
     bool once;         /* opening its path again would not give the same bytes */
     /* The rest is private. */
     uint8_t *buffer;
+    const uint8_t *fence; /* under ASan: from here to `end` is poisoned; or NULL */
     int fd;
     const uint8_t *bytes; /* in place of a file */
     size_t size;
@@ -40,10 +42,24 @@ void uavs_stream_stop(struct uavs_stream *stream);
 
 size_t uavs_stream_fill(struct uavs_stream *stream, size_t wanted);
 
+/* Promises that nothing is read from `limit` on until the next peek, as a record ends there. ASan
+ * holds the reader to it, and no other build does anything. */
+static inline void uavs_stream_fence(struct uavs_stream *stream, const uint8_t *limit)
+{
+    if (UAVS_HAS_ASAN) {
+        stream->fence = limit;
+        UAVS_POISON(limit, (size_t)(stream->end - limit));
+    }
+}
+
 /* The number of bytes at `at`: at least `wanted`, up to UAVS_STREAM_WINDOW, unless the log ends
  * first. Take them by advancing `at`. Earlier pointers into the buffer become invalid. */
 static inline size_t uavs_stream_peek(struct uavs_stream *stream, size_t wanted)
 {
+    if (UAVS_HAS_ASAN && stream->fence) {
+        UAVS_UNPOISON(stream->fence, (size_t)(stream->end - stream->fence));
+        stream->fence = NULL;
+    }
     size_t have = (size_t)(stream->end - stream->at);
     return have >= wanted ? have : uavs_stream_fill(stream, wanted);
 }

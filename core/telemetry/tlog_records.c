@@ -118,6 +118,7 @@ bool uavs_tlog_next(struct uavs_tlog_records *records)
             records->bytes = stream->at + STAMP;
             records->size = length - STAMP;
             stream->at += length;
+            uavs_stream_fence(stream, stream->at);
             return true;
         }
         resynchronise(records);

@@ -228,6 +228,7 @@ static enum uavs_status read_records(struct ulog *log)
         bool sound = headed && (is_data(log, at, have) || is_other_record(at, have));
         size_t size = sound ? uavs_u16_at(at) : 0;
         if (sound && RECORD_HEADER + size <= have) {
+            uavs_stream_fence(stream, at + RECORD_HEADER + size);
             UAVS_TRY(read_record(log, at[2], at + RECORD_HEADER, size));
             stream->at += RECORD_HEADER + size;
         } else {

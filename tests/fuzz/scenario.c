@@ -38,12 +38,14 @@ enum uavs_status fuzz_try_spec(const struct uavs_spec *spec, int ticks, struct u
     return status;
 }
 
-bool fuzz_try_scenario(const char *xml, struct fuzz_input contents)
+bool fuzz_try_named(const char *xml, const char *name, struct fuzz_input contents)
 {
+    char map[FUZZ_NAME_BYTES + sizeof UAVS_MAP_RESOURCE];
+    snprintf(map, sizeof map, UAVS_MAP_RESOURCE "%s", name);
     const struct uavs_resource files[] = {
         {UAVS_SCENARIO_RESOURCE, xml, strlen(xml)},
-        {"input", (const char *)contents.bytes, contents.size},
-        {UAVS_MAP_RESOURCE "input", (const char *)contents.bytes, contents.size},
+        {name, (const char *)contents.bytes, contents.size},
+        {map, (const char *)contents.bytes, contents.size},
     };
     struct uavs_spec spec;
     struct uavs_error err = {0};
@@ -52,6 +54,11 @@ bool fuzz_try_scenario(const char *xml, struct fuzz_input contents)
     status = status == UAVS_OK ? fuzz_try_spec(&spec, FUZZ_FEW_TICKS, &err) : status;
     uavs_spec_free(&spec);
     return fuzz_verdict(status, &err);
+}
+
+bool fuzz_try_scenario(const char *xml, struct fuzz_input contents)
+{
+    return fuzz_try_named(xml, "input", contents);
 }
 
 struct uavs_runner *fuzz_runner(struct fuzz_stage *stage)
