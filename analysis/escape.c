@@ -7,6 +7,7 @@
 
 #include "base/memory.h"
 #include "base/units.h"
+#include "base/utf8.h"
 
 enum { ASCII_END = 0x80, REPLACEMENT = 0xfffd };
 
@@ -18,36 +19,13 @@ struct letter {
     uint32_t code;
 };
 
-/* The length of the UTF-8 sequence at `bytes`, or 0 if RFC 3629 does not allow it. */
-static size_t decode(const unsigned char *bytes, uint32_t *code)
-{
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    *code = bytes[0];
-    if (*code < ASCII_END) {
-        return 1;
-    }
-    if (*code < 0xc0 || *code >= 0xf8) {
-        return 0;
-    }
-    size_t length = *code >= 0xf0 ? 4 : *code >= 0xe0 ? 3 : 2;
-    *code &= 0x7fU >> length;
-    for (size_t i = 1; i < length; i++) {
-        if ((bytes[i] & 0xc0) != 0x80) {
-            return 0;
-        }
-        *code = *code << 6 | (bytes[i] & 0x3fU);
-    }
-    bool surrogate = *code >= 0xd800 && *code <= 0xdfff;
-    return *code < least[length] || *code > 0x10ffff || surrogate ? 0 : length;
-}
-
 static bool next_letter(struct letter *letter)
 {
     if (!*letter->rest) {
         return false;
     }
     letter->bytes = letter->rest;
-    letter->length = decode((const unsigned char *)letter->rest, &letter->code);
+    letter->length = uavs_utf8_decode(letter->rest, &letter->code);
     letter->rest += letter->length > 0 ? letter->length : 1;
     if (letter->length == 0) {
         letter->code = REPLACEMENT;
@@ -57,17 +35,12 @@ static bool next_letter(struct letter *letter)
     return true;
 }
 
-static bool is_control(uint32_t code)
-{
-    return code < ' ' || (code >= 0x7f && code < 0xa0);
-}
-
 static bool next_printable(struct letter *letter)
 {
     if (!next_letter(letter)) {
         return false;
     }
-    if (is_control(letter->code)) {
+    if (uavs_is_control(letter->code)) {
         *letter = (struct letter){letter->rest, " ", 1, ' '};
     }
     return true;
@@ -125,7 +98,7 @@ void uavs_escape_json(struct uavs_text *out, const char *text)
 {
     uavs_text_add(out, "\"");
     for (struct letter letter = {.rest = text}; next_letter(&letter);) {
-        if (is_control(letter.code)) {
+        if (uavs_is_control(letter.code)) {
             uavs_text_printf(out, "\\u%04x", letter.code);
         } else {
             uavs_text_add(out, is_one_of(letter, "\"\\") ? "\\" : "");

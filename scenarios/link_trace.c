@@ -197,7 +197,7 @@ static enum uavs_status check_marks(struct reader *reader, const char *cell)
     return UAVS_OK;
 }
 
-/* A clock's times, and Unix times, count from the first row. */
+/* A clock's times, Unix times and a spreadsheet's days count from the first row. */
 static enum uavs_status read_time(struct reader *reader, int64_t *time_ns)
 {
     const int64_t day_ns = INT64_C(86400) * UAVS_NS_PER_S, unix_ns = 1000 * day_ns;
@@ -215,12 +215,22 @@ static enum uavs_status read_time(struct reader *reader, int64_t *time_ns)
         }
     }
     if (reader->nrows == 0) {
-        reader->zero_ns = clock != UAVS_CSV_NO_CLOCK || *time_ns > unix_ns ? *time_ns : 0;
+        bool is_dated = clock != UAVS_CSV_NO_CLOCK || *time_ns > unix_ns ||
+                        unit == uavs_csv_unit(UAVS_CSV_TIME, "days");
+        reader->zero_ns = is_dated ? *time_ns : 0;
     } else if (clock == UAVS_CSV_TIME_OF_DAY &&
                *time_ns - reader->zero_ns < reader->last_ns - day_ns / 2) {
         reader->zero_ns -= day_ns;
     }
+    int64_t before_ns = reader->last_ns;
     *time_ns = reader->last_ns = *time_ns - reader->zero_ns;
+    if (!unit && clock == UAVS_CSV_NO_CLOCK && reader->nrows == 1 && *time_ns > before_ns &&
+        *time_ns < before_ns + UAVS_NS_PER_MS) {
+        return refuse(reader,
+                      "the time \"%.40s\" could be seconds, or days as a spreadsheet counts them; "
+                      "head the column t_s or t_days",
+                      cell);
+    }
     return UAVS_OK;
 }
 

@@ -1,11 +1,11 @@
 #include "scenarios/points.h"
 
-#include <libxml/xmlstring.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
+#include "base/utf8.h"
 #include "model/expression.h"
 #include "model/params.h"
 #include "model/value.h"
@@ -28,6 +28,7 @@ struct reader {
     struct uavs_grid grid;
     struct column *columns;
     size_t width; /* of the header */
+    bool has_gap;
 };
 
 #define refuse(reader, line, ...)                                                              \
@@ -265,13 +266,20 @@ static enum uavs_status read_row(struct reader *reader, size_t row)
                       "the row has more cells than the header; write decimals with a point, and "
                       "quote a text that holds the separator");
     }
+    /* In a table of one column, a spreadsheet writes an empty cell as an empty line. */
+    if (reader->width == 1 && grid->empty_line && !reader->has_gap) {
+        reader->has_gap = true;
+        uavs_warn(reader->err, ((struct uavs_where){points->path, grid->empty_line}),
+                  "the row has no %s, so such rows are left out; give one, or remove the row",
+                  points->names[0]);
+    }
     for (size_t i = 0; i < points->ncolumns; i++) {
         const char *cell = uavs_grid_cell(grid, reader->columns[i].place);
         if (!*cell) {
             return refuse(reader, line, "the row has no %s; give one, or remove the row",
                           points->names[i]);
         }
-        if (!xmlCheckUTF8((const xmlChar *)cell)) {
+        if (!uavs_utf8_is_valid(cell)) {
             return refuse(reader, line, "its %s is not UTF-8; save the table as CSV, in UTF-8",
                           points->names[i]);
         }

@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/c_locale.h"
+
 typedef unsigned __int128 wide;
 
 enum { DIGITS = DBL_DECIMAL_DIG, WORD_BITS = 64, LEAST_PLAIN_EXPONENT = -4 };
@@ -162,7 +164,9 @@ double uavs_decimal_read(const char *text, const char **end)
     char next = (char)(**end | ' ');
     if (count == 0 || count > MOST_DIGITS || next == 'e' || next == 'x') {
         char *stop;
+        locale_t outer = uavs_c_locale_enter();
         double read = strtod(text, &stop);
+        uavs_c_locale_leave(outer);
         *end = stop;
         return read;
     }

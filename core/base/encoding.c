@@ -5,6 +5,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "base/utf8.h"
+
 static bool begins(const void *head, size_t size, const char *magic)
 {
     return size >= strlen(magic) && memcmp(head, magic, strlen(magic)) == 0;
@@ -37,7 +39,7 @@ static const char *to_utf8(struct uavs_arena *arena, const char *from, const cha
     if ((intptr_t)converter == -1) {
         return NULL;
     }
-    size_t left = *size, room = 2 * left;
+    size_t left = *size, room = 3 * left;
     char *text = uavs_arena_alloc(arena, room + 1, 1);
     char *in = (char *)bytes, *out = text;
     bool converted = text && iconv(converter, &in, &left, &out, &room) != (size_t)-1;
@@ -56,6 +58,13 @@ const char *uavs_decoded(struct uavs_arena *arena, const char *bytes, size_t siz
         text = to_utf8(arena, encoding == UAVS_UTF16_BIG ? "UTF-16BE" : "UTF-16LE", text, &size);
     }
     return text && strlen(text) == size ? text : NULL;
+}
+
+const char *uavs_as_utf8(struct uavs_arena *arena, const char *text)
+{
+    size_t size = strlen(text);
+    const char *converted = uavs_utf8_is_valid(text) ? NULL : to_utf8(arena, "CP1252", text, &size);
+    return converted ? converted : text;
 }
 
 const char *uavs_format_remedy(const void *head, size_t size, const char *otherwise)

@@ -13,6 +13,10 @@ enum uavs_encoding uavs_encoding_of(const void *head, size_t size, size_t *mark_
  * UTF-8 in the arena; other text stays where it is. NULL if it is no text, or memory runs out. */
 const char *uavs_decoded(struct uavs_arena *arena, const char *bytes, size_t size);
 
+/* A text that is not UTF-8 is converted from Windows-1252, as spreadsheets save it, if it can be.
+ * Any other is given back. */
+const char *uavs_as_utf8(struct uavs_arena *arena, const char *text);
+
 /* For a file that a reader cannot read: what it is and what to do, where its first bytes show that,
  * and else `otherwise`. */
 const char *uavs_format_remedy(const void *head, size_t size, const char *otherwise);

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "base/utf8.h"
 
 static bool is_known(const struct uavs_error *err, struct uavs_where at, const char *text)
 {
@@ -31,6 +32,7 @@ void uavs_error_add(struct uavs_error *err, bool warning, struct uavs_where at, 
     va_end(arguments);
     if (text) {
         uavs_blank_controls(text);
+        uavs_utf8_mend(text);
         if (is_known(err, at, text)) {
             free(text);
             return;

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/c_locale.h"
 #include "base/decimal.h"
 #include "base/memory.h"
 
@@ -68,12 +69,14 @@ struct uavs_digits uavs_digits(double number)
     if (uavs_decimal_write(number, &digits)) {
         return digits;
     }
+    locale_t outer = uavs_c_locale_enter();
     for (int precision = DBL_DIG; precision <= DBL_DECIMAL_DIG; precision++) {
         snprintf(digits.text, sizeof digits.text, "%.*g", precision, number);
         if (strtod(digits.text, NULL) == number) {
             break;
         }
     }
+    uavs_c_locale_leave(outer);
     return digits;
 }
 

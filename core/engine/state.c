@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "base/pages.h"
+#include "base/utf8.h"
 #include "engine/convoy.h"
 #include "engine/entity.h"
 #include "engine/event.h"
@@ -171,6 +172,7 @@ void uavs_state_fail(struct uavs_state *state, const char *format, ...)
         va_start(arguments, format);
         vsnprintf(state->failure, sizeof state->failure, format, arguments);
         va_end(arguments);
+        uavs_utf8_mend(state->failure);
     }
 }
 
@@ -183,6 +185,8 @@ void uavs_note(const struct uavs_self *self, const char *kind, const char *forma
         va_start(arguments, format);
         vsnprintf(detail, sizeof detail, format, arguments);
         va_end(arguments);
+        uavs_utf8_trim(detail);
+        uavs_utf8_mend(detail);
         listener->note(listener->context, self, kind, detail);
     }
 }

@@ -10,6 +10,7 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
+#include "base/utf8.h"
 #include "telemetry/bytes.h"
 #include "telemetry/tlog_records.h"
 
@@ -18,7 +19,7 @@ enum { LINE_TYPE = 0xD575 /* MAVLink leaves those above 32767 to local use */, T
 
 struct uavs_mavlink_frame uavs_feed_line_frame(const char *text)
 {
-    size_t length = strnlen(text, UAVS_LONGEST_FEED_LINE);
+    size_t length = uavs_utf8_fit(text, UAVS_LONGEST_FEED_LINE);
     struct uavs_mavlink_frame frame = {.version = 2,
                                        .system = GROUND_SYSTEM,
                                        .component = FIRST_USER_COMPONENT,

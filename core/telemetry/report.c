@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "base/utf8.h"
+
 struct uavs_report uavs_blank_report(void)
 {
     const struct uavs_vec3 none = {NAN, NAN, NAN};
@@ -45,34 +47,6 @@ void uavs_attitude_from_euler(double attitude[4], double roll_rad, double pitch_
     uavs_attitude_from_ned(attitude, ned);
 }
 
-/* The length of the printable character at `at`, or 0 (RFC 3629, section 4). */
-static size_t printable_length(const uint8_t *at, size_t size)
-{
-    static const struct {
-        uint8_t first_low, first_high, second_low, second_high, length;
-    } ranges[] = {
-        {0xC2, 0xC2, 0xA0, 0xBF, 2}, {0xC3, 0xDF, 0x80, 0xBF, 2}, {0xE0, 0xE0, 0xA0, 0xBF, 3},
-        {0xE1, 0xEC, 0x80, 0xBF, 3}, {0xED, 0xED, 0x80, 0x9F, 3}, {0xEE, 0xEF, 0x80, 0xBF, 3},
-        {0xF0, 0xF0, 0x90, 0xBF, 4}, {0xF1, 0xF3, 0x80, 0xBF, 4}, {0xF4, 0xF4, 0x80, 0x8F, 4},
-    };
-    if (at[0] >= ' ' && at[0] <= '~') {
-        return 1;
-    }
-    for (size_t i = 0; i < UAVS_COUNT(ranges); i++) {
-        size_t length = ranges[i].length;
-        if (length <= size && at[0] >= ranges[i].first_low && at[0] <= ranges[i].first_high &&
-            at[1] >= ranges[i].second_low && at[1] <= ranges[i].second_high) {
-            for (size_t k = 2; k < length; k++) {
-                if ((at[k] & 0xC0) != 0x80) {
-                    return 0;
-                }
-            }
-            return length;
-        }
-    }
-    return 0;
-}
-
 char *uavs_clean_text(struct uavs_arena *arena, const char *bytes, size_t length)
 {
     length = strnlen(bytes, length);
@@ -81,7 +55,9 @@ char *uavs_clean_text(struct uavs_arena *arena, const char *bytes, size_t length
         return NULL;
     }
     for (size_t i = 0; i < length;) {
-        size_t good = printable_length((const uint8_t *)text + i, length - i);
+        uint32_t code;
+        size_t good = uavs_utf8_decode(text + i, &code);
+        good = uavs_is_control(code) ? 0 : good;
         if (good == 0) {
             text[i] = (uint8_t)text[i] < ' ' ? ' ' : '?';
         }

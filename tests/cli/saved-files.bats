@@ -100,3 +100,57 @@ XML
     run -2 uavs-batch s.xml --design d.csv
     contains "$output" "d.csv:3: error: its tag is not UTF-8"
 }
+
+@test "an empty cell in a design of one column draws a warning" {
+    echo '<scenario version="1"><clock duration="10ms"/><param name="h" value="1"/></scenario>' >s.xml
+    for cell in '' '""'; do
+        printf 'h\r\n1\r\n%s\r\n3\r\n' "$cell" >d.csv
+        run -2 uavs-batch s.xml --design d.csv --strict
+        contains "$output" "d.csv:3: error: the row has no h"
+    done
+    printf '\nh\n1\n3\n\n\n' >d.csv
+    uavs-batch s.xml --design d.csv --strict
+}
+
+@test "serial dates give the times of ISO 8601" {
+    printf 'time,x,y,z\n2024-02-29T12:00:00Z,0,0,1\n2024-02-29T12:00:00.2Z,1,0,1\n' >iso.csv
+    uavs-telemetry convert iso.csv --fields utc | cut -d, -f1,3- >expected
+    for day in 45351 739311; do
+        printf 'time,x,y,z\n%s.5,0,0,1\n%s.5000023148,1,0,1\n' $day $day >l.csv
+        uavs-telemetry convert l.csv --fields utc 2>said | cut -d, -f1,3- | cmp - expected
+        grep -q 'read in days.*--map t=time:days' said
+    done
+    sed -i s/739311/0/ l.csv
+    [ "$(uavs-telemetry info l.csv -q --format tsv | values_of duration_s)" = 0.2 ]
+    printf 'time,x,y,z\n0,0,0,1\n0.00002,0.0001,0,1\n' >l.csv
+    [ "$(uavs-telemetry info l.csv -q --format tsv | values_of duration_s)" = 2e-05 ]
+
+    radio
+    printf 'time,loss\n45351.5,0\n45351.5001157407,1\n' >t.csv
+    run -1 uavs-scenario validate s.xml
+    contains "$output" 't.csv:3: error: the time "45351.5001157407" could be seconds, or days'
+    sed -i 1s/time/t_days/ t.csv
+    [ "$(readings)" = "at=0 loss=0 at=10 loss=1" ]
+}
+
+@test "a log's names and headers may be in Windows-1252" {
+    printf '%s\n' t,drone,x,y,Höhe 0,Möwe,0,0,1 0,Mäwe€,9,0,2 1,Möwe,1,0,3 1,Mäwe€,8,0,4 >l.csv
+    iconv -f UTF-8 -t CP1252 l.csv >windows.csv
+    uavs-telemetry convert --map z=Höhe windows.csv 2>said | cmp - <(uavs-telemetry convert --map z=Höhe l.csv)
+    grep -q 'windows.csv:2: warning: the name "Möwe" is not UTF-8' said
+}
+
+@test "a long text is cut between characters" {
+    echo '<scenario version="1"><clock duration="10ms"/><station id="b"><script src="f.lua"/></station></scenario>' >s.xml
+    echo 'function start() print(("é"):rep(200)) end' >f.lua
+    uavs-run s.xml --trace -o - | uavs-stats events - --format tsv | values_of detail >printed
+    grep -qxE '(é){127}' printed
+
+    printf 't,drone,x,y,z\n0,%s,0,0,1\n' "$(printf 'é%.0s' {1..30})" >l.csv
+    uavs-telemetry convert l.csv -q -o l.tlog
+    LC_ALL=C grep -qaP 'vehicle (\xc3\xa9){20}[^\xc3]' l.tlog
+
+    echo "<scenario version='1'><clock duration='x$(printf 'é%.0s' {1..200})'/></scenario>" >s.xml
+    run -1 uavs-scenario validate s.xml
+    iconv -f UTF-8 -t UTF-16 <<<"$output" >/dev/null
+}

@@ -15,6 +15,7 @@ AWKWARD="l'été \$HOME 100%"
     echo leak:argz_add_sep >glibc.leaks
     german+=(LSAN_OPTIONS="suppressions=$PWD/glibc.leaks:print_suppressions=0")
     [ "$("${german[@]}" printf %.1f 2)" = 2,0 ]
+    "${german[@]}" "$BUILD/tests/telemetry/test_cells"
 
     tour=("$ROOT/tests/support/tour" "$ROOT/examples")
     env -i -C cron PATH="$PATH" setsid --wait "${tour[@]}" </dev/null

@@ -129,6 +129,21 @@ TEST(a_plan_is_scored_and_the_last_step_is_cut_short)
     trial_close(&trial);
 }
 
+TEST(a_metric_that_gains_its_first_value_has_not_risen)
+{
+    struct trial trial = {0};
+    trial_open(&trial,
+               CLOCK SWARM(ALOFT) AGENT(
+                   SEES STAYS
+                   "<reward metric='b.time_s' change='true'/>") "<swarm id='b' model='x500'><start "
+                                                                "at='9 9'/><plan><hold "
+                                                                "for='1'/></plan></swarm>");
+    trial_fly(&trial, 0);
+    assert_near(trial_metric(&trial, "b.time_s"), 1, 0.1);
+    assert_near(trial_metric(&trial, "a.return"), 0, 0);
+    trial_close(&trial);
+}
+
 TEST(the_first_end_that_holds_counts_and_ends_the_run)
 {
     struct trial trial = {0};
@@ -229,6 +244,7 @@ TEST_MAIN(CASE(a_signal_is_moved_turned_picked_reduced_and_scaled),
           CASE(beams_and_others_are_where_geometry_puts_them),
           CASE(a_continuous_action_spans_its_commands), CASE(a_discrete_action_picks_its_option),
           CASE(a_plan_is_scored_and_the_last_step_is_cut_short),
+          CASE(a_metric_that_gains_its_first_value_has_not_risen),
           CASE(the_first_end_that_holds_counts_and_ends_the_run),
           CASE(a_loss_is_seen_in_the_step_that_it_happens),
           CASE(a_future_earns_only_what_follows_its_fork), CASE(a_flawed_task_is_explained))

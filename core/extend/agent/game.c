@@ -105,11 +105,12 @@ static void judge_member(const struct uavs_squad *squad, const struct uavs_self 
                          const struct uavs_shared_signals *shared)
 {
     uavs_terms_observe(squad, self, shared, observation_of(squad, self));
-    double reward = uavs_terms_reward(squad, self, shared);
     if (uavs_get(self, STANDING) == UAVS_IS_WAITING) {
+        uavs_terms_count_from_here(squad, self, shared);
         uavs_put(self, STANDING, UAVS_IS_LIVE);
         return;
     }
+    double reward = uavs_terms_reward(squad, self, shared);
     enum uavs_agent_standing standing = uavs_terms_end(squad, self, shared, &reward);
     struct uavs_self tally = uavs_sibling(self, squad->tally);
     if (standing == UAVS_IS_LIVE && uavs_tally_is_lost(&tally)) {
@@ -137,7 +138,7 @@ static size_t judge_squad(const struct uavs_squad *squad, struct uavs_state *sta
     size_t over = 0;
     UAVS_EACH (self, &batch) {
         if (only_rewards) {
-            (void)uavs_terms_reward(squad, &self, &shared);
+            uavs_terms_count_from_here(squad, &self, &shared);
         } else if (uavs_get(&self, STANDING) > UAVS_IS_LIVE) {
             uavs_put(&self, REWARD, 0);
         } else {

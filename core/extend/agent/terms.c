@@ -4,6 +4,8 @@ enum { OFFSET = SIGNAL_FIELDS, SCALE, MIN, MAX };
 enum { WEIGHT = SIGNAL_FIELDS, CHANGE, LAST };
 enum { ABOVE = SIGNAL_FIELDS, BELOW, OUTCOME, BONUS };
 
+static const double NO_NUMBER_YET = 1e300; /* in `last`, which must be finite */
+
 #define MODEST .min = -1e30, .max = 1e30
 
 static const struct uavs_field observe_fields[] = {
@@ -108,6 +110,19 @@ void uavs_squad_bounds(const struct uavs_squad *squad, float *low, float *high)
     }
 }
 
+void uavs_terms_count_from_here(const struct uavs_squad *squad, const struct uavs_self *vehicle,
+                                const struct uavs_shared_signals *shared)
+{
+    for (size_t s = 0; s < squad->rewards.count; s++) {
+        double numbers[UAVS_WIDEST_SIGNAL];
+        struct uavs_self term =
+            read_term(&squad->rewards.list[s], vehicle, &shared->rewards[s], numbers);
+        if (isfinite(numbers[0]) || uavs_setting(term.module, CHANGE) != 0) {
+            uavs_put(&term, LAST, isfinite(numbers[0]) ? numbers[0] : NO_NUMBER_YET);
+        }
+    }
+}
+
 double uavs_terms_reward(const struct uavs_squad *squad, const struct uavs_self *vehicle,
                          const struct uavs_shared_signals *shared)
 {
@@ -118,7 +133,7 @@ double uavs_terms_reward(const struct uavs_squad *squad, const struct uavs_self 
             read_term(&squad->rewards.list[s], vehicle, &shared->rewards[s], numbers);
         if (isfinite(numbers[0])) {
             double before = uavs_setting(term.module, CHANGE) != 0 ? uavs_get(&term, LAST) : 0;
-            sum += uavs_get(&term, WEIGHT) * (numbers[0] - before);
+            sum += before == NO_NUMBER_YET ? 0 : uavs_get(&term, WEIGHT) * (numbers[0] - before);
             uavs_put(&term, LAST, numbers[0]);
         }
     }

@@ -18,7 +18,11 @@ void uavs_terms_share(const struct uavs_squad *squad, const struct uavs_self *ve
 void uavs_terms_observe(const struct uavs_squad *squad, const struct uavs_self *vehicle,
                         const struct uavs_shared_signals *shared, double *observation);
 
-/* The sum of the rewards since the last call. */
+/* Notes the numbers that the next changes count from. */
+void uavs_terms_count_from_here(const struct uavs_squad *squad, const struct uavs_self *vehicle,
+                                const struct uavs_shared_signals *shared);
+
+/* The sum of the rewards since the last call of either. */
 double uavs_terms_reward(const struct uavs_squad *squad, const struct uavs_self *vehicle,
                          const struct uavs_shared_signals *shared);
 

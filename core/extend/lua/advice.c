@@ -1,5 +1,6 @@
 /* What we add to the error of a script: a remedy, its callers, and what it last printed. */
 #include "base/nearest.h"
+#include "base/utf8.h"
 #include "extend/lua/machine.h"
 
 static bool lacks(const char *message)
@@ -79,10 +80,7 @@ static struct uavs_lua_echo *echo_of(lua_State *lua, const struct uavs_self *sel
 void uavs_lua_echo(lua_State *lua, const char *line)
 {
     struct uavs_lua_echo *echo = echo_of(lua, uavs_lua_self(lua));
-    size_t length = strnlen(line, sizeof echo->text - 2);
-    while (length > 0 && (line[length] & 0xc0) == 0x80) {
-        length--; /* not within a character */
-    }
+    size_t length = uavs_utf8_fit(line, sizeof echo->text - 2);
     const char *kept = echo->text;
     while (strlen(kept) + length + 2 > sizeof echo->text) {
         kept += 1 + strcspn(kept + 1, "\n");

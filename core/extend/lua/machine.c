@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+#include "base/utf8.h"
+
 /* 0 for a C function. */
 static int line_of(const struct uavs_machine *machine, lua_Debug *frame)
 {
@@ -50,6 +52,7 @@ void uavs_machine_fault(struct uavs_machine *machine, int line, const char *text
     memset(machine->fault_callers, 0, sizeof machine->fault_callers);
     machine->fault_line = line ? line : running_line(machine);
     snprintf(machine->fault, sizeof machine->fault, "%s", text);
+    uavs_utf8_trim(machine->fault);
     uavs_blank_controls(machine->fault);
 }
 

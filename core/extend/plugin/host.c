@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "base/text.h"
+#include "base/utf8.h"
 #include "engine/event.h"
 #include "extend/helm.h"
 #include "extend/mail.h"
@@ -17,6 +18,7 @@ __attribute__((format(printf, 1, 0))) static struct line line_of(const char *for
 {
     struct line line;
     vsnprintf(line.text, sizeof line.text, format, arguments);
+    uavs_utf8_trim(line.text);
     uavs_blank_controls(line.text);
     return line;
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <time.h>
 
+#include "base/c_locale.h"
 #include "base/maths.h"
 #include "base/memory.h"
 #include "base/text.h"
@@ -12,6 +13,8 @@
 #define DIGITS "0123456789"
 
 enum { GROUP_DIGITS = 3, SIXTY = 60, TM_EPOCH = 1900, FIRST_YEAR = 1970, LAST_YEAR = 2100 };
+
+#define DAY_NS 86400e9
 
 /* Half of what an int64_t holds, so that two times can be subtracted. It is the year 2115. */
 static const double MOST_NS = 4.6e18;
@@ -23,6 +26,7 @@ static const struct uavs_csv_unit units[] = {
     {UAVS_CSV_TIME, "ns", 1, 1, "ns nsec nanos nanosecond nanoseconds"},
     {UAVS_CSV_TIME, "min", 60e9, 1, "min minute minutes"},
     {UAVS_CSV_TIME, "h", 3600e9, 1, "h hour hours"},
+    {UAVS_CSV_TIME, "days", DAY_NS, 1, "days"},
     {UAVS_CSV_LENGTH, "m", 1, 1, "m meter meters metre metres"},
     {UAVS_CSV_LENGTH, "cm", 1, 100, "cm"},
     {UAVS_CSV_LENGTH, "mm", 1, 1e3, "mm"},
@@ -122,7 +126,7 @@ char uavs_csv_decimal_mark(const char *cell)
 static size_t group_mark(const char *at, char grouping)
 {
     const char given[] = {grouping, '\0'};
-    const char *const marks[] = {given, " ", "'", "\u00a0", "\u202f"};
+    const char *const marks[] = {given, " ", "'", "\u00a0", "\u202f", "\u2019", "\xa0"};
     for (size_t i = 0; i < UAVS_COUNT(marks); i++) {
         size_t length = strlen(marks[i]);
         if (length > 0 && starts_with(at, marks[i]) &&
@@ -183,19 +187,40 @@ double uavs_csv_number(const char *cell, char grouping, enum uavs_csv_measure me
     return unit ? number * unit->times / unit->over : number;
 }
 
+double uavs_csv_first_day(const struct uavs_csv_unit *unit, double count)
+{
+    static const double firsts[] = {25569 /* spreadsheets */, 719529 /* MATLAB's datenum */};
+    const double most_days = 365.25 * (LAST_YEAR - FIRST_YEAR);
+    for (size_t i = 0; i < UAVS_COUNT(firsts) && unit->times == DAY_NS; i++) {
+        if (count >= firsts[i] && count < firsts[i] + most_days) {
+            return firsts[i];
+        }
+    }
+    return 0;
+}
+
 bool uavs_csv_count_ns(const char *cell, char grouping, const struct uavs_csv_unit *unit,
                        int64_t *time_ns)
 {
     struct uavs_csv_plain written = uavs_csv_plain(cell, grouping);
     const char *plain = written.text;
     double number;
-    if (!scan(plain, UAVS_CSV_TIME, &number, &unit) || fabs(number) * unit->times > MOST_NS) {
+    if (!scan(plain, UAVS_CSV_TIME, &number, &unit)) {
         return false;
+    }
+    number -= uavs_csv_first_day(unit, number);
+    if (fabs(number) * unit->times > MOST_NS) {
+        return false;
+    }
+    if (unit->times == DAY_NS) { /* Serial dates are good to a millisecond. */
+        *time_ns = llrint(number * (DAY_NS / UAVS_NS_PER_MS)) * UAVS_NS_PER_MS;
+        return true;
     }
     /* A double cannot hold a Unix time to the nanosecond, so the parts are read one by one. */
     char *point;
+    const char *end;
     int64_t whole = strtoll(plain, &point, 10);
-    double fraction = *point == '.' ? copysign(strtod(point, NULL), number) : 0;
+    double fraction = *point == '.' ? copysign(uavs_decimal_read(point, &end), number) : 0;
     if (strpbrk(point, "eE") || strpbrk(plain, DIGITS) > point) {
         whole = (int64_t)number;
         fraction = number - (double)whole;
@@ -249,7 +274,9 @@ static bool take_spelt_date(const char **at, struct tm *date)
                                           "%a, %d %b %Y"};
     for (size_t i = 0; i < UAVS_COUNT(formats) && strchr(*at, ' '); i++) {
         *date = (struct tm){0};
+        locale_t outer = uavs_c_locale_enter();
         const char *rest = strptime(*at, formats[i], date);
+        uavs_c_locale_leave(outer);
         if (rest && (*rest == ' ' || *rest == ',')) {
             *at = rest + 1;
             return true;

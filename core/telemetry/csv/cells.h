@@ -53,7 +53,10 @@ bool uavs_csv_is_comment(const char *first_cell);
 double uavs_csv_number(const char *cell, char grouping, enum uavs_csv_measure measure,
                        const struct uavs_csv_unit *unit);
 
-/* A count of `unit`, exact to the nanosecond. */
+/* Where a count of days is a serial date, the number that 1970-01-01 has in it; else 0. */
+double uavs_csv_first_day(const struct uavs_csv_unit *unit, double count);
+
+/* A count of `unit`, exact to the nanosecond. A serial date gives Unix time. */
 bool uavs_csv_count_ns(const char *cell, char grouping, const struct uavs_csv_unit *unit,
                        int64_t *time_ns);
 

@@ -287,6 +287,7 @@ static void pass_rest(struct uavs_grid *grid)
 
 bool uavs_grid_next(struct uavs_grid *grid)
 {
+    grid->empty_line = 0;
     do {
         if (grid->overlong) {
             pass_rest(grid);
@@ -300,6 +301,9 @@ bool uavs_grid_next(struct uavs_grid *grid)
             join_lines(grid);
         }
         grid->overlong = cut && grid->ncells > 0;
+        if (grid->ncells == 0 && !grid->empty_line) {
+            grid->empty_line = grid->stream->line;
+        }
     } while (grid->ncells == 0 && !grid->failed);
     return !grid->failed;
 }

@@ -15,9 +15,10 @@ struct uavs_grid {
     /* The present row. Its cells are trimmed and unquoted. */
     const char **cells;
     size_t ncells;
-    bool torn;     /* the file ended within it */
-    bool overlong; /* its line has UAVS_STREAM_WINDOW characters, and the rest is passed over */
-    bool failed;   /* memory ran out, which looks like the end */
+    int empty_line; /* the first of the empty rows just above it, or 0 */
+    bool torn;      /* the file ended within it */
+    bool overlong;  /* its line has UAVS_STREAM_WINDOW characters, and the rest is passed over */
+    bool failed;    /* memory ran out, which looks like the end */
 
     /* Private. */
     enum uavs_encoding encoding;

@@ -51,6 +51,7 @@ static enum uavs_status lay_out(struct uavs_csv_layout *layout, const char *cons
     for (; layout->ncolumns < count; layout->ncolumns++) {
         size_t i = layout->ncolumns;
         const char *name = names ? names[i] + (i == 0 ? strspn(names[i], "#% ") : 0) : NULL;
+        name = name ? uavs_as_utf8(&layout->arena, name) : NULL;
         layout->headers[i] = name ? uavs_clean_text(&layout->arena, name, strlen(name))
                                   : uavs_arena_printf(&layout->arena, "%zu", i + 1);
         if (!layout->headers[i]) {

@@ -106,6 +106,15 @@ static const struct uavs_csv_unit *unix_unit(double first, struct pace pace)
     return NULL;
 }
 
+/* Serial dates and parts of a day, as spreadsheets save them. Steps that are merely short, as a
+ * simulator's are, do not show them. */
+static bool counts_days(double first, struct pace pace)
+{
+    const struct uavs_csv_unit *days = uavs_csv_unit(UAVS_CSV_TIME, "days");
+    return (uavs_csv_first_day(days, first) > 0 || pace.mean_speed > UAVS_CSV_FASTEST_MPS) &&
+           pace.step < SHORTEST_STEP_S && is_plausible(pace, days, true);
+}
+
 /* For times whose steps are unusual in the unit that is `stated`, or else in seconds. */
 static enum uavs_status choose_time_unit(struct uavs_csv_layout *layout, struct pace pace,
                                          bool stated, struct uavs_error *err)
@@ -156,6 +165,12 @@ static enum uavs_status choose_or_keep(struct uavs_csv_layout *layout,
     const struct uavs_csv_unit *dated = unix_unit(samples->times[0], pace);
     if (dated && (!stated || dated == stated)) {
         time->unit = dated;
+    } else if (!stated && samples->count > 1 && counts_days(samples->times[0], pace)) {
+        uavs_csv_settle(layout, CSV_T, "days");
+        uavs_csv_doubt(layout,
+                       "column \"%s\" is read in days, as a spreadsheet counts them, because "
+                       "in s, rows would be %.3g s apart",
+                       uavs_csv_header(layout, CSV_T), pace.step);
     } else if (samples->count > 1 && !is_usual(pace, time->unit)) {
         return choose_time_unit(layout, pace, stated != NULL, err);
     } else if (!stated && pace.step >= fewest_ms &&
@@ -176,8 +191,10 @@ enum uavs_status uavs_csv_settle_time(struct uavs_csv_layout *layout,
     bool counted = layout->clock == UAVS_CSV_NO_CLOCK;
     double unit_s = counted ? seconds_in(layout->fields[CSV_T].unit) : 1;
     const double *times = samples->times;
+    double first =
+        counted ? times[0] - uavs_csv_first_day(layout->fields[CSV_T].unit, times[0]) : 0;
     layout->unix_time =
-        counted ? is_unix_time(times[0] * unit_s) : layout->clock == UAVS_CSV_UNIX_TIME;
+        counted ? is_unix_time(first * unit_s) : layout->clock == UAVS_CSV_UNIX_TIME;
     *duration_s = samples->count > 0 ? (times[samples->count - 1] - times[0]) * unit_s : 0;
     return UAVS_OK;
 }

@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "base/index.h"
+#include "base/utf8.h"
 #include "telemetry/csv/axes.h"
 #include "telemetry/csv/look.h"
 #include "telemetry/csv/order.h"
@@ -65,7 +66,8 @@ static void complain(struct reader *reader, enum uavs_csv_field field, const cha
         return;
     }
     reader->complained[field] = true;
-    const char *shown = uavs_clean_text(&reader->layout.arena, cell, strnlen(cell, most_shown));
+    const char *shown =
+        uavs_clean_text(&reader->layout.arena, cell, uavs_utf8_fit(cell, most_shown));
     uavs_warn(reader->intake->err,
               ((struct uavs_where){reader->layout.path, reader->grid.stream->line}),
               "cannot read \"%s\" in column \"%s\", so such cells are left out; write %s",
@@ -110,7 +112,16 @@ static struct vehicle *add_vehicle(struct reader *reader, const char *id)
     }
     /* Writers put an apostrophe before what a spreadsheet would take for a formula. */
     id += id[0] == '\'' && id[1] && strchr("=+-@", id[1]);
-    struct uavs_track *track = uavs_intake_track(reader->intake, *id ? id : NULL);
+    const char *name = uavs_as_utf8(&reader->layout.arena, id);
+    if (!uavs_utf8_is_valid(id) && !reader->complained[CSV_VEHICLE]) {
+        reader->complained[CSV_VEHICLE] = true;
+        uavs_warn(reader->intake->err,
+                  ((struct uavs_where){reader->layout.path, reader->grid.stream->line}),
+                  "the name \"%.40s\" is not UTF-8, so such names are read as Windows-1252; save "
+                  "the table as CSV, in UTF-8",
+                  name);
+    }
+    struct uavs_track *track = uavs_intake_track(reader->intake, *name ? name : NULL);
     if (!track) {
         return NULL;
     }
@@ -219,9 +230,14 @@ static enum uavs_status read_event(struct reader *reader, struct vehicle *vehicl
     if (last->failed) {
         return uavs_no_memory(reader->intake->err);
     }
-    return *text ? uavs_intake_event(reader->intake, vehicle->track, time_ns,
-                                     field == CSV_MODE ? "mode" : "status", text, strlen(text))
-                 : UAVS_OK;
+    struct uavs_arena arena = {0};
+    text = uavs_as_utf8(&arena, text);
+    enum uavs_status status =
+        *text ? uavs_intake_event(reader->intake, vehicle->track, time_ns,
+                                  field == CSV_MODE ? "mode" : "status", text, strlen(text))
+              : UAVS_OK;
+    uavs_arena_free(&arena);
+    return status;
 }
 
 static enum uavs_status read_aircraft(struct reader *reader, struct uavs_track *track)
@@ -232,6 +248,7 @@ static enum uavs_status read_aircraft(struct reader *reader, struct uavs_track *
     }
     const char *product = text_of(reader, CSV_PRODUCT);
     if (*product && !track->product) {
+        product = uavs_as_utf8(&reader->layout.arena, product);
         track->product = uavs_clean_text(reader->intake->arena, product, strlen(product));
         return track->product ? UAVS_OK : uavs_no_memory(reader->intake->err);
     }

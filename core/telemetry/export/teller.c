@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/utf8.h"
 #include "telemetry/bytes.h"
 
 static const double E7_PER_DEGREE = 1e7;
@@ -92,7 +93,8 @@ void uavs_tell_name(struct uavs_teller *teller, const char *name)
 {
     enum { INFO = 6, TEXT_BYTES = 50 };
     add_8(teller, INFO);
-    snprintf((char *)add(teller, TEXT_BYTES), TEXT_BYTES, "vehicle %s", name);
+    int length = (int)uavs_utf8_fit(name, TEXT_BYTES - sizeof "vehicle ");
+    snprintf((char *)add(teller, TEXT_BYTES), TEXT_BYTES, "vehicle %.*s", length, name);
     send(teller, UAVS_MAV_STATUSTEXT);
 }
 
