@@ -42,6 +42,12 @@ follow_live() {
     diff -u "$ROOT/man/uavs-tutorial.7.md" real.md
     grep -q toprule latency.tex
     grep -aq 'MediaBox \[ 0 0 252 ' success.pdf
+
+    # Another gnuplot lays the same figure out a little differently.
+    shown=$ROOT/man/figures/tutorial.svg
+    uavs-stats plot success study.h5 --width single --xlabel 'Distance (m)' \
+        --ylabel 'Success rate' -o tutorial.svg
+    [[ $(grep '<desc>' tutorial.svg) != "$(grep '<desc>' "$shown")" ]] || cmp tutorial.svg "$shown"
 }
 
 @test "the README's commands work, in their order" {
