@@ -245,9 +245,12 @@ install: all man
 install uninstall:
 	scripts/package/files $@ $(BUILD) "$$FOLDER"
 
-deb: all man
-deb dist:
-	@scripts/package/$@ $(BUILD)
+
+dist:
+	@scripts/package/dist $(BUILD)
+
+deb:
+	@MAKE='$(MAKE)' scripts/package/deb $(BUILD)
 
 clean:
 	rm -rf $(BUILD)
