@@ -105,6 +105,7 @@ const struct uavs_element uavs_decision_element = {
     UAVS_FIELDS(decision_fields),
     .top = true,
     .once = true,
+    .fixed = true,
     .phase = UAVS_CHOICES,
     .build = build_decision,
 };

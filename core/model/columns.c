@@ -31,6 +31,7 @@ const struct uavs_element uavs_require_element = {
     .name = "require",
     .help = "limits on one metric",
     UAVS_FIELDS(require_fields),
+    .fixed = true,
 };
 
 static enum uavs_status add_column(struct uavs_builder *builder, struct uavs_column column,

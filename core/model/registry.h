@@ -29,6 +29,7 @@ struct uavs_element {
     bool once;            /* at most one in its parent */
     bool implied;         /* built with its defaults where the scenario lacks it */
     bool takes_kind;      /* also has the attributes of the module kind that it is */
+    bool fixed;           /* holds for a whole run, though no module has its values to compare */
     enum uavs_phase phase;
     /* Adds the element to the model. Elements inside another are built when their parent asks. */
     enum uavs_status (*build)(struct uavs_builder *builder, const struct uavs_node *node);

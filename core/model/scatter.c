@@ -26,6 +26,7 @@ const struct uavs_element uavs_scatter_element = {
     .name = "scatter",
     .help = "makes an attribute differ from member to member, such as a mass or a start",
     UAVS_FIELDS(scatter_fields),
+    .fixed = true,
 };
 
 struct reading {

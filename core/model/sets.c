@@ -87,31 +87,31 @@ static bool same_model(const struct uavs_model *a, const struct uavs_model *b)
     return same && hash_pools(&a->graph) == hash_pools(&b->graph);
 }
 
-/* Elements that hold for a whole run, though no module has their values to compare. */
-#define FIXED_ELEMENTS "clock origin require decision scatter terrain buildings box cylinder field"
-
 /* A branch's plan is made as the scenario is written. `branch` is an id, or NULL for any. */
-static bool is_fixed(const struct uavs_node *node, const char *branch)
+static bool is_fixed(const struct uavs_registry *registry, const struct uavs_node *node,
+                     const char *branch)
 {
     for (const struct uavs_node *above = node; above->parent; above = above->parent) {
         if (strcmp(above->name, "plan") == 0 && strcmp(above->parent->name, "branch") == 0) {
             return !branch || uavs_same_text(uavs_node_text(above->parent, "id"), branch);
         }
     }
-    return uavs_words_find(FIXED_ELEMENTS, node->name) >= 0;
+    const struct uavs_element *element = uavs_registry_element(registry, node->name);
+    return element && element->fixed;
 }
 
-/* Refuses overrides that reach such an element, where they would have no effect. */
-static enum uavs_status check_fixed(const struct uavs_spec *original, const struct variant *variant,
-                                    const char *branch, struct uavs_where where,
-                                    struct uavs_error *err)
+/* Refuses overrides that reach a fixed element, where they would have no effect. */
+static enum uavs_status check_fixed(struct uavs_model_source original,
+                                    const struct variant *variant, const char *branch,
+                                    struct uavs_where where, struct uavs_error *err)
 {
     const struct uavs_node *root = variant->spec.root;
     struct uavs_influence influence;
     enum uavs_status status =
-        uavs_influence_open(&influence, original, &variant->spec, &variant->params, err);
+        uavs_influence_open(&influence, original.spec, &variant->spec, &variant->params, err);
     for (const struct uavs_node *node = root; node; node = uavs_node_following(node, root)) {
-        const struct uavs_attribute *given = is_fixed(node, branch) ? node->attributes : NULL;
+        const struct uavs_attribute *given =
+            is_fixed(original.registry, node, branch) ? node->attributes : NULL;
         for (; given && status == UAVS_OK; given = given->next) {
             status = uavs_influence_follow(&influence, node, given, err);
             if (influence.found) {
@@ -237,8 +237,9 @@ static enum uavs_status read_variant(struct uavs_builder *builder, const struct 
                          "this branch sets what cannot change in flight, such as a count, a start "
                          "or a plan; give it a <plan for>, or sweep the value");
     }
-    UAVS_TRY(check_fixed(builder->spec, variant, uavs_node_text(set->parent, "id"), set->where,
-                         builder->err));
+    struct uavs_model_source source = {builder->spec, builder->registry};
+    UAVS_TRY(
+        check_fixed(source, variant, uavs_node_text(set->parent, "id"), set->where, builder->err));
     bool varies;
     UAVS_TRY(reaches_a_draw(builder, variant, &varies));
     builder->model->draws_structure |= varies;
@@ -314,7 +315,7 @@ enum uavs_status uavs_set_in_flight(struct uavs_model_source source, struct uavs
                            "%s cannot change in flight; give it to --set at the start", name);
     }
     if (status == UAVS_OK) {
-        status = check_fixed(source.spec, &after, NULL, UAVS_NOWHERE, err);
+        status = check_fixed(source, &after, NULL, UAVS_NOWHERE, err);
     }
     if (status == UAVS_OK &&
         !patch_differences(&before.model, &after.model, tries ? NULL : state)) {

@@ -121,6 +121,7 @@ const struct uavs_element uavs_clock_element = {
     .top = true,
     .once = true,
     .implied = true,
+    .fixed = true,
     .build = build_clock,
 };
 
@@ -150,5 +151,6 @@ const struct uavs_element uavs_origin_element = {
     UAVS_FIELDS(origin_fields),
     .top = true,
     .once = true,
+    .fixed = true,
     .build = build_origin,
 };

@@ -85,4 +85,5 @@ const struct uavs_element uavs_buildings_element = {
     .help = "solids from a file of footprints, or from a mesh",
     UAVS_FIELDS(fields),
     .top = true,
+    .fixed = true,
 };

@@ -145,4 +145,5 @@ const struct uavs_element uavs_field_element = {
     .help = "random boxes or cylinders on a grid of lots: a town, or a wood",
     UAVS_FIELDS(fields),
     .top = true,
+    .fixed = true,
 };

@@ -84,6 +84,7 @@ const struct uavs_element uavs_box_element = {
     .help = "a solid block, such as a building or a wall",
     UAVS_FIELDS(box_fields),
     .top = true,
+    .fixed = true,
 };
 
 const struct uavs_element uavs_cylinder_element = {
@@ -91,4 +92,5 @@ const struct uavs_element uavs_cylinder_element = {
     .help = "a solid, upright cylinder, such as a mast or a tree",
     UAVS_FIELDS(cylinder_fields),
     .top = true,
+    .fixed = true,
 };

@@ -147,6 +147,7 @@ const struct uavs_element uavs_terrain_element = {
     .top = true,
     .once = true,
     .implied = true,
+    .fixed = true,
     .phase = UAVS_WORLDS,
     .build = build,
 };
