@@ -71,11 +71,6 @@ static enum uavs_status measure(struct summary *summary, struct uavs_error *err)
     return uavs_latency_measure(sample, &summary->latencies, err);
 }
 
-static const char *plural(uint64_t count)
-{
-    return count == 1 ? "" : "s";
-}
-
 static void describe(struct uavs_text *line, const struct uavs_results *results)
 {
     uavs_text_printf(line, "%s, seed %" PRIu64, results->scenario, results->seed);
@@ -89,13 +84,14 @@ static void describe(struct uavs_text *line, const struct uavs_results *results)
     for (size_t i = 0; i < results->noverrides; i++) {
         uavs_text_printf(line, ", %s=%s", results->overrides[i].name, results->overrides[i].value);
     }
-    uavs_text_printf(line, ": %" PRIu64 " run%s", results->runs.nrows, plural(results->runs.nrows));
+    uavs_text_printf(line, ": %" PRIu64 " run%s", results->runs.nrows,
+                     uavs_plural(results->runs.nrows));
     if (results->ncells > 1) {
         uavs_text_printf(line, " in %zu cells", results->ncells);
     }
     if (results->forks.count > 0) {
         uavs_text_printf(line, " with the futures of %zu fork%s", results->forks.count,
-                         plural(results->forks.count));
+                         uavs_plural(results->forks.count));
     }
     if (results->pruned > 0) {
         uavs_text_printf(line, ", and %" PRIu64 " pruned", results->pruned);

@@ -96,13 +96,12 @@ static void describe_cost(struct uavs_text *text, const struct uavs_dry_run *for
     workers = runs < workers ? runs + !runs : workers;
     uavs_text_printf(text, "Time: %s ", about);
     add_amount(text, forecast->run_s * ceil((double)runs / (double)workers), times);
-    uavs_text_printf(text, " with %zu worker%s.\nDisk: %s ", workers, workers > 1 ? "s" : "",
-                     about);
+    uavs_text_printf(text, " with %zu worker%s.\nDisk: %s ", workers, uavs_plural(workers), about);
     add_amount(text, forecast->run_bytes * (double)runs, sizes);
     uavs_text_printf(text,
                      " of journal, and up to as much again for the results.\n"
                      "Both are from a sample of %" PRIu64 " run%s.",
-                     forecast->flown, forecast->flown == 1 ? "" : "s");
+                     forecast->flown, uavs_plural(forecast->flown));
 }
 
 enum cli_exit cli_batch_dry_run(struct cli *cli, const struct cli_flight *flight,
@@ -126,7 +125,7 @@ enum cli_exit cli_batch_dry_run(struct cli *cli, const struct cli_flight *flight
     struct uavs_text text = {0};
     uavs_text_printf(&text, "%s%" PRIu64 " run%s in %zu cell%s.\n",
                      provenance->scope.until || provenance->forks.prunes ? "At most " : "", runs,
-                     runs == 1 ? "" : "s", provenance->ncells, provenance->ncells > 1 ? "s" : "");
+                     uavs_plural(runs), provenance->ncells, uavs_plural(provenance->ncells));
     describe_cost(&text, &forecast, runs, workers);
     if (format == UAVS_FORMAT_TABLE) {
         printf("\n%s\n", uavs_text_of(&text));

@@ -1,7 +1,6 @@
 #include "cli/flight_checks.h"
 
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -73,16 +72,6 @@ void cli_flight_check_nodes(struct cli *cli, const struct cli_flight *flight,
     }
 }
 
-/* Whether writing there writes to standard output, as /dev/stdout does. */
-static bool is_standard_output(const char *path)
-{
-    struct stat named, standard;
-    return uavs_is_standard(path) ||
-           (strcmp(path, "/dev/null") != 0 && stat(path, &named) == 0 &&
-            fstat(STDOUT_FILENO, &standard) == 0 && named.st_dev == standard.st_dev &&
-            named.st_ino == standard.st_ino);
-}
-
 static void protect_key(struct cli *cli, const struct cli_flight *flight, const char *key)
 {
     const char *outputs[] = {flight->output, flight->snapshot, flight->decisions};
@@ -97,8 +86,8 @@ bool cli_flight_check_outputs(struct cli *cli, const struct cli_flight *flight)
 {
     protect_key(cli, flight, flight->nodes.key);
     protect_key(cli, flight, flight->live.key);
-    bool results_stream = flight->output && is_standard_output(flight->output);
-    bool snapshot_streams = flight->snapshot && is_standard_output(flight->snapshot);
+    bool results_stream = flight->output && uavs_is_standard_output(flight->output);
+    bool snapshot_streams = flight->snapshot && uavs_is_standard_output(flight->snapshot);
     if (results_stream && snapshot_streams) {
         cli_usage_error(cli, "only one of -o and --snapshot can be standard output");
     }

@@ -1,7 +1,6 @@
 #include "cli/inputs.h"
 
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -85,25 +84,6 @@ static void protect(struct cli *cli, const char *input, const char *option, cons
     }
 }
 
-static bool stat_folder(struct cli *cli, const char *path, struct stat *about)
-{
-    int length = (int)(uavs_base_name(path) - path);
-    const char *folder = uavs_arena_printf(&cli->arena, "%.*s.", length, path);
-    return folder && stat(folder, about) == 0;
-}
-
-/* Whether two outputs, which need not exist yet, would replace one another. */
-static bool collide(struct cli *cli, const char *first, const char *second)
-{
-    struct stat a, b;
-    if (uavs_is_standard(first) || access(first, F_OK) == 0) {
-        return uavs_would_replace(first, second);
-    }
-    return strcmp(uavs_base_name(first), uavs_base_name(second)) == 0 &&
-           stat_folder(cli, first, &a) && stat_folder(cli, second, &b) && a.st_dev == b.st_dev &&
-           a.st_ino == b.st_ino;
-}
-
 /* --snapshot may replace --from, which moves a checkpoint on. */
 static void check_outputs(struct cli *cli, const struct cli_flight *flight,
                           const struct cli_inputs *inputs)
@@ -116,7 +96,8 @@ static void check_outputs(struct cli *cli, const struct cli_flight *flight,
         protect(cli, flight->plugins.items[i], "--snapshot", flight->snapshot);
     }
     protect(cli, flight->from, "-o", flight->output);
-    if (flight->snapshot && flight->output && collide(cli, flight->snapshot, flight->output)) {
+    if (flight->snapshot && flight->output &&
+        uavs_outputs_collide(flight->snapshot, flight->output)) {
         cli_usage_error(cli, "-o and --snapshot name one file; give each its own");
     }
 }

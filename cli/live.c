@@ -252,11 +252,12 @@ enum uavs_status cli_live_finish(struct cli_live *live, const struct cli_inputs 
     if (!live->address) {
         return UAVS_OK;
     }
+    cli_signals_ignore_closed_pipes();
     cli_signals_forget();
     size_t count = inputs->recording.ntracks;
     cli_remark(cli, "Recorded %" PRIu64 " frames of %zu vehicle%s in %s.",
                uavs_wire_counts(live->run.wire).fates[UAVS_WIRE_ACCEPTED], count,
-               count == 1 ? "" : "s", live->recording_path);
+               uavs_plural(count), live->recording_path);
     struct uavs_log_note *note = uavs_arena_alloc(&cli->arena, 1, sizeof *note);
     if (!note) {
         return uavs_no_memory(&cli->err);

@@ -40,8 +40,12 @@ const volatile sig_atomic_t *cli_signals_catch_all(void)
 
 void cli_signals_forget(void)
 {
-    signal(SIGPIPE, SIG_IGN);
     caught = 0;
+}
+
+void cli_signals_ignore_closed_pipes(void)
+{
+    signal(SIGPIPE, SIG_IGN);
 }
 
 void cli_signals_release(void)

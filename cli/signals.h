@@ -11,9 +11,11 @@ const volatile sig_atomic_t *cli_signals_catch(void);
  * background. */
 const volatile sig_atomic_t *cli_signals_catch_all(void);
 
-/* Clears the flag, after a signal that was the way to end a task and no interruption. From
- * then on a closed pipe only fails the writes to it. */
+/* Clears the flag, after a signal that was the way to end a task and no interruption. */
 void cli_signals_forget(void);
+
+/* From now on a closed pipe only fails the writes to it. */
+void cli_signals_ignore_closed_pipes(void);
 
 /* Lets them end the process again. If one came meanwhile, it does so now, so that a shell or make
  * sees an interruption rather than a failure. */

@@ -11,11 +11,6 @@
 
 enum { IDS = 256 };
 
-static const char *plural(uint64_t count)
-{
-    return count == 1 ? "" : "s";
-}
-
 static void announce(const struct cli *cli, const struct uavs_wire *wire)
 {
     const char *doing = uavs_wire_listens(wire)     ? "Listening at"
@@ -71,8 +66,8 @@ static void sum_up(struct cli *cli, const struct session *session)
         uavs_warn(&cli->err, at,
                   "no frame passed, so nothing is recorded; check the address and any key");
     } else {
-        cli_remark(cli, "Received %" PRIu64 " frame%s from %zu system%s.", frames, plural(frames),
-                   systems, plural(systems));
+        cli_remark(cli, "Received %" PRIu64 " frame%s from %zu system%s.", frames,
+                   uavs_plural(frames), systems, uavs_plural(systems));
     }
     struct uavs_text drops = {0};
     uavs_wire_describe_drops(&counts, &drops);
@@ -142,7 +137,7 @@ static enum uavs_status play_to(struct cli *cli, struct uavs_playing *playing,
     announce(cli, wire);
     enum uavs_status status = uavs_play(playing, wire, &cli->err);
     uint64_t sent = uavs_wire_counts(wire).sent;
-    cli_remark(cli, "Sent %" PRIu64 " frame%s.", sent, plural(sent));
+    cli_remark(cli, "Sent %" PRIu64 " frame%s.", sent, uavs_plural(sent));
     uavs_wire_close(wire);
     cli_signals_release();
     return status;

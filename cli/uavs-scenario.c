@@ -143,8 +143,8 @@ static enum cli_exit import(struct cli *cli, const struct options *options)
     if (status == CLI_DONE) {
         cli_remark(
             cli, "%s: %zu waypoint%s, %.2f m as listed; %zu item%s; %.0f m to fly from home%s",
-            uavs_shown_path(path), found.listing.waypoints, found.listing.waypoints == 1 ? "" : "s",
-            found.listing.length_m, found.items, found.items == 1 ? "" : "s", found.flown_m,
+            uavs_shown_path(path), found.listing.waypoints, uavs_plural(found.listing.waypoints),
+            found.listing.length_m, found.items, uavs_plural(found.items), found.flown_m,
             found.endless ? ", and then it goes on for ever" : "");
     }
     return status;

@@ -112,10 +112,9 @@ static enum uavs_status spool_input(struct cli *cli)
     if (lseek(STDIN_FILENO, 0, SEEK_CUR) >= 0) {
         return UAVS_OK;
     }
-    char *path = uavs_arena_printf(&cli->arena, "%s/uavs-XXXXXX", uavs_temp_folder());
-    int fd = path ? mkstemp(path) : -1;
-    bool spooled = fd >= 0 && unlink(path) == 0 && uavs_spool(STDIN_FILENO, fd) &&
-                   lseek(fd, 0, SEEK_SET) == 0 && dup2(fd, STDIN_FILENO) >= 0;
+    int fd = uavs_nameless_file(NULL);
+    bool spooled = fd >= 0 && uavs_spool(STDIN_FILENO, fd) && lseek(fd, 0, SEEK_SET) == 0 &&
+                   dup2(fd, STDIN_FILENO) >= 0;
     if (!spooled) {
         uavs_error_add(&cli->err, false, UAVS_NOWHERE, "cannot copy standard input to %s: %s",
                        uavs_temp_folder(), strerror(errno));

@@ -239,7 +239,7 @@ static enum uavs_status write_scenario(struct uavs_mission *mission, const char 
                          "<!-- An imported mission: %zu waypoint%s, %.2f m as listed.\n"
                          "     Fly it with uavs-run, or many times with uavs-batch. -->\n"
                          "<scenario version=\"1\" name=\"%s\" seed=\"1\">\n",
-                         import->listing.waypoints, import->listing.waypoints == 1 ? "" : "s",
+                         import->listing.waypoints, uavs_plural(import->listing.waypoints),
                          import->listing.length_m, name);
         write_settings(out, mission, measures);
         write_swarm(out, write_airframe(out, &spec, mission->file, measures.time_s, err), plan);

@@ -159,7 +159,7 @@ static enum uavs_status draw_distribution(const struct uavs_plot *plot, struct u
                               plot->by ? "Share of the stage's delays" : "Share of generations"};
     if (alone) {
         y.label = uavs_arena_printf(&sample->arena, "Share of %zu generation%s", curves->longest,
-                                    curves->longest == 1 ? "" : "s");
+                                    uavs_plural(curves->longest));
     }
     x.label = plot->xlabel ? plot->xlabel : x.label;
     y.label = plot->ylabel ? plot->ylabel : y.label;

@@ -87,9 +87,8 @@ void uavs_gate_say_verdict(struct uavs_text *text, const struct uavs_gate *gate)
 {
     uavs_text_printf(text, "%s: %zu of %zu %s%s, at %g%% confidence%s",
                      uavs_gate_verdict_name(gate->verdict), gate->counts[gate->verdict],
-                     gate->nrows, gate->compares ? "comparison" : "limit",
-                     gate->nrows == 1 ? "" : "s", gate->confidence * UAVS_POINTS,
-                     gate->nrows == 1 ? "" : " in all");
+                     gate->nrows, gate->compares ? "comparison" : "limit", uavs_plural(gate->nrows),
+                     gate->confidence * UAVS_POINTS, gate->nrows == 1 ? "" : " in all");
     if (gate->method) {
         uavs_text_printf(text, "; %s", gate->method);
     }

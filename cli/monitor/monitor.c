@@ -94,7 +94,7 @@ static void add_summary(struct sheet *sheet, const struct cli_monitor *monitor,
                  monitor->first + monitor->page, cli_panel_has_keys() ? " (arrows scroll)" : "");
     }
     add(sheet, roster->lost ? CLI_ALARM : CLI_PLAIN, "%.1f s, %zu vehicle%s, %zu lost%s",
-        uavs_seconds(now_ns), roster->count, roster->count == 1 ? "" : "s", roster->lost, part);
+        uavs_seconds(now_ns), roster->count, uavs_plural(roster->count), roster->lost, part);
 }
 
 /* The end of a long line is what shows. */

@@ -145,17 +145,11 @@ static enum uavs_status print_events(struct cli *cli, void *context, FILE *out)
         "ED is the percentage of pixels that differ between two event images.\n");
 }
 
-static bool is_folder(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
 /* A stream can be read only once, so it is not looked into. A missing file decides nothing, so that
  * the error is about it. */
 static bool have_only_images(const char *const paths[2])
 {
-    if (is_folder(paths[0]) || is_folder(paths[1])) {
+    if (uavs_is_folder(paths[0]) || uavs_is_folder(paths[1])) {
         return true;
     }
     bool cameras = !uavs_is_standard(paths[0]) && !uavs_is_standard(paths[1]), traces = true;
@@ -181,7 +175,7 @@ static enum uavs_status gather_shots(struct cli *cli, struct request *request, s
     const char *path = cli->operands.items[side];
     struct uavs_shots *shots = &request->shots[side];
     shots->source = uavs_input_name(path);
-    if (is_folder(path)) {
+    if (uavs_is_folder(path)) {
         return uavs_shots_list(shots, &cli->err);
     }
     struct uavs_results results = {0};
@@ -207,7 +201,7 @@ static enum uavs_status serve_images(struct cli *cli, struct request *request)
     }
     const char *const *paths = cli->operands.items;
     check_paths(cli, request, paths);
-    if (request->runs.count > 0 && is_folder(paths[0]) && is_folder(paths[1])) {
+    if (request->runs.count > 0 && uavs_is_folder(paths[0]) && uavs_is_folder(paths[1])) {
         cli_usage_error(cli, "a folder of images has no runs to choose from; leave out --run");
     }
     if (!cli_plugins_open(&request->plugins, cli, request->plugin_files, request->common.output)) {

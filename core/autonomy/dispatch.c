@@ -64,11 +64,9 @@ static void dispatch(const struct uavs_self *sender, const struct uavs_station_o
         send(sender, order, NULL);
         return;
     }
-    struct uavs_batch inboxes = uavs_batch_of(sender->state, order->inbox);
-    UAVS_EACH (inbox, &inboxes) {
-        if (uavs_member(&inbox) == order->member) {
-            send(sender, order, &inbox);
-        }
+    struct uavs_self inbox = uavs_member_self(sender->state, order->inbox, (uint32_t)order->member);
+    if (inbox.lane) {
+        send(sender, order, &inbox);
     }
 }
 

@@ -12,11 +12,17 @@ static bool begins(const void *head, size_t size, const char *magic)
     return size >= strlen(magic) && memcmp(head, magic, strlen(magic)) == 0;
 }
 
+static const char *const marks[] = {
+    [UAVS_BYTES] = "\xef\xbb\xbf", [UAVS_UTF16_LITTLE] = "\xff\xfe", [UAVS_UTF16_BIG] = "\xfe\xff"};
+
+const char *uavs_past_mark(const char *text)
+{
+    size_t length = strlen(marks[UAVS_BYTES]);
+    return strncmp(text, marks[UAVS_BYTES], length) == 0 ? text + length : text;
+}
+
 enum uavs_encoding uavs_encoding_of(const void *head, size_t size, size_t *mark_bytes)
 {
-    static const char *const marks[] = {[UAVS_BYTES] = "\xef\xbb\xbf",
-                                        [UAVS_UTF16_LITTLE] = "\xff\xfe",
-                                        [UAVS_UTF16_BIG] = "\xfe\xff"};
     for (enum uavs_encoding encoding = 0; encoding < UAVS_COUNT(marks); encoding++) {
         if (begins(head, size, marks[encoding])) {
             *mark_bytes = strlen(marks[encoding]);

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -59,18 +60,78 @@ enum uavs_status uavs_file_read(const char *path, size_t most_bytes, struct uavs
     return contents->failed ? uavs_no_memory(err) : UAVS_OK;
 }
 
+bool uavs_is_folder(const char *path)
+{
+    struct stat about;
+    return stat(path, &about) == 0 && S_ISDIR(about.st_mode);
+}
+
+static bool is_same(const struct stat *a, const struct stat *b)
+{
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+bool uavs_is_standard_output(const char *path)
+{
+    struct stat named, standard;
+    return uavs_is_standard(path) ||
+           (strcmp(path, "/dev/null") != 0 && stat(path, &named) == 0 &&
+            fstat(STDOUT_FILENO, &standard) == 0 && is_same(&named, &standard));
+}
+
 bool uavs_would_replace(const char *input, const char *output)
 {
     struct stat in, out;
     return output && !uavs_is_standard(output) && stat(output, &out) == 0 && S_ISREG(out.st_mode) &&
            (uavs_is_standard(input) ? fstat(STDIN_FILENO, &in) : stat(input, &in)) == 0 &&
-           in.st_dev == out.st_dev && in.st_ino == out.st_ino;
+           is_same(&in, &out);
+}
+
+/* With its last slash. */
+static int folder_length(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? (int)(slash + 1 - path) : 0;
+}
+
+static bool stat_folder(const char *path, struct stat *about)
+{
+    char folder[PATH_MAX];
+    return snprintf(folder, sizeof folder, "%.*s.", folder_length(path), path) < PATH_MAX &&
+           stat(folder, about) == 0;
+}
+
+bool uavs_outputs_collide(const char *first, const char *second)
+{
+    if (uavs_is_standard(first) || access(first, F_OK) == 0) {
+        return uavs_would_replace(first, second);
+    }
+    struct stat a, b;
+    return strcmp(first + folder_length(first), second + folder_length(second)) == 0 &&
+           stat_folder(first, &a) && stat_folder(second, &b) && is_same(&a, &b);
 }
 
 const char *uavs_temp_folder(void)
 {
     const char *folder = getenv("TMPDIR");
     return folder && *folder ? folder : "/tmp";
+}
+
+int uavs_nameless_file(const char *beside)
+{
+    char *path;
+    int length = beside ? asprintf(&path, "%.*s" UAVS_NAMELESS_PREFIX "XXXXXX",
+                                   folder_length(beside), beside)
+                        : asprintf(&path, "%s/" UAVS_NAMELESS_PREFIX "XXXXXX", uavs_temp_folder());
+    if (length < 0) {
+        return -1;
+    }
+    int fd = mkostemp(path, O_CLOEXEC);
+    if (fd >= 0) {
+        unlink(path);
+    }
+    free(path);
+    return fd;
 }
 
 bool uavs_write_all(int fd, const void *bytes, size_t size)

@@ -18,8 +18,22 @@ enum uavs_status uavs_file_read(const char *path, size_t most_bytes, struct uavs
 /* Whether writing `output`, which may be NULL, would replace the regular file `input`. */
 bool uavs_would_replace(const char *input, const char *output);
 
+/* Whether two outputs, which need not exist yet, would replace one another. */
+bool uavs_outputs_collide(const char *first, const char *second);
+
+/* Whether writing there writes to standard output, as /dev/stdout does. */
+bool uavs_is_standard_output(const char *path);
+
+bool uavs_is_folder(const char *path);
+
 /* $TMPDIR, or /tmp. */
 const char *uavs_temp_folder(void);
+
+#define UAVS_NAMELESS_PREFIX ".uavs-" /* for an instant */
+
+/* Makes a file with no name in the folder of the path `beside`, or in $TMPDIR if that is NULL.
+ * Gives -1 and errno on failure. */
+int uavs_nameless_file(const char *beside);
 
 /* A file being written under a temporary name. The caller writes through `fd` or by `temp_path`,
  * and then calls exactly one of commit and discard. Until the commit the target is untouched.

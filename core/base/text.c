@@ -121,3 +121,12 @@ int uavs_words_find(const char *list, const char *name)
     }
     return -1;
 }
+
+size_t uavs_words_count(const char *list)
+{
+    size_t count = 0;
+    for (struct uavs_words words = {.rest = list}; uavs_words_next(&words);) {
+        count++;
+    }
+    return count;
+}

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #include "base/decimal.h"
 
@@ -46,7 +47,14 @@ struct uavs_words {
 bool uavs_words_next(struct uavs_words *words);
 bool uavs_words_is(const struct uavs_words *words, const char *name);
 
-/* The place of `name` in the list, or -1. A NULL list is empty. */
+/* The place of `name` in the list, or -1; and the number of its words. A NULL list is empty. */
 int uavs_words_find(const char *list, const char *name);
+size_t uavs_words_count(const char *list);
+
+/* The ending of a noun that is counted: "s", or "" for one. */
+static inline const char *uavs_plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
 
 #endif

@@ -2,8 +2,6 @@
 #include "store/journal.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -13,22 +11,6 @@
 
 /* A record is written once it is this long, so that a trace of any length needs little memory. */
 enum { RECORD_BYTES = 64 * 1024 };
-
-int uavs_nameless_file(const char *beside)
-{
-    const char *slash = strrchr(beside, '/');
-    char *path;
-    if (asprintf(&path, "%.*s" UAVS_NAMELESS_PREFIX "XXXXXX", slash ? (int)(slash + 1 - beside) : 0,
-                 beside) < 0) {
-        return -1;
-    }
-    int fd = mkostemp(path, O_CLOEXEC);
-    if (fd >= 0) {
-        unlink(path);
-    }
-    free(path);
-    return fd;
-}
 
 bool uavs_journal_open(struct uavs_journal *journal, const char *beside,
                        const struct uavs_layout *layout)

@@ -99,9 +99,4 @@ bool uavs_playback_next(struct uavs_playback *playback, struct uavs_entry *entry
 /* After that failure, goes on to the next run whose first record is whole. */
 bool uavs_playback_recover(struct uavs_playback *playback);
 
-#define UAVS_NAMELESS_PREFIX ".uavs-" /* for an instant */
-
-/* Makes a file with no name in the folder of the path `beside`. Gives -1 and errno on failure. */
-int uavs_nameless_file(const char *beside);
-
 #endif

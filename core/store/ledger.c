@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "model/ranking.h"
 
 static off_t page_offset(const struct uavs_ledger *ledger)

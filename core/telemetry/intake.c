@@ -386,7 +386,7 @@ enum uavs_status uavs_intake_finish(struct uavs_intake *intake)
     for (size_t i = 0; i < assembly->ndrops; i++) {
         const struct uavs_drop *drop = &assembly->drops[i];
         uavs_warn(intake->err, ((struct uavs_where){intake->log->path, drop->line}),
-                  "dropped %zu %s%s %s", drop->count, drop->noun, drop->count == 1 ? "" : "s",
+                  "dropped %zu %s%s %s", drop->count, drop->noun, uavs_plural(drop->count),
                   drop->why);
     }
     return UAVS_OK;

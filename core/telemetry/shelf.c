@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -21,16 +20,10 @@ static char *mapping_of(const struct uavs_shelf *shelf)
 
 static bool open_file(struct uavs_shelf *shelf)
 {
-    char *path;
-    if (asprintf(&path, "%s/uavs-XXXXXX", uavs_temp_folder()) < 0) {
-        return false;
-    }
-    shelf->fd = mkostemp(path, O_CLOEXEC);
+    shelf->fd = uavs_nameless_file(NULL);
     if (shelf->fd >= 0) {
-        unlink(path);
         shelf->lead = (size_t)shelf->fd * STAGGER_BYTES % STEP_BYTES;
     }
-    free(path);
     return shelf->fd >= 0;
 }
 

@@ -16,14 +16,9 @@ enum { BUFFER_BYTES = 2 * UAVS_STREAM_WINDOW };
 /* Replaces the stream's descriptor by that of a nameless copy. */
 static enum uavs_status spool(struct uavs_stream *stream, const char *path, struct uavs_error *err)
 {
-    char *pattern;
-    if (asprintf(&pattern, "%s/uavs-XXXXXX", uavs_temp_folder()) < 0) {
-        return uavs_no_memory(err);
-    }
-    int copy = mkostemp(pattern, O_CLOEXEC);
-    bool copied = copy >= 0 && unlink(pattern) == 0 && uavs_spool(stream->fd, copy);
+    int copy = uavs_nameless_file(NULL);
+    bool copied = copy >= 0 && uavs_spool(stream->fd, copy);
     int cause = errno;
-    free(pattern);
     close(stream->fd);
     stream->fd = copy;
     stream->start = 0;

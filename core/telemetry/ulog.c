@@ -1,4 +1,5 @@
 /* The records of a ULog (docs.px4.io/main/en/dev_log/ulog_file_format.html). */
+#include "base/text.h"
 #include "telemetry/bytes.h"
 #include "telemetry/px4.h"
 #include "telemetry/ulog_layout.h"
@@ -246,7 +247,7 @@ static enum uavs_status read_ulog(struct uavs_intake *intake)
     if (log.dropouts > 0) {
         uavs_warn(intake->err, UAVS_IN_FILE(intake->log->path),
                   "the logger itself lost %.0f ms of data, in %zu dropout%s", log.dropout_ms,
-                  log.dropouts, log.dropouts == 1 ? "" : "s");
+                  log.dropouts, uavs_plural(log.dropouts));
     }
     for (size_t i = 0; i < log.nsubscriptions; i++) {
         free(log.subscriptions[i].binding);

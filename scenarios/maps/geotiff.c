@@ -238,7 +238,7 @@ static enum uavs_status read_format(struct file *file)
         return uavs_source_fail(file->source, 0,
                                 "this TIFF has %d band%s of %d bits, and seems no grid of heights; "
                                 "convert it with gdal_translate -b 1 -ot Float32",
-                                bands, bands == 1 ? "" : "s", file->bits);
+                                bands, uavs_plural(bands), file->bits);
     }
     return UAVS_OK;
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/encoding.h"
 #include "base/nearest.h"
 #include "base/upgrade.h"
 #include "scenarios/package/names.h"
@@ -72,8 +73,7 @@ static enum uavs_status make_names_plain(struct uavs_package *package, struct ua
 static const char *manifest_value(const struct uavs_resource *manifest, const char *key,
                                   const char *otherwise, struct uavs_arena *arena)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
-    for (const char *line = manifest->bytes + strspn(manifest->bytes, byte_order_mark); *line;) {
+    for (const char *line = uavs_past_mark(manifest->bytes); *line;) {
         size_t length = strcspn(line, "\r\n");
         if (strncmp(line, key, strlen(key)) == 0) {
             while (length > strlen(key) && strchr(" \t", line[length - 1])) {

@@ -184,7 +184,7 @@ static enum uavs_status add_log(const struct uavs_link_log *log, const struct ua
             uavs_warn(err, UAVS_IN_FILE(named->path),
                       "sender %s fell silent for longer than its 256 numbers last, %zu time%s; its "
                       "rate gave the loss there",
-                      address_of(talker).text, talker->guessed, talker->guessed == 1 ? "" : "s");
+                      address_of(talker).text, talker->guessed, uavs_plural(talker->guessed));
         }
     }
     return UAVS_OK;

@@ -76,7 +76,7 @@ static enum uavs_status begin(void *context, const struct uavs_model *model,
     uavs_text_printf(&text, "Speaking MAVLink %s %s for %zu vehicle%s.",
                      uavs_wire_listens(broadcast->wire) ? "at" : "to",
                      uavs_wire_name(broadcast->wire), broadcast->nspeakers,
-                     broadcast->nspeakers == 1 ? "" : "s");
+                     uavs_plural(broadcast->nspeakers));
     remark(broadcast, &text);
     return UAVS_OK;
 }

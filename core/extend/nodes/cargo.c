@@ -123,10 +123,7 @@ static const char *move(const struct uavs_self *self, const double *numbers, dou
 
 static bool fits(const struct uavs_field *field, double number)
 {
-    size_t choices = 0;
-    for (struct uavs_words words = {.rest = field->choices}; uavs_words_next(&words);) {
-        choices++;
-    }
+    size_t choices = uavs_words_count(field->choices);
     if (field->type == UAVS_FLAG || field->type == UAVS_CHOICE) {
         return is_whole(number, field->type == UAVS_FLAG ? 2 : (double)choices);
     }

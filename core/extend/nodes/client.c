@@ -189,9 +189,7 @@ static bool hear_feed(struct uavs_lockstep *node)
          .loose = terms[FEED_LOOSE]},
         .lag_ns = 0,
     };
-    for (struct uavs_words words = {.rest = feed->shown.columns}; uavs_words_next(&words);) {
-        feed->shown.ncolumns++;
-    }
+    feed->shown.ncolumns = uavs_words_count(feed->shown.columns);
     return uavs_lockstep_works(node);
 }
 

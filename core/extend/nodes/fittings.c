@@ -219,9 +219,7 @@ enum uavs_status uavs_cargo_review(struct uavs_builder *builder, struct uavs_nod
     if (!feed->columns || builder->scratch.failed) {
         return uavs_no_memory(builder->err);
     }
-    for (struct uavs_words words = {.rest = feed->columns}; uavs_words_next(&words);) {
-        feed->ncolumns++;
-    }
+    feed->ncolumns = uavs_words_count(feed->columns);
     size_t rows = feed->member == UAVS_ALL_MEMBERS ? feed->system->count : 1;
     if (feed->from == UAVS_THE_RUN &&
         rows * feed->ncolumns * sizeof(double) > UAVS_LARGEST_PAYLOAD) {

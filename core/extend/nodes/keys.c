@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/encoding.h"
 #include "base/file.h"
 #include "base/key_file.h"
 #include "base/memory.h"
@@ -34,9 +35,7 @@ static bool is_key(struct uavs_words word)
 static enum uavs_status parse(struct uavs_curve_key *key, enum uavs_key_half half, const char *text,
                               const char *path, struct uavs_error *err)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
-    size_t marked = strncmp(text, byte_order_mark, 3) == 0 ? 3 : 0;
-    struct uavs_words words = {.rest = text + marked};
+    struct uavs_words words = {.rest = uavs_past_mark(text)};
     bool has_label = uavs_words_next(&words);
     if (has_label && uavs_words_is(&words, labels[!half])) {
         return uavs_fail(err, UAVS_EINPUT, UAVS_IN_FILE(path),

@@ -202,9 +202,7 @@ static enum uavs_status add_field(struct adoption *adoption, struct uavs_field f
     }
     struct uavs_plug_slot berth = {offset, field.width, field.type == UAVS_FLAG ? 2 : 0,
                                    field.role == UAVS_OUTPUT || field.role == UAVS_STATE};
-    for (struct uavs_words words = {.rest = field.choices}; uavs_words_next(&words);) {
-        berth.choices++;
-    }
+    berth.choices += uavs_words_count(field.choices);
     if (!field.name || !UAVS_APPEND(adoption->arena, guest->berths, adoption->nberths) ||
         !UAVS_APPEND(adoption->arena, adoption->fields, guest->kind.nfields)) {
         return uavs_no_memory(adoption->err);

@@ -23,7 +23,7 @@ static void list(struct uavs_text *text, size_t start, uint64_t count, struct no
 {
     if (count > 0) {
         uavs_text_printf(text, "%s%" PRIu64 " %s%s%s", text->length > start ? ", " : "", count,
-                         noun.one, count == 1 ? "" : "s", noun.rest);
+                         noun.one, uavs_plural(count), noun.rest);
     }
 }
 

@@ -6,6 +6,7 @@
 #include <nettle/sha2.h>
 #include <sys/random.h>
 
+#include "base/encoding.h"
 #include "base/file.h"
 #include "base/key_file.h"
 #include "telemetry/bytes.h"
@@ -61,8 +62,7 @@ bool uavs_signature_holds(const uint8_t *frame, size_t size, const struct uavs_s
 
 static bool parse(struct uavs_signing_key *key, const char *text)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
-    struct uavs_words words = {.rest = text + (strncmp(text, byte_order_mark, 3) == 0 ? 3 : 0)};
+    struct uavs_words words = {.rest = uavs_past_mark(text)};
     if (!uavs_words_next(&words) || (uavs_words_is(&words, label) && !uavs_words_next(&words))) {
         return false;
     }

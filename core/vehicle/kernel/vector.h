@@ -1,5 +1,8 @@
 /* The kernel's numbers: vectors of `real`, as wide as the instruction set that this is built for.
- * Every operation works lane by lane and is correctly rounded, so the width changes no bit. */
+ * Every operation works lane by lane and is correctly rounded, so the width changes no bit.
+ *
+ * engine/lanes.h has some of the same operations, but cannot serve: its vectors always hold the
+ * state's doubles, and here `real` may be float, with twice the lanes and masks to match. */
 #ifndef UAVS_VEHICLE_KERNEL_VECTOR_H
 #define UAVS_VEHICLE_KERNEL_VECTOR_H
 
