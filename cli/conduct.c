@@ -5,8 +5,8 @@
 #include "api/batch/rounds.h"
 #include "base/file.h"
 #include "cli/batch.h"
-#include "cli/failures.h"
 #include "cli/signals.h"
+#include "extend/lua/paths.h"
 #include "study/splitting.h"
 
 /* A pipe may block for ever. */
@@ -73,7 +73,7 @@ static enum uavs_status gather_runs(struct cli_conduct *job)
     if (job->workers) {
         return uavs_study_fly(job->study, job->campaign->watcher, err);
     }
-    if (!job->inputs->live) {
+    if (!cli_is_live(job->live)) {
         /* With no workers and no file, a signal leaves nothing to clean up. */
         cli_signals_release();
     }
@@ -120,7 +120,7 @@ enum uavs_status cli_conduct(struct cli_conduct *job)
     };
     enum uavs_status status = fly_and_store(job);
     cli_progress_end(&job->progress);
-    cli_failures_name_files(job->study->spec, &job->cli->err);
+    uavs_lua_name_paths(job->study->spec, &job->cli->err);
     if (uavs_campaign_close(job->campaign)) {
         cli_report(job->cli);
         cli_batch_offer_resume(job->cli, flight);

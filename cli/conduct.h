@@ -12,7 +12,7 @@ struct cli_conduct {
     const struct cli_flight *flight;
     struct uavs_study *study;
     struct uavs_campaign *campaign; /* filled here; the caller closes its results */
-    struct cli_inputs *inputs;
+    struct uavs_inputs *inputs;
     struct cli_live *live;
     const struct uavs_shards *shards; /* of a merge */
     size_t workers;                   /* 0 flies in this process */

@@ -1,58 +1,11 @@
 #include "cli/failures.h"
 
-#include <ctype.h>
 #include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "base/text.h"
-#include "extend/lua/script.h"
 #include "store/provenance.h"
 
 enum { MOST_SHOWN = 3 };
-
-/* The script whose place, as NAME:, begins the text; or NULL. */
-static const struct uavs_lua_source *script_at(const struct uavs_spec *spec, const char *text)
-{
-    for (const struct uavs_node *node = spec->root; node;
-         node = uavs_node_following(node, spec->root)) {
-        const struct uavs_lua_source *script = uavs_script_source(node);
-        size_t length = script ? strlen(script->name) : 0;
-        if (script && strncmp(text, script->name, length) == 0 && text[length] == ':' &&
-            isdigit((unsigned char)text[length + 1])) {
-            return script;
-        }
-    }
-    return NULL;
-}
-
-/* A run names a script's file as a resource, since no path may reach a result. */
-static void say_with_paths(struct uavs_text *out, const struct uavs_spec *spec, const char *message)
-{
-    for (const char *at = message; (at = strchr(at, ' '));) {
-        const struct uavs_lua_source *script = script_at(spec, ++at);
-        if (script) {
-            uavs_text_bytes(out, message, (size_t)(at - message));
-            uavs_text_add(out, script->path);
-            message = at += strlen(script->name);
-        }
-    }
-    uavs_text_add(out, message);
-}
-
-void cli_failures_name_files(const struct uavs_spec *spec, struct uavs_error *err)
-{
-    for (size_t i = 0; i < err->count; i++) {
-        struct uavs_text said = {0};
-        say_with_paths(&said, spec, err->messages[i].text);
-        char *text = said.failed ? NULL : strdup(uavs_text_of(&said));
-        if (text) {
-            free(err->messages[i].text);
-            err->messages[i].text = text;
-        }
-        uavs_text_free(&said);
-    }
-}
 
 static void add_option(struct uavs_text *command, const char *option, const char *value)
 {

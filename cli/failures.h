@@ -15,7 +15,4 @@ struct cli_failures {
 /* Reports the first few, each with the command that repeats it, and then their number. */
 enum cli_exit cli_failures_report(const struct cli_failures *failures, struct uavs_error *err);
 
-/* Makes the errors of scripts name their files as the user does. */
-void cli_failures_name_files(const struct uavs_spec *spec, struct uavs_error *err);
-
 #endif

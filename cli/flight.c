@@ -15,6 +15,7 @@
 #include "cli/live.h"
 #include "cli/rerun.h"
 #include "cli/slurm.h"
+#include "extend/lua/paths.h"
 #include "model/runner.h"
 #include "study/cpus.h"
 #include "study/forking.h"
@@ -31,9 +32,9 @@ struct job {
     struct uavs_plugins plugins;
     struct cli_escorts escorts;
     struct uavs_escort_pair video, album;
-    struct cli_inputs inputs;
+    struct uavs_inputs inputs;
     struct cli_live *live;
-    struct cli_rerun again;
+    struct uavs_repeat repeat;
     struct uavs_sweeps sweeps;
     struct uavs_study study;
     struct uavs_shards shards;
@@ -100,7 +101,7 @@ static void prepare(struct job *job)
     struct uavs_provenance *provenance = &study->provenance;
     uavs_format_parse(flight->format, &job->format, err);
     if (flight->rerun) {
-        cli_rerun_prepare(&job->again, job->cli, flight, study);
+        cli_rerun_prepare(&job->repeat, job->cli, flight, study);
         job->workers = provenance->forks.count > 0 ? job->workers : 0;
         return;
     }
@@ -115,7 +116,7 @@ static void prepare(struct job *job)
     enum uavs_status swept =
         uavs_sweeps_parse(&job->sweeps, cli_overrides(job->cli, "--sweep", flight->sweeps),
                           flight->sweeps.count, provenance->overrides, provenance->noverrides, err);
-    if (!cli_inputs_read(&job->inputs, job->cli, flight, study) || swept != UAVS_OK ||
+    if (!cli_inputs_read(&job->inputs, job->cli, flight, job->live, study) || swept != UAVS_OK ||
         (flight->is_batch &&
          uavs_sweeps_adopt(&job->sweeps, study->spec, study->registry, provenance->overrides,
                            provenance->noverrides, err) != UAVS_OK)) {
@@ -212,12 +213,12 @@ static enum cli_exit work(struct job *job)
         return CLI_TROUBLE;
     }
     if (job->flight->rerun) {
-        return cli_rerun_judge(&job->again, job->cli, &job->campaign.results);
+        return cli_rerun_judge(&job->repeat, job->cli, &job->campaign.results);
     }
     struct cli_failures failures = {job->flight, &job->study.provenance, job->inputs.scenario,
                                     &job->campaign.results};
     enum cli_exit status = cli_failures_report(&failures, &job->cli->err);
-    cli_failures_name_files(job->study.spec, &job->cli->err);
+    uavs_lua_name_paths(job->study.spec, &job->cli->err);
     return status;
 }
 
@@ -231,8 +232,8 @@ int cli_fly(struct cli *cli, const struct cli_flight *flight)
     uavs_shards_free(&job.shards);
     uavs_sweeps_free(&job.sweeps);
     cli_live_close(job.live);
-    cli_inputs_free(&job.inputs);
-    cli_rerun_free(&job.again);
+    uavs_inputs_free(&job.inputs);
+    uavs_repeat_free(&job.repeat);
     uavs_plugins_close(&job.plugins);
     return cli_finish(cli, status);
 }

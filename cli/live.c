@@ -2,16 +2,13 @@
 
 #include <inttypes.h>
 #include <poll.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "cli/monitor/monitor.h"
 #include "cli/orders.h"
 #include "cli/signals.h"
-#include "model/runner.h"
-#include "twin/attach.h"
-#include "twin/live/listener.h"
+#include "twin/live/attach.h"
 #include "twin/live/probe.h"
 
 struct cli_live {
@@ -29,7 +26,7 @@ struct cli_live {
 };
 
 static void check_live_options(struct cli *cli, const struct cli_flight *flight,
-                               const struct cli_inputs *inputs)
+                               const struct uavs_inputs *inputs)
 {
     const struct uavs_log *log = inputs->logs;
     const char *recorded = flight->is_batch      ? "a batch"
@@ -59,7 +56,7 @@ static void check_live_options(struct cli *cli, const struct cli_flight *flight,
 }
 
 struct cli_live *cli_live_make(struct cli *cli, const struct cli_flight *flight,
-                               struct cli_inputs *inputs)
+                               const struct uavs_inputs *inputs)
 {
     const struct cli_live_options *given = &flight->live;
     struct cli_live *live = uavs_arena_alloc(&cli->arena, 1, sizeof *live);
@@ -79,7 +76,6 @@ struct cli_live *cli_live_make(struct cli *cli, const struct cli_flight *flight,
                                                    : NULL;
     if (live->address) {
         check_live_options(cli, flight, inputs);
-        inputs->live = live;
     } else if (needless) {
         cli_usage_error(cli, "%s is for a live run; add --twin udp://HOST:PORT, or leave it out",
                         needless);
@@ -87,66 +83,28 @@ struct cli_live *cli_live_make(struct cli *cli, const struct cli_flight *flight,
     return live;
 }
 
+bool cli_is_live(const struct cli_live *live)
+{
+    return live->address != NULL;
+}
+
 void cli_live_close(struct cli_live *live)
 {
     uavs_live_close(&live->run);
 }
 
-/* Beside the results, so that a rerun finds it. */
-static const char *name_recording(struct cli *cli, const char *output)
-{
-    bool has_place = output && !uavs_is_standard(output) && strncmp(output, "/dev/", 5) != 0;
-    const char *stem = has_place ? output : "live";
-    const char *dot = strrchr(uavs_base_name(stem), '.');
-    int length = (int)(dot ? (size_t)(dot - stem) : strlen(stem));
-    char when[sizeof "20261225T163000Z"];
-    time_t now = time(NULL);
-    strftime(when, sizeof when, "%Y%m%dT%H%M%SZ", gmtime(&now));
-    const char *path = uavs_arena_printf(&cli->arena, "%.*s-%s.tlog", length, stem, when);
-    for (int copy = 2; path && access(path, F_OK) == 0; copy++) {
-        path = uavs_arena_printf(&cli->arena, "%.*s-%s-%d.tlog", length, stem, when, copy);
-    }
-    return path;
-}
-
-/* So that no flight is under way before a mistake shows. What needs the vehicles' origin must wait
- * for them, and the warnings come then too. */
-static enum uavs_status check_scenario(const struct uavs_study *study, struct uavs_error *err)
-{
-    struct uavs_error found = {0};
-    struct uavs_runner *runner = NULL;
-    const struct uavs_node *root = study->spec->root;
-    bool lacks_origin = false;
-    if (uavs_node_child(root, "twin")) {
-        uavs_runner_open(&runner, study->spec, study->registry, (struct uavs_luck){0}, &found);
-    }
-    for (size_t i = 0; i < found.count && !uavs_node_child(root, "origin"); i++) {
-        lacks_origin |= !found.messages[i].warning && strstr(found.messages[i].text, "<origin");
-    }
-    for (size_t i = 0; i < found.count && !lacks_origin; i++) {
-        const struct uavs_remark *said = &found.messages[i];
-        if (!said->warning) {
-            uavs_error_add(err, false, (struct uavs_where){said->file, said->line}, "%s",
-                           said->text);
-        }
-    }
-    uavs_runner_free(runner);
-    uavs_error_free(&found);
-    return err->errors ? UAVS_EINPUT : UAVS_OK;
-}
-
-enum uavs_status cli_live_attach(struct cli_live *live, struct cli_inputs *inputs,
+enum uavs_status cli_live_attach(struct cli_live *live, struct uavs_inputs *inputs,
                                  const struct uavs_study *study)
 {
     struct cli *cli = live->cli;
     const struct cli_flight *flight = live->flight;
     const struct uavs_wire_options link = {live->address, UAVS_WIRE_STATION, flight->live.key,
                                            flight->live.allow_unsigned, flight->live.send};
-    live->recording_path =
-        flight->live.record ? flight->live.record : name_recording(cli, flight->output);
+    live->recording_path = flight->live.record
+                               ? flight->live.record
+                               : uavs_live_recording_name(&cli->arena, flight->output);
     UAVS_TRY(live->recording_path ? UAVS_OK : uavs_no_memory(&cli->err));
-    UAVS_TRY(check_scenario(study, &cli->err));
-    UAVS_TRY(uavs_twin_check_live(&inputs->spec, &cli->err));
+    UAVS_TRY(uavs_twin_check_live(&inputs->spec, study->registry, &cli->err));
     UAVS_TRY(flight->output ? uavs_output_check(flight->output, &cli->err) : UAVS_OK);
     live->run.stop = cli_signals_catch_all();
     UAVS_TRY(uavs_live_open(&live->run, &link, live->recording_path, &cli->err));
@@ -219,7 +177,7 @@ static void read_input(void *context, const struct uavs_live_view *view)
     }
 }
 
-void cli_live_plug_in(struct cli_live *live, struct cli_inputs *inputs)
+void cli_live_plug_in(struct cli_live *live, struct uavs_inputs *inputs)
 {
     if (!inputs->recording.feed) {
         return;
@@ -244,7 +202,7 @@ void cli_live_plug_in(struct cli_live *live, struct cli_inputs *inputs)
     cli_orders_plug_in(live->cli, live->flight, &live->run);
 }
 
-enum uavs_status cli_live_finish(struct cli_live *live, const struct cli_inputs *inputs,
+enum uavs_status cli_live_finish(struct cli_live *live, struct uavs_inputs *inputs,
                                  struct uavs_study *study)
 {
     struct cli *cli = live->cli;
@@ -258,12 +216,5 @@ enum uavs_status cli_live_finish(struct cli_live *live, const struct cli_inputs 
     cli_remark(cli, "Recorded %" PRIu64 " frames of %zu vehicle%s in %s.",
                uavs_wire_counts(live->run.wire).fates[UAVS_WIRE_ACCEPTED], count,
                uavs_plural(count), live->recording_path);
-    struct uavs_log_note *note = uavs_arena_alloc(&cli->arena, 1, sizeof *note);
-    if (!note) {
-        return uavs_no_memory(&cli->err);
-    }
-    note->log.path = live->recording_path;
-    study->provenance.logs = note;
-    study->provenance.nlogs = 1;
-    return uavs_file_note(&note->file, note->log.path, inputs->embed_in, &cli->err);
+    return uavs_inputs_note_recording(inputs, live->recording_path, study, &cli->err);
 }

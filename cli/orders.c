@@ -23,11 +23,12 @@ static bool is_same(const char *one, const char *other)
     return other && (strcmp(one, other) == 0 || uavs_would_replace(other, one));
 }
 
-static const char *objection(const struct cli_flight *flight, const struct cli_inputs *inputs)
+static const char *objection(const struct cli_flight *flight, const struct uavs_inputs *inputs,
+                             bool is_live)
 {
     const char *path = flight->decisions;
     const char *log = inputs->nlogs == 1 ? inputs->logs->path : NULL;
-    if (!inputs->live && !(log && uavs_feed_is_recorded(inputs->logs))) {
+    if (!is_live && !(log && uavs_feed_is_recorded(inputs->logs))) {
         return "is for a live run or its recording; give one of those to --twin";
     }
     if (flight->fork_at) {
@@ -40,13 +41,13 @@ static const char *objection(const struct cli_flight *flight, const struct cli_i
 }
 
 enum uavs_status cli_orders_check(struct cli *cli, const struct cli_flight *flight,
-                                  const struct cli_inputs *inputs)
+                                  const struct uavs_inputs *inputs, bool is_live)
 {
     const struct uavs_node *decision = uavs_node_child(inputs->spec.root, "decision");
     bool decides = decision && uavs_node_text(decision, "every");
     const char *flaw = !flight->decisions ? NULL
                        : !decides ? "would stay empty; give the scenario a <decision every=\"...\">"
-                                  : objection(flight, inputs);
+                                  : objection(flight, inputs, is_live);
     if (flaw) {
         return uavs_fail(&cli->err, UAVS_EINPUT, UAVS_NOWHERE, "--decisions %s", flaw);
     }
@@ -57,9 +58,8 @@ enum uavs_status cli_orders_check(struct cli *cli, const struct cli_flight *flig
         UAVS_TRY(uavs_scenario_check_output(&inputs->spec, inputs->scenario, flight->decisions,
                                             &cli->err));
     }
-    return decides && (inputs->live || flight->decisions)
-               ? uavs_orders_check(&inputs->spec, &cli->err)
-               : UAVS_OK;
+    return decides && (is_live || flight->decisions) ? uavs_orders_check(&inputs->spec, &cli->err)
+                                                     : UAVS_OK;
 }
 
 static enum uavs_status open_lines(void *context, const struct uavs_live_view *view,

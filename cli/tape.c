@@ -1,15 +1,14 @@
 #include "cli/tape.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "base/clock.h"
 #include "base/file.h"
 #include "cli/signals.h"
+#include "telemetry/wire/capture.h"
 #include "telemetry/wire/player.h"
-
-enum { IDS = 256 };
 
 static void announce(const struct cli *cli, const struct uavs_wire *wire)
 {
@@ -19,49 +18,17 @@ static void announce(const struct cli *cli, const struct uavs_wire *wire)
     cli_remark(cli, "%s %s", doing, uavs_wire_name(wire));
 }
 
-struct session {
-    struct uavs_wire *wire;
-    struct uavs_recorder *recorder;
-    bool heard[IDS], connected;
-};
-
-static void take_frames(const struct cli *cli, struct session *session)
+static void tell_connection(void *cli, bool connected)
 {
-    for (struct uavs_wire_heard heard; uavs_wire_receive(session->wire, &heard);) {
-        session->heard[heard.frame.system] = true;
-    }
-    if (!uavs_wire_listens(session->wire) &&
-        session->connected != uavs_wire_has_peer(session->wire)) {
-        session->connected = !session->connected;
-        cli_remark(cli, session->connected ? "Connected." : "The connection ended; trying again.");
-    }
+    cli_remark(cli, connected ? "Connected." : "The connection ended; trying again.");
 }
 
-/* What was waiting at the end belongs to the recording, unless it never stops coming. */
-static void listen_for(const struct cli *cli, struct session *session, double duration_s,
-                       const volatile sig_atomic_t *stop)
+static void sum_up(struct cli *cli, const struct uavs_wire_capture *capture)
 {
-    const double glance_s = 0.2, grace_s = 0.2;
-    double end_s = uavs_wall_s() + duration_s;
-    while (!*stop && uavs_wall_s() < end_s && uavs_recorder_flush(session->recorder)) {
-        uavs_wire_wait(session->wire, uavs_min(end_s - uavs_wall_s(), glance_s));
-        take_frames(cli, session);
-    }
-    end_s = uavs_wall_s() + grace_s;
-    while (uavs_wire_wait(session->wire, 0) && uavs_wall_s() < end_s) {
-        take_frames(cli, session);
-    }
-}
-
-static void sum_up(struct cli *cli, const struct session *session)
-{
-    struct uavs_wire_counts counts = uavs_wire_counts(session->wire);
+    struct uavs_wire_counts counts = uavs_wire_counts(capture->wire);
     uint64_t frames = counts.fates[UAVS_WIRE_ACCEPTED] + counts.fates[UAVS_WIRE_UNKNOWN];
-    size_t systems = 0;
-    for (size_t i = 0; i < IDS; i++) {
-        systems += session->heard[i];
-    }
-    struct uavs_where at = UAVS_IN_FILE(uavs_wire_name(session->wire));
+    size_t systems = capture->nsystems;
+    struct uavs_where at = UAVS_IN_FILE(uavs_wire_name(capture->wire));
     if (frames == 0) {
         uavs_warn(&cli->err, at,
                   "no frame passed, so nothing is recorded; check the address and any key");
@@ -107,23 +74,22 @@ enum uavs_status cli_record(struct cli *cli, const struct cli_tape *tape, const 
     output = output ? output : "-";
     UAVS_TRY(check_recording(cli, &options, output));
 
-    struct session session = {0};
-    UAVS_TRY(uavs_wire_open(&session.wire, &options, &cli->err));
+    struct uavs_wire_capture capture = {.tell = tell_connection, .context = cli};
+    UAVS_TRY(uavs_wire_open(&capture.wire, &options, &cli->err));
     enum uavs_status status = uavs_recorder_open(
-        &session.recorder, output, tape->force ? UAVS_OVERWRITE_OLD : UAVS_REPLACE_OLD, &cli->err);
+        &capture.recorder, output, tape->force ? UAVS_OVERWRITE_OLD : UAVS_REPLACE_OLD, &cli->err);
     if (status == UAVS_OK) {
-        const volatile sig_atomic_t *stop = cli_signals_catch();
-        uavs_wire_record(session.wire, session.recorder);
-        if (uavs_recorder_stand_in(session.recorder)) {
+        capture.stop = cli_signals_catch();
+        if (uavs_recorder_stand_in(capture.recorder)) {
             cli_remark(cli, "Recording to %s, which replaces %s at the end.",
-                       uavs_recorder_stand_in(session.recorder), output);
+                       uavs_recorder_stand_in(capture.recorder), output);
         }
-        announce(cli, session.wire);
-        listen_for(cli, &session, duration_s, stop);
-        sum_up(cli, &session);
-        status = uavs_recorder_close(session.recorder, &cli->err);
+        announce(cli, capture.wire);
+        uavs_wire_capture_for(&capture, duration_s);
+        sum_up(cli, &capture);
+        status = uavs_recorder_close(capture.recorder, &cli->err);
     }
-    uavs_wire_close(session.wire);
+    uavs_wire_close(capture.wire);
     return status;
 }
 

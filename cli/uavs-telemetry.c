@@ -1,21 +1,17 @@
 /* uavs-telemetry: what flight logs hold, how their links fared, logs and traced runs in other
  * formats, and MAVLink to and from a file. */
-#include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "analysis/listing.h"
+#include "api/logs/sniff.h"
 #include "api/logs/telemetry.h"
 #include "base/file.h"
 #include "base/nearest.h"
 #include "base/units.h"
 #include "cli/logs.h"
 #include "cli/tape.h"
-#include "store/source.h"
-#include "telemetry/spool.h"
 
 static const char usage[] =
     "Usage: uavs-telemetry info [NAME=]LOG... [OPTION]...\n"
@@ -106,40 +102,6 @@ static struct uavs_geodetic parse_origin(struct cli *cli, const char *text)
     return (struct uavs_geodetic){parts[0], parts[1], parts[2]};
 }
 
-/* A pipe on standard input becomes a file, so that its start can be read twice. */
-static enum uavs_status spool_input(struct cli *cli)
-{
-    if (lseek(STDIN_FILENO, 0, SEEK_CUR) >= 0) {
-        return UAVS_OK;
-    }
-    int fd = uavs_nameless_file(NULL);
-    bool spooled = fd >= 0 && uavs_spool(STDIN_FILENO, fd) && lseek(fd, 0, SEEK_SET) == 0 &&
-                   dup2(fd, STDIN_FILENO) >= 0;
-    if (!spooled) {
-        uavs_error_add(&cli->err, false, UAVS_NOWHERE, "cannot copy standard input to %s: %s",
-                       uavs_temp_folder(), strerror(errno));
-    }
-    if (fd > STDIN_FILENO) {
-        close(fd);
-    }
-    return spooled ? UAVS_OK : UAVS_EIO;
-}
-
-static bool is_hdf5(const char *path)
-{
-    struct stat file;
-    bool standard = uavs_is_standard(path);
-    if (!standard && (stat(path, &file) != 0 || !S_ISREG(file.st_mode))) {
-        return false;
-    }
-    int fd = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
-    bool seems = fd >= 0 && uavs_seems_hdf5(fd, lseek(fd, 0, SEEK_CUR));
-    if (!standard && fd >= 0) {
-        close(fd);
-    }
-    return seems;
-}
-
 static enum uavs_status check_inputs(struct cli *cli, struct request *request)
 {
     for (size_t i = 0; i < request->nlogs; i++) {
@@ -148,10 +110,7 @@ static enum uavs_status check_inputs(struct cli *cli, struct request *request)
             return uavs_fail(&cli->err, UAVS_EINPUT, UAVS_IN_FILE(request->output),
                              "the output would replace this input; give -o another name");
         }
-        if (uavs_is_standard(log->path)) {
-            UAVS_TRY(spool_input(cli));
-        }
-        request->from_results = is_hdf5(log->path);
+        UAVS_TRY(uavs_holds_results(log->path, &request->from_results, &cli->err));
         if (request->from_results && !converts(cli)) {
             return uavs_fail(&cli->err, UAVS_EINPUT, UAVS_IN_FILE(log->path),
                              "it holds results, and is no flight log; use `uavs-stats summary`");

@@ -2,7 +2,6 @@
 #include "analysis/similarity/similarity.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 #include "analysis/listing.h"
 #include "analysis/similarity/events.h"
@@ -145,31 +144,6 @@ static enum uavs_status print_events(struct cli *cli, void *context, FILE *out)
         "ED is the percentage of pixels that differ between two event images.\n");
 }
 
-/* A stream can be read only once, so it is not looked into. A missing file decides nothing, so that
- * the error is about it. */
-static bool have_only_images(const char *const paths[2])
-{
-    if (uavs_is_folder(paths[0]) || uavs_is_folder(paths[1])) {
-        return true;
-    }
-    bool cameras = !uavs_is_standard(paths[0]) && !uavs_is_standard(paths[1]), traces = true;
-    for (size_t side = 0; side < 2 && cameras; side++) {
-        struct stat status;
-        if (stat(paths[side], &status) != 0) {
-            continue;
-        }
-        struct uavs_results results = {0};
-        struct uavs_error unsaid = {0};
-        cameras = S_ISREG(status.st_mode) &&
-                  uavs_results_open(&results, paths[side], &unsaid) == UAVS_OK &&
-                  uavs_may_have_cameras(&results);
-        traces &= results.trace.ncolumns > 0;
-        uavs_results_close(&results);
-        uavs_error_free(&unsaid);
-    }
-    return cameras && !traces;
-}
-
 static enum uavs_status gather_shots(struct cli *cli, struct request *request, size_t side)
 {
     const char *path = cli->operands.items[side];
@@ -222,7 +196,7 @@ static enum uavs_status serve(struct cli *cli, struct request *request)
     }
     UAVS_TRY(
         uavs_format_parse(stats_format_name(&request->common), &request->table.format, &cli->err));
-    if (request->events || request->frames || have_only_images(cli->operands.items)) {
+    if (request->events || request->frames || uavs_have_only_images(cli->operands.items)) {
         return serve_images(cli, request);
     }
     if (request->folders.count > 0 || request->plugin_files.count > 0) {

@@ -4,7 +4,7 @@
 
 #include "model/elements.h"
 #include "model/value.h"
-#include "twin/live/listener.h"
+#include "telemetry/feed.h"
 
 static const char *const origin_names[] = {"lat", "lon", "alt"};
 
@@ -85,9 +85,8 @@ static enum uavs_status check_together(const struct uavs_recording *recording,
     return UAVS_OK;
 }
 
-/* The frame that the scenario asks for, in `room`; or NULL. */
-static enum uavs_status prepare(const struct uavs_spec *spec, struct uavs_geodetic *room,
-                                const struct uavs_geodetic **origin, struct uavs_error *err)
+enum uavs_status uavs_twin_frame(const struct uavs_spec *spec, struct uavs_geodetic *room,
+                                 const struct uavs_geodetic **origin, struct uavs_error *err)
 {
     const struct uavs_node *placed = uavs_node_child(spec->root, "origin");
     const struct uavs_node *rival =
@@ -102,8 +101,8 @@ static enum uavs_status prepare(const struct uavs_spec *spec, struct uavs_geodet
     return placed ? read_origin(spec, placed, room, err) : UAVS_OK;
 }
 
-static enum uavs_status adopt(struct uavs_spec *spec, const struct uavs_recording *recording,
-                              struct uavs_error *err)
+enum uavs_status uavs_twin_adopt(struct uavs_spec *spec, const struct uavs_recording *recording,
+                                 struct uavs_error *err)
 {
     bool lacks_origin = recording->has_origin && !uavs_node_child(spec->root, "origin");
     if ((!uavs_node_child(spec->root, "twin") && !add_twin(spec)) ||
@@ -126,37 +125,12 @@ enum uavs_status uavs_twin_attach(struct uavs_spec *spec, struct uavs_recording 
     }
     struct uavs_geodetic room = {0};
     const struct uavs_geodetic *origin;
-    UAVS_TRY(prepare(spec, &room, &origin, err));
+    UAVS_TRY(uavs_twin_frame(spec, &room, &origin, err));
     if (nlogs == 1 && uavs_feed_is_recorded(logs)) {
         UAVS_TRY(uavs_feed_read(recording, logs->path, origin, err));
     } else {
         UAVS_TRY(uavs_recording_read(recording, logs, nlogs, origin, err));
         UAVS_TRY(check_together(recording, err));
     }
-    return adopt(spec, recording, err);
-}
-
-enum uavs_status uavs_twin_check_live(const struct uavs_spec *spec, struct uavs_error *err)
-{
-    const struct uavs_node *decision = uavs_node_child(spec->root, "decision");
-    if (decision && uavs_node_text(decision, "every") && !uavs_node_text(decision, "horizon")) {
-        return uavs_fail(err, UAVS_EINPUT, decision->where,
-                         "a live run has no end for its futures to fly to; give <decision> a "
-                         "horizon");
-    }
-    struct uavs_geodetic room;
-    const struct uavs_geodetic *origin;
-    return prepare(spec, &room, &origin, err);
-}
-
-enum uavs_status uavs_twin_attach_live(struct uavs_spec *spec, struct uavs_recording *recording,
-                                       struct uavs_live *live, struct uavs_error *err)
-{
-    struct uavs_geodetic room = {0};
-    const struct uavs_geodetic *origin;
-    *recording = (struct uavs_recording){0};
-    UAVS_TRY(prepare(spec, &room, &origin, err));
-    UAVS_TRY(uavs_feed_open(recording, uavs_wire_name(live->wire), origin, true, err));
-    UAVS_TRY(uavs_live_begin(live, recording->feed, err));
-    return adopt(spec, recording, err);
+    return uavs_twin_adopt(spec, recording, err);
 }

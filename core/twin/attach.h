@@ -13,12 +13,11 @@ enum uavs_status uavs_twin_attach(struct uavs_spec *spec, struct uavs_recording 
                                   const struct uavs_log *logs, size_t nlogs,
                                   struct uavs_error *err);
 
-/* Refuses what cannot be flown live, without waiting for a vehicle. */
-enum uavs_status uavs_twin_check_live(const struct uavs_spec *spec, struct uavs_error *err);
-
-/* As uavs_twin_attach(), for a live run that is open. It waits for the first position. */
-struct uavs_live;
-enum uavs_status uavs_twin_attach_live(struct uavs_spec *spec, struct uavs_recording *recording,
-                                       struct uavs_live *live, struct uavs_error *err);
+/* Its steps before and after reading, for a live run. The first gives the frame that the scenario
+ * asks for, in `room`, or NULL. */
+enum uavs_status uavs_twin_frame(const struct uavs_spec *spec, struct uavs_geodetic *room,
+                                 const struct uavs_geodetic **origin, struct uavs_error *err);
+enum uavs_status uavs_twin_adopt(struct uavs_spec *spec, const struct uavs_recording *recording,
+                                 struct uavs_error *err);
 
 #endif

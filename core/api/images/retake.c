@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "analysis/listing.h"
 #include "api/images/shooting.h"
@@ -19,6 +20,31 @@ bool uavs_may_have_cameras(const struct uavs_results *results)
     }
     uavs_error_free(&unsaid);
     return found;
+}
+
+/* A stream can be read only once, so it is not looked into. A missing file decides nothing, so that
+ * the error is about it. */
+bool uavs_have_only_images(const char *const paths[2])
+{
+    if (uavs_is_folder(paths[0]) || uavs_is_folder(paths[1])) {
+        return true;
+    }
+    bool cameras = !uavs_is_standard(paths[0]) && !uavs_is_standard(paths[1]), traces = true;
+    for (size_t side = 0; side < 2 && cameras; side++) {
+        struct stat status;
+        if (stat(paths[side], &status) != 0) {
+            continue;
+        }
+        struct uavs_results results = {0};
+        struct uavs_error unsaid = {0};
+        cameras = S_ISREG(status.st_mode) &&
+                  uavs_results_open(&results, paths[side], &unsaid) == UAVS_OK &&
+                  uavs_may_have_cameras(&results);
+        traces &= results.trace.ncolumns > 0;
+        uavs_results_close(&results);
+        uavs_error_free(&unsaid);
+    }
+    return cameras && !traces;
 }
 
 static enum uavs_status choose_run(const struct uavs_results *results, uint64_t *run,
