@@ -1,6 +1,6 @@
 /* The cumulative distribution of the delivered messages' latency, or its tail. */
+#include "analysis/figures/latency_spread.h"
 #include "analysis/figures/plot_kinds.h"
-#include "analysis/figures/plot_latency.h"
 
 /* The curve is exact at the edges of the bins. The tail ends at the slowest message. */
 static size_t add_block(struct uavs_figure *figure, const char *label,

@@ -1,8 +1,8 @@
 /* The delivered messages' latency in bars of one round width, which all curves share. */
 #include <math.h>
 
+#include "analysis/figures/latency_spread.h"
 #include "analysis/figures/plot_kinds.h"
-#include "analysis/figures/plot_latency.h"
 
 enum { FEWEST_BARS = 15, MOST_BARS = 80, MOST_FILLED = 3 };
 

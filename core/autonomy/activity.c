@@ -1,10 +1,6 @@
 #include "autonomy/activity.h"
 
-#include "autonomy/flock.h"
 #include "autonomy/progress.h"
-#include "autonomy/reaction.h"
-#include "autonomy/tasks/tasks.h"
-#include "autonomy/tour.h"
 
 static const struct uavs_activity_type *const types[] = {
     &uavs_approach_activity, &uavs_cover_activity, &uavs_flock_activity,

@@ -24,6 +24,9 @@ struct uavs_activity_type {
     bool (*pursue)(const struct uavs_self *plan, const struct uavs_activity *activity, double dt_s);
 };
 
+extern const struct uavs_activity_type uavs_approach_activity, uavs_cover_activity,
+    uavs_flock_activity, uavs_patrol_activity, uavs_serve_activity;
+
 /* The type with an element of this name, or NULL. */
 const struct uavs_activity_type *uavs_activity_type(const char *name);
 

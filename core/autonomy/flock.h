@@ -4,7 +4,6 @@
 
 #include "autonomy/activity.h"
 
-extern const struct uavs_activity_type uavs_flock_activity;
 extern const struct uavs_element uavs_flock_element;
 extern const struct uavs_kind uavs_flock_kind;
 

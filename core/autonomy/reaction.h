@@ -58,6 +58,5 @@ extern const struct uavs_kind uavs_reflex_kind;
 extern const struct uavs_kind uavs_reflex_count_kind;
 
 extern const struct uavs_element uavs_approach_element;
-extern const struct uavs_activity_type uavs_approach_activity;
 
 #endif

@@ -18,7 +18,6 @@ static inline double uavs_tour_share_m(const struct uavs_tour *tour)
     return uavs_circuit_length_m(&tour->circuit) * tour->laps;
 }
 
-extern const struct uavs_activity_type uavs_cover_activity, uavs_patrol_activity;
 extern const struct uavs_element uavs_cover_element, uavs_patrol_element;
 
 /* coverage.c */

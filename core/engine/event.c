@@ -9,7 +9,6 @@
 #include "base/prefetch.h"
 #include "engine/turn.h"
 
-enum { CLASS_SHIFT = 60, SYSTEM_SHIFT = 32 };
 enum { FEW = 4, MOST_OVERTAKEN = 32 };
 enum { CACHED = 255 }; /* events, or entities, that are few enough to stay in the cache */
 
@@ -25,7 +24,7 @@ const struct uavs_pool_type uavs_event_pool_types[UAVS_EVENT_POOLS] = {
 
 enum uavs_event_class uavs_event_class(const struct uavs_event *event)
 {
-    return (enum uavs_event_class)(event->rank >> CLASS_SHIFT);
+    return uavs_class_in_rank(event->rank);
 }
 
 static struct uavs_event *front_of(const struct uavs_pool *pool)
@@ -90,8 +89,8 @@ void uavs_post(const struct uavs_self *source, const struct uavs_self *target,
     assert(time_ns >= source->now_ns);
     struct uavs_turn turn = {
         .time_ns = time_ns,
-        .rank = (uint64_t) class << CLASS_SHIFT |
-                (uint64_t)source->module->system->index << SYSTEM_SHIFT | uavs_member(source),
+        .rank = (uint64_t) class << UAVS_CLASS_SHIFT |
+                (uint64_t)source->module->system->index << UAVS_SYSTEM_SHIFT | uavs_member(source),
         .sequence = (int64_t)source->lane[UAVS_HEADER_SEQUENCE]++,
     };
     struct uavs_state *state = source->state;
@@ -162,7 +161,7 @@ static bool is_worth_sorting(const struct uavs_pool *heap, const struct uavs_poo
 static bool take_next(struct uavs_state *state, struct uavs_pool *pools, int64_t end_ns,
                       struct uavs_event *event)
 {
-    const struct uavs_event bound = {end_ns, .rank = (uint64_t)UAVS_MESSAGE << CLASS_SHIFT};
+    const struct uavs_event bound = {end_ns, .rank = (uint64_t)UAVS_MESSAGE << UAVS_CLASS_SHIFT};
     const struct uavs_event *next = &bound;
     struct uavs_pool *pool = NULL;
 #pragma GCC unroll 4

@@ -94,7 +94,7 @@ bool uavs_line_up(struct uavs_state *state, struct uavs_pool *heap, struct uavs_
     /* At the line's end, distant timers would keep new messages out. In order, they are a heap. */
     line->count = 0;
     for (size_t i = 0; i < count; i++) {
-        bool is_timer = uavs_event_class(&sorted[i]) == UAVS_TIMER;
+        bool is_timer = uavs_class_in_rank(sorted[i].rank) == UAVS_TIMER;
         *(is_timer ? &events[heap->count++] : &sorted[line->count++]) = sorted[i];
     }
     return true;

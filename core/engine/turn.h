@@ -4,6 +4,14 @@
 
 #include "engine/event.h"
 
+/* A rank has the event's class, then its source's system, then that one's member. */
+enum { UAVS_CLASS_SHIFT = 60, UAVS_SYSTEM_SHIFT = 32 };
+
+static inline enum uavs_event_class uavs_class_in_rank(uint64_t rank)
+{
+    return (enum uavs_event_class)(rank >> UAVS_CLASS_SHIFT);
+}
+
 struct uavs_turn {
     int64_t time_ns;
     uint64_t rank;

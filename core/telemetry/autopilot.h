@@ -5,9 +5,6 @@
 
 #include "telemetry/intake.h"
 
-extern const struct uavs_log_reader uavs_ulog_format, uavs_tlog_format, uavs_dataflash_format,
-    uavs_dataflash_text_format;
-
 /* The parts of a report that go stale. */
 enum uavs_perishable {
     UAVS_HEARD_VELOCITY,

@@ -1,5 +1,5 @@
-#include "telemetry/autopilot.h"
-#include "telemetry/csv/reader.h"
+/* The formats of flight logs, in the order in which they are tried. */
+#include "telemetry/intake.h"
 
 /* Formats with a signature come first, and those that accept any table last. */
 static const struct uavs_log_reader *const formats[] = {

@@ -35,6 +35,9 @@ struct uavs_log_reader {
     bool takes_map; /* whether it heeds log->map */
 };
 
+extern const struct uavs_log_reader uavs_ulog_format, uavs_tlog_format, uavs_dataflash_format,
+    uavs_dataflash_text_format, uavs_csv_format;
+
 /* The first format that knows the log, or NULL. The table is in formats.c. */
 const struct uavs_log_reader *uavs_format_of(const uint8_t *head, size_t size);
 

@@ -2,7 +2,7 @@
 
 #include "autonomy/commands.h"
 #include "autonomy/plan.h"
-#include "telemetry/command.h"
+#include "telemetry/wire/command.h"
 #include "twin/sync.h"
 
 /* The item as it stood at the report, or NULL. */

@@ -34,6 +34,7 @@ double uavs_raster_sample_m(const struct uavs_raster *raster, struct uavs_vec3 i
 enum uavs_status uavs_raster_allot(struct uavs_raster *raster, const struct uavs_map_source *source,
                                    double columns, double rows);
 enum uavs_status uavs_esri_read(struct uavs_raster *raster, const struct uavs_map_source *source);
+enum uavs_status uavs_srtm_read(struct uavs_raster *raster, const struct uavs_map_source *source);
 enum uavs_status uavs_geotiff_read(struct uavs_raster *raster,
                                    const struct uavs_map_source *source);
 

@@ -10,7 +10,6 @@
 extern const struct uavs_element uavs_tasks_element, uavs_task_element;
 extern const struct uavs_element uavs_serve_element, uavs_claims_element;
 extern const struct uavs_kind uavs_tasks_kind, uavs_agent_kind;
-extern const struct uavs_activity_type uavs_serve_activity;
 
 /* board.c: the world, whose setup is a struct uavs_agenda. */
 

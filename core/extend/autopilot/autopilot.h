@@ -5,8 +5,8 @@
 
 #include "autonomy/plan.h"
 #include "extend/helm.h"
-#include "telemetry/command.h"
 #include "telemetry/recording.h"
+#include "telemetry/wire/command.h"
 
 /* Start from the first three. */
 struct uavs_autopilot {

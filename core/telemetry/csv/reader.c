@@ -1,5 +1,4 @@
-#include "telemetry/csv/reader.h"
-
+/* Tables as flight logs: Airdata, Litchi, TUM, EuRoC, our own, and any CSV (uavs-telemetry(1)). */
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,6 +9,7 @@
 #include "telemetry/csv/look.h"
 #include "telemetry/csv/order.h"
 #include "telemetry/csv/travel.h"
+#include "telemetry/intake.h"
 
 #define ISO_TIME "a date and time such as 2024-01-31T12:00:05.2Z"
 

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "engine/event.h"
+#include "twin/fed.h"
 #include "twin/fits.h"
 #include "twin/live/listener.h"
 #include "twin/replay.h"

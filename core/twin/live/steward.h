@@ -31,9 +31,6 @@ struct uavs_live_steward {
     double errors_m[UAVS_SYSTEM_IDS];
 };
 
-/* Gives the model a steward for the fleet's feed. */
-enum uavs_status uavs_build_steward(struct uavs_builder *builder, const struct uavs_fleet *fleet);
-
 static inline struct uavs_live_steward *uavs_steward_of(const struct uavs_model *model)
 {
     return model->steward->context;

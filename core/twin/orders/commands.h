@@ -4,7 +4,7 @@
 
 #include "autonomy/plan.h"
 #include "model/model.h"
-#include "telemetry/command.h"
+#include "telemetry/wire/command.h"
 
 /* Refuses each part of the scenario's branches that no command can say. */
 enum uavs_status uavs_orders_check(const struct uavs_spec *spec, struct uavs_error *err);

@@ -52,16 +52,6 @@ const struct uavs_module *uavs_camera_of(const struct uavs_system *system, const
     return first;
 }
 
-size_t uavs_camera_width(const struct uavs_module *camera)
-{
-    return (size_t)uavs_setting(camera, WIDTH);
-}
-
-size_t uavs_camera_height(const struct uavs_module *camera)
-{
-    return (size_t)uavs_setting(camera, HEIGHT);
-}
-
 size_t uavs_camera_pixels(const struct uavs_module *camera)
 {
     return uavs_camera_width(camera) * uavs_camera_height(camera);

@@ -6,6 +6,16 @@
 #include "worlds/obstacle.h"
 #include "worlds/vocabulary.h"
 
+size_t uavs_camera_width(const struct uavs_module *camera)
+{
+    return (size_t)uavs_setting(camera, WIDTH);
+}
+
+size_t uavs_camera_height(const struct uavs_module *camera)
+{
+    return (size_t)uavs_setting(camera, HEIGHT);
+}
+
 /* The unit vectors of what a camera is fixed to. */
 struct mount {
     struct uavs_vec3 nose, up;

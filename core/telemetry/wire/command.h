@@ -1,7 +1,7 @@
 /* MAVLink's command protocol (mavlink.io/en/services/command.html): COMMAND_LONG and COMMAND_INT as
  * one thing. */
-#ifndef UAVS_TELEMETRY_COMMAND_H
-#define UAVS_TELEMETRY_COMMAND_H
+#ifndef UAVS_TELEMETRY_WIRE_COMMAND_H
+#define UAVS_TELEMETRY_WIRE_COMMAND_H
 
 #include "base/geodesy.h"
 #include "telemetry/mavlink.h"

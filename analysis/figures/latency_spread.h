@@ -1,7 +1,7 @@
 /* What the figures of latency's distribution share: a curve for each flow in each group, the
  * upright lines that mark it, and a legend that says what each curve leaves out. */
-#ifndef UAVS_ANALYSIS_PLOT_LATENCY_H
-#define UAVS_ANALYSIS_PLOT_LATENCY_H
+#ifndef UAVS_ANALYSIS_LATENCY_SPREAD_H
+#define UAVS_ANALYSIS_LATENCY_SPREAD_H
 
 #include "analysis/figures/plot.h"
 #include "analysis/figures/series.h"

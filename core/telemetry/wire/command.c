@@ -1,4 +1,4 @@
-#include "telemetry/command.h"
+#include "telemetry/wire/command.h"
 
 #include <string.h>
 
