@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "analysis/keys.h"
 #include "analysis/listing.h"
+#include "analysis/sample/keys.h"
 #include "twin/records.h"
 
 static struct uavs_horizon *find_horizon(struct uavs_arena *arena, struct uavs_accuracy *accuracy,

@@ -2,7 +2,7 @@
 #ifndef UAVS_ANALYSIS_AIRFRAMES_H
 #define UAVS_ANALYSIS_AIRFRAMES_H
 
-#include "analysis/sample.h"
+#include "analysis/sample/sample.h"
 
 /* Writes those of one run of the sample's only file: `run` or, for UAVS_EVERY_RUN, the first. */
 enum uavs_status uavs_airframes_write(struct uavs_sample *sample, uint64_t run, FILE *out,

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/estimate.h"
-#include "analysis/keys.h"
+#include "analysis/estimators/estimate.h"
 #include "analysis/metrics.h"
+#include "analysis/sample/keys.h"
 
 static const struct uavs_results *results_of(const struct uavs_sample *sample, size_t group)
 {

@@ -2,7 +2,7 @@
 #ifndef UAVS_ANALYSIS_BRANCHES_H
 #define UAVS_ANALYSIS_BRANCHES_H
 
-#include "analysis/sample.h"
+#include "analysis/sample/sample.h"
 #include "model/ranking.h"
 
 /* One branch of one fork, over the histories of a group. */

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "analysis/branches.h"
-#include "analysis/estimate.h"
+#include "analysis/estimators/estimate.h"
 #include "analysis/listing.h"
 #include "analysis/strands.h"
 

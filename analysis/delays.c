@@ -5,8 +5,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/keys.h"
 #include "analysis/listing.h"
+#include "analysis/sample/keys.h"
 
 const char *uavs_stage_name(size_t stage)
 {

@@ -2,7 +2,7 @@
 #ifndef UAVS_ANALYSIS_DELAYS_H
 #define UAVS_ANALYSIS_DELAYS_H
 
-#include "analysis/pool.h"
+#include "analysis/estimators/pool.h"
 #include "analysis/strands.h"
 #include "twin/records.h"
 

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/cursor.h"
+#include "analysis/sample/cursor.h"
 #include "base/text.h"
 #include "store/recipe.h"
 

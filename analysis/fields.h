@@ -2,8 +2,8 @@
 #ifndef UAVS_ANALYSIS_FIELDS_H
 #define UAVS_ANALYSIS_FIELDS_H
 
-#include "analysis/cursor.h"
-#include "analysis/sample.h"
+#include "analysis/sample/cursor.h"
+#include "analysis/sample/sample.h"
 
 /* Adds the columns that are always shown, those that `fields` names, and those that the scenario
  * asked for. */

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "analysis/ranks.h"
+#include "analysis/estimators/ranks.h"
 #include "worlds/video/vocabulary.h"
 
 struct pooling {

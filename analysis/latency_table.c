@@ -2,8 +2,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/keys.h"
 #include "analysis/latency.h"
+#include "analysis/sample/keys.h"
 #include "analysis/tables.h"
 
 /* A flow's pools, by group and then by part. */

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "analysis/fields.h"
-#include "analysis/keys.h"
+#include "analysis/sample/keys.h"
 
 enum part { RUNS, TRACE, EVENTS, RECORD };
 

@@ -2,8 +2,8 @@
 #ifndef UAVS_ANALYSIS_LISTING_H
 #define UAVS_ANALYSIS_LISTING_H
 
-#include "analysis/cursor.h"
-#include "analysis/sample.h"
+#include "analysis/sample/cursor.h"
+#include "analysis/sample/sample.h"
 
 #define UAVS_EVERY_RUN UINT64_MAX
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "analysis/cursor.h"
+#include "analysis/sample/cursor.h"
 
 /* The runs of the present replication that make one replicate. */
 struct gathering {

@@ -2,8 +2,8 @@
 #ifndef UAVS_ANALYSIS_MESSAGES_H
 #define UAVS_ANALYSIS_MESSAGES_H
 
-#include "analysis/pool.h"
-#include "analysis/sample.h"
+#include "analysis/estimators/pool.h"
+#include "analysis/sample/sample.h"
 
 /* A flow's messages together or, with a side, those of each of its senders or receivers apart. */
 struct uavs_traffic {

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/estimate.h"
+#include "analysis/estimators/estimate.h"
 
 struct tally {
     double runs;

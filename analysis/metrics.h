@@ -2,7 +2,7 @@
 #ifndef UAVS_ANALYSIS_METRICS_H
 #define UAVS_ANALYSIS_METRICS_H
 
-#include "analysis/sample.h"
+#include "analysis/sample/sample.h"
 
 /* One column over one group. What cannot be worked out is NaN. */
 struct uavs_statistic {

@@ -2,7 +2,7 @@
 #ifndef UAVS_ANALYSIS_NETWORK_H
 #define UAVS_ANALYSIS_NETWORK_H
 
-#include "analysis/sample.h"
+#include "analysis/sample/sample.h"
 
 /* Whether a column of `runs` is one of a radio's metrics, and whether it is one that only explains
  * the others. */

@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "analysis/delays.h"
+#include "analysis/estimators/ranks.h"
 #include "analysis/gauge.h"
 #include "analysis/latency.h"
 #include "analysis/metrics.h"
-#include "analysis/ranks.h"
 
 static struct uavs_quantiles quantiles_of(const struct uavs_gauge *gauge)
 {

@@ -1,14 +1,14 @@
 /* Jansen's (1999) estimators. Half the mean squared difference between two runs is the variance
  * that is due to what differs between them: everything from A to B, one factor from A to its
  * variant, and all but that factor from the variant to B. Each index is then a ratio of two sums
- * over the base points, and has the interval of analysis/estimate.h. */
+ * over the base points, and has the interval of analysis/estimators/estimate.h. */
 #include "analysis/sensitivity.h"
 
 #include <math.h>
 #include <string.h>
 
-#include "analysis/estimate.h"
-#include "analysis/keys.h"
+#include "analysis/estimators/estimate.h"
+#include "analysis/sample/keys.h"
 #include "base/nearest.h"
 
 enum pass { RATIOS, RESIDUALS, PASSES };

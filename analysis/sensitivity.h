@@ -2,7 +2,7 @@
 #ifndef UAVS_ANALYSIS_SENSITIVITY_H
 #define UAVS_ANALYSIS_SENSITIVITY_H
 
-#include "analysis/sample.h"
+#include "analysis/sample/sample.h"
 
 /* They are NaN where the metric does not vary. */
 struct uavs_indices {

@@ -2,7 +2,7 @@
 #ifndef UAVS_ANALYSIS_STRANDS_H
 #define UAVS_ANALYSIS_STRANDS_H
 
-#include "analysis/sample.h"
+#include "analysis/sample/sample.h"
 
 /* The rows of one label in one group of histories. */
 struct uavs_strand {

@@ -6,9 +6,9 @@
 
 #include "analysis/accuracy.h"
 #include "analysis/branches.h"
-#include "analysis/escape.h"
-#include "analysis/keys.h"
 #include "analysis/network.h"
+#include "analysis/print/escape.h"
+#include "analysis/sample/keys.h"
 #include "analysis/summary_flows.h"
 #include "analysis/summary_rows.h"
 #include "analysis/tables.h"

@@ -2,7 +2,7 @@
 #ifndef UAVS_ANALYSIS_SUMMARY_H
 #define UAVS_ANALYSIS_SUMMARY_H
 
-#include "analysis/sample.h"
+#include "analysis/sample/sample.h"
 
 /* The summary of one file, with 95% intervals, as uavs-stats(1) describes it. For programs it is
  * one table. It counts the runs that are missing, but warns of nothing. */

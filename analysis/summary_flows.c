@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "analysis/keys.h"
+#include "analysis/sample/keys.h"
 
 static bool shows(const struct uavs_sample *sample, size_t quantile)
 {

@@ -1,8 +1,8 @@
 #include "analysis/summary_rows.h"
 
 #include "analysis/accuracy.h"
-#include "analysis/cursor.h"
-#include "analysis/keys.h"
+#include "analysis/sample/cursor.h"
+#include "analysis/sample/keys.h"
 
 struct row {
     struct uavs_table *table;

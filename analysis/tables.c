@@ -1,8 +1,8 @@
 #include "analysis/tables.h"
 
-#include "analysis/condition.h"
-#include "analysis/keys.h"
 #include "analysis/metrics.h"
+#include "analysis/sample/condition.h"
+#include "analysis/sample/keys.h"
 
 enum uavs_status uavs_tabulate_success(struct uavs_sample *sample, struct uavs_table *table,
                                        struct uavs_error *err)

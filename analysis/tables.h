@@ -3,7 +3,7 @@
 #ifndef UAVS_ANALYSIS_TABLES_H
 #define UAVS_ANALYSIS_TABLES_H
 
-#include "analysis/sample.h"
+#include "analysis/sample/sample.h"
 
 enum uavs_status uavs_tabulate_latency(struct uavs_sample *sample, struct uavs_table *table,
                                        struct uavs_error *err);

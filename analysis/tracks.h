@@ -2,7 +2,7 @@
 #ifndef UAVS_ANALYSIS_TRACKS_H
 #define UAVS_ANALYSIS_TRACKS_H
 
-#include "analysis/sample.h"
+#include "analysis/sample/sample.h"
 
 struct uavs_fix {
     double t_s;

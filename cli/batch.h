@@ -2,7 +2,7 @@
 #ifndef UAVS_CLI_BATCH_H
 #define UAVS_CLI_BATCH_H
 
-#include "analysis/table.h"
+#include "analysis/print/table.h"
 #include "cli/flight.h"
 #include "study/study.h"
 

@@ -2,7 +2,7 @@
 #ifndef UAVS_CLI_SLURM_H
 #define UAVS_CLI_SLURM_H
 
-#include "analysis/table.h"
+#include "analysis/print/table.h"
 #include "cli/flight.h"
 #include "study/study.h"
 

@@ -2,8 +2,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/escape.h"
 #include "analysis/figures/figure.h"
+#include "analysis/print/escape.h"
 #include "base/memory.h"
 
 /* What gnuplot's dumb terminal draws its line types with. */

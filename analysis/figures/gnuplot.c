@@ -5,10 +5,10 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-#include "analysis/escape.h"
 #include "analysis/figures/gnuplot_process.h"
 #include "analysis/figures/lettering.h"
 #include "analysis/figures/retouch.h"
+#include "analysis/print/escape.h"
 #include "base/file.h"
 #include "base/memory.h"
 

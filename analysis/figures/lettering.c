@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "analysis/escape.h"
+#include "analysis/print/escape.h"
 
 static const double em_mm = UAVS_FONT_PT * 25.4 / 72;
 

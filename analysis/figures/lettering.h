@@ -3,7 +3,7 @@
 #define UAVS_ANALYSIS_LETTERING_H
 
 #include "analysis/figures/figure.h"
-#include "analysis/table.h"
+#include "analysis/print/table.h"
 
 /* A line's height and, in a figure for the terminal, what a character's width stands for. */
 #define UAVS_LINE_MM 4.0

@@ -2,7 +2,7 @@
 #ifndef UAVS_ANALYSIS_PLOT_H
 #define UAVS_ANALYSIS_PLOT_H
 
-#include "analysis/sample.h"
+#include "analysis/sample/sample.h"
 
 #define UAVS_PLOT_KINDS                                                                  \
     "latency cdf tail histogram success sweep heatmap convergence forest tracks series " \

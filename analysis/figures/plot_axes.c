@@ -4,7 +4,7 @@
 
 #include "analysis/messages.h"
 #include "analysis/metrics.h"
-#include "analysis/regroup.h"
+#include "analysis/sample/regroup.h"
 
 /* Whether the groups, or the curves within them, are told apart by this name already. */
 static bool is_facet(const struct uavs_sample *sample, const char *name)

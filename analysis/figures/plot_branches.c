@@ -5,7 +5,7 @@
 #include "analysis/branches.h"
 #include "analysis/figures/fan.h"
 #include "analysis/figures/plot_kinds.h"
-#include "analysis/keys.h"
+#include "analysis/sample/keys.h"
 
 enum { MOST_MARKERS = 25, STAR = 7, PALE_GREY = 0xb8b8b8 };
 

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "analysis/figures/plot_kinds.h"
-#include "analysis/keys.h"
+#include "analysis/sample/keys.h"
 #include "analysis/sensitivity.h"
 
 static const double row_mm = 6.5;

@@ -4,7 +4,7 @@
 
 #include "analysis/delays.h"
 #include "analysis/figures/plot_kinds.h"
-#include "analysis/keys.h"
+#include "analysis/sample/keys.h"
 
 enum { BINS_PER_DECADE = 20, MOST_POINTS = 100000, FIGURES = 4 };
 

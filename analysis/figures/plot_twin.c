@@ -4,7 +4,7 @@
 
 #include "analysis/accuracy.h"
 #include "analysis/figures/plot_kinds.h"
-#include "analysis/keys.h"
+#include "analysis/sample/keys.h"
 
 static const char *const predictor_names[UAVS_PREDICTORS] = {"twin", "constant velocity", "hold"};
 

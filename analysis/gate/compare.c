@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "analysis/estimate.h"
+#include "analysis/estimators/estimate.h"
 #include "analysis/gate/pairs.h"
 #include "analysis/gate/rules.h"
 

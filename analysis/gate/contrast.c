@@ -3,7 +3,7 @@
 #include <gsl/gsl_cdf.h>
 #include <math.h>
 
-#include "analysis/estimate.h"
+#include "analysis/estimators/estimate.h"
 
 enum { DOWN = -1, UP = 1 };
 

@@ -4,7 +4,7 @@
 #ifndef UAVS_ANALYSIS_GATE_CONTRAST_H
 #define UAVS_ANALYSIS_GATE_CONTRAST_H
 
-#include "analysis/table.h"
+#include "analysis/print/table.h"
 
 /* In rising order of rank. */
 enum uavs_gate_verdict { UAVS_GATE_PASS, UAVS_GATE_INCONCLUSIVE, UAVS_GATE_REGRESS };

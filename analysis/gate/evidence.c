@@ -3,7 +3,7 @@
 #include <gsl/gsl_cdf.h>
 #include <math.h>
 
-#include "analysis/estimate.h"
+#include "analysis/estimators/estimate.h"
 
 struct gathering {
     const struct uavs_sample *sample;

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/estimate.h"
+#include "analysis/estimators/estimate.h"
 
 double uavs_gate_confidence(double confidence, size_t comparisons)
 {

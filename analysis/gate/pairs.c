@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/cursor.h"
+#include "analysis/sample/cursor.h"
 
 /* A range's 0.1 + 0.2 is a list's 0.3. */
 static bool is_same_setting(struct uavs_setting a, struct uavs_setting b)

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "analysis/gate/verdicts.h"
-#include "analysis/keys.h"
+#include "analysis/sample/keys.h"
 
 enum {
     METRIC,

@@ -1,7 +1,7 @@
 #include "analysis/gate/verdicts.h"
 
-#include "analysis/escape.h"
 #include "analysis/gate/words.h"
+#include "analysis/print/escape.h"
 #include "base/nearest.h"
 
 enum uavs_status uavs_gate_format_parse(const char *name, int *format, struct uavs_error *err)

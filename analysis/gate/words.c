@@ -4,9 +4,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/escape.h"
 #include "analysis/gate/rules.h"
-#include "analysis/rounding.h"
+#include "analysis/print/escape.h"
+#include "analysis/print/rounding.h"
 #include "store/provenance.h"
 
 void uavs_gate_flush(struct uavs_text *text, struct uavs_text *from, uavs_escape *escape)

@@ -4,7 +4,7 @@
 #include <search.h>
 #include <string.h>
 
-#include "analysis/cursor.h"
+#include "analysis/sample/cursor.h"
 #include "base/text.h"
 
 /* Of those of its actors that are not shown for their alarms. */

@@ -1,6 +1,6 @@
 /* A scene's events. When there are too many, alarms have the first claim. */
-#include "analysis/cursor.h"
 #include "analysis/report/scene.h"
+#include "analysis/sample/cursor.h"
 
 enum { MOST_EVENTS = 2000 };
 

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/cursor.h"
 #include "analysis/report/sections.h"
+#include "analysis/sample/cursor.h"
 #include "store/provenance.h"
 
 void uavs_describe_run(struct uavs_text *text, const struct uavs_results *results, uint64_t run)

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/escape.h"
+#include "analysis/print/escape.h"
 #include "base/embedded.h"
 
 enum { MOST_TABLE_ROWS = 500 };

@@ -3,7 +3,7 @@
 #ifndef UAVS_ANALYSIS_REPORT_HTML_H
 #define UAVS_ANALYSIS_REPORT_HTML_H
 
-#include "analysis/table.h"
+#include "analysis/print/table.h"
 
 struct uavs_html {
     FILE *out;

@@ -1,8 +1,8 @@
 /* A scene's trace, thinned to evenly spread frames and written as small whole numbers. */
 #include <math.h>
 
-#include "analysis/cursor.h"
 #include "analysis/report/scene.h"
+#include "analysis/sample/cursor.h"
 #include "base/maths.h"
 #include "twin/records.h"
 

@@ -2,7 +2,7 @@
 #ifndef UAVS_ANALYSIS_REPORT_REPORT_H
 #define UAVS_ANALYSIS_REPORT_REPORT_H
 
-#include "analysis/sample.h"
+#include "analysis/sample/sample.h"
 
 enum { UAVS_MOST_SCENES = 8 };
 

@@ -2,9 +2,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/cursor.h"
 #include "analysis/report/scene.h"
-#include "analysis/sample.h"
+#include "analysis/sample/cursor.h"
+#include "analysis/sample/sample.h"
 
 enum { MOST_STATIONS = 200, MOST_SHAPE_ROWS = 5000, MOST_LINK_CHANGES = 10000, MOST_FACES = 16000 };
 

@@ -3,8 +3,8 @@
 #ifndef UAVS_ANALYSIS_SIMILARITY_EVENTS_H
 #define UAVS_ANALYSIS_SIMILARITY_EVENTS_H
 
+#include "analysis/print/table.h"
 #include "analysis/similarity/shots.h"
-#include "analysis/table.h"
 #include "model/patch.h"
 
 struct uavs_albums {

@@ -2,7 +2,7 @@
 #ifndef UAVS_CLI_STATS_NOTES_H
 #define UAVS_CLI_STATS_NOTES_H
 
-#include "analysis/table.h"
+#include "analysis/print/table.h"
 #include "cli/command.h"
 
 /* Finishes the table, or discards it if `status` is a failure. The notes go under a plain table,

@@ -5,9 +5,9 @@
 #include <string.h>
 #include <sys/resource.h>
 
-#include "analysis/estimate.h"
-#include "analysis/regroup.h"
-#include "analysis/sources.h"
+#include "analysis/estimators/estimate.h"
+#include "analysis/sample/regroup.h"
+#include "analysis/sample/sources.h"
 #include "base/file.h"
 
 static double parse_confidence(struct cli *cli, const char *text)

@@ -2,7 +2,7 @@
 #ifndef UAVS_CLI_STATS_REQUEST_H
 #define UAVS_CLI_STATS_REQUEST_H
 
-#include "analysis/sample.h"
+#include "analysis/sample/sample.h"
 #include "cli/command.h"
 
 #define STATS_TABLES \

@@ -8,7 +8,7 @@
 #include "analysis/branches.h"
 #include "analysis/delays.h"
 #include "analysis/listing.h"
-#include "analysis/regroup.h"
+#include "analysis/sample/regroup.h"
 #include "analysis/sensitivity.h"
 #include "analysis/summary.h"
 #include "cli/stats/request.h"

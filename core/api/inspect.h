@@ -2,7 +2,7 @@
 #ifndef UAVS_API_INSPECT_H
 #define UAVS_API_INSPECT_H
 
-#include "analysis/table.h"
+#include "analysis/print/table.h"
 #include "model/patch.h"
 #include "model/runner.h"
 

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "analysis/estimate.h"
+#include "analysis/estimators/estimate.h"
 #include "base/random.h"
 
 /* Newcombe, Statistics in Medicine 17:857 (1998), score method without continuity correction. */

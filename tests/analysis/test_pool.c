@@ -4,7 +4,7 @@
 #include <gsl/gsl_cdf.h>
 #include <stdlib.h>
 
-#include "analysis/pool.h"
+#include "analysis/estimators/pool.h"
 #include "base/random.h"
 
 enum { RUNS = 40, MOST_MESSAGES = 400, STUDIES = 600 };

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "analysis/ranks.h"
+#include "analysis/estimators/ranks.h"
 #include "base/memory.h"
 
 static void expect_ranks(double count, double quantile, double lower, double upper)

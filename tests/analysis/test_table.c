@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/escape.h"
-#include "analysis/table.h"
+#include "analysis/print/escape.h"
+#include "analysis/print/table.h"
 
 struct capture {
     struct uavs_table table;

@@ -2,7 +2,7 @@
 #ifndef UAVS_API_BATCH_FORECAST_H
 #define UAVS_API_BATCH_FORECAST_H
 
-#include "analysis/table.h"
+#include "analysis/print/table.h"
 #include "study/study.h"
 
 /* A row for each cell, with its swept values and its runs. Gives the runs of all. */

@@ -4,7 +4,7 @@
 #ifndef UAVS_API_BATCH_ROUNDS_H
 #define UAVS_API_BATCH_ROUNDS_H
 
-#include "analysis/sample.h"
+#include "analysis/sample/sample.h"
 #include "api/batch/campaign.h"
 
 /* Each target is METRIC=HALF_WIDTH. The provenance's replications are the most that a cell may get,

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/cursor.h"
+#include "analysis/sample/cursor.h"
 #include "base/maths.h"
 
 /* A table that is walked beside `runs`. Its columns are asked for in this order. */

@@ -2,7 +2,7 @@
 #ifndef UAVS_API_LOGS_LOG_TABLE_H
 #define UAVS_API_LOGS_LOG_TABLE_H
 
-#include "analysis/sample.h"
+#include "analysis/sample/sample.h"
 #include "telemetry/recording.h"
 
 enum { UAVS_MOST_LOG_COLUMNS = 40 };

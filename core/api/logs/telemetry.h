@@ -2,7 +2,7 @@
 #ifndef UAVS_API_LOGS_TELEMETRY_H
 #define UAVS_API_LOGS_TELEMETRY_H
 
-#include "analysis/sample.h"
+#include "analysis/sample/sample.h"
 #include "telemetry/recording.h"
 
 /* Adds a row for each vehicle of each log, which is read by itself. A log that fails does not stop

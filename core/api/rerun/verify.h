@@ -3,7 +3,7 @@
 #define UAVS_API_RERUN_VERIFY_H
 
 #include "analysis/divergence.h"
-#include "analysis/sample.h"
+#include "analysis/sample/sample.h"
 #include "api/rerun/rerun.h"
 
 struct uavs_check {
