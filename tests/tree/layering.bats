@@ -35,12 +35,65 @@ sibling_edges() {
     }'
 }
 
+# Likewise the two folders themselves. A command's entry file stands above all of them.
+folder_edges() {
+    awk '$1 !~ /^cli\/uavs-/ {
+        sub(/\/[^\/]*$/, "", $1)
+        sub(/\/[^\/]*$/, "", $2)
+        if ($1 != $2) print
+    }'
+}
+
+# The files that may call each other in a circle, a group to a line. Each is one mechanism.
+CIRCLES='
+core/engine/(entity|pool|state)
+core/model/(dist|params|value)
+core/model/(check|compose)
+core/model/(compile|sets)
+core/model/(decide|flight)
+core/worlds/faults/(fault|mishap)
+core/worlds/perception/(company|presence)
+core/worlds/radio/.*
+core/worlds/video/(decoder|encoder|quality)
+core/autonomy/(activity|advance_.*|clearance|diversion|follow|formation|plan|planner|pursuit|steering)
+core/telemetry/(intake|swarm)
+core/telemetry/(ardupilot|ardupilot_guidance)
+core/twin/live/(changes|decisions|steward|verbs)
+core/extend/lua/.*
+core/extend/nodes/(cargo|letters)
+core/extend/nodes/(hub|joining|watchdog)
+scenarios/(qgc_complex|qgc_plan)'
+
+# Reads the output of nm -A, and prints "CALLER CALLEE" for each use of another file's function,
+# except within one of those groups. Naming a kind's table is no call.
+call_edges() {
+    CIRCLES=$CIRCLES awk '
+        function group(file,    i) {
+            for (i = 1; i <= ngroups; i++) if (file ~ "^" groups[i] "$") return i
+            return file
+        }
+        BEGIN { ngroups = split(ENVIRON["CIRCLES"], groups) }
+        { sub(/\.o:.*/, "", $1) }
+        $2 == "T" { home[$3] = $1 }
+        $2 == "U" { needs[$1, $3] }
+        END {
+            for (need in needs) {
+                split(need, part, SUBSEP)
+                if (part[2] in home && group(part[1]) != group(home[part[2]])) print part[1], home[part[2]]
+            }
+        }'
+}
+
+# symbols FOLDER...: nm -A on the objects of their sources.
+symbols() {
+    cd "$ROOT" || return
+    find "$@" -name '*.c' | sort | sed 's/c$/o/' | (cd "$BUILD/obj" && xargs nm -gA)
+}
+
 # users_of PATTERN: the sources whose objects need a symbol that matches.
 users_of() {
-    cd "$ROOT" || return
-    find core scenarios analysis -name '*.c' | sort | sed 's/c$/o/' |
-        (cd "$BUILD/obj" && xargs nm -uA) |
-        awk -v pattern="^($1)\$" '$3 ~ pattern { sub(/o:$/, "c", $1); print $1, $3 }'
+    symbols core scenarios analysis |
+        awk -v pattern="^($1)\$" '$2 == "U" && $3 ~ pattern { sub(/o:$/, "c", $1); print $1, $3 }'
 }
 
 # only_in PATTERN PLACE: something in PLACE needs such a symbol, and nothing elsewhere does.
@@ -64,19 +117,43 @@ only_in() {
     contains "$output" engine/step.c
 }
 
-@test "no includes form a cycle, between files or between sibling folders" {
+@test "no includes form a cycle, between files or between folders" {
     edges=$(include_edges)
     contains "$edges" 'model/spec.h base/error.h'
     tsort <<<"$edges" >/dev/null
     siblings=$(sibling_edges <<<"$edges")
     contains "$siblings" 'worlds/faults worlds/radio'
     tsort <<<"$siblings" >/dev/null
+    folders=$(folder_edges <<<"$edges")
+    contains "$folders" 'twin/live twin'
+    tsort <<<"$folders" >/dev/null
 }
 
 @test "that check sees two subfolders that include each other" {
     siblings=$(printf '%s\n' 'a/b/x.c a/c/d/y.h' 'a/c/z.c a/b/w.h' 'a/v.c a/b/w.h' | sibling_edges)
     [ "$siblings" = $'a/b a/c\na/c a/b' ]
     run ! tsort <<<"$siblings"
+}
+
+@test "that check sees a folder and its subfolder that include each other" {
+    folders=$(printf '%s\n' 'a/x.c a/b/y.h' 'a/b/y.c a/z.h' 'a/x.c a/z.h' | folder_edges)
+    [ "$folders" = $'a a/b\na/b a' ]
+    run ! tsort <<<"$folders"
+}
+
+@test "no files call each other in a circle, but for the known groups" {
+    calls=$(symbols core scenarios analysis cli | call_edges)
+    contains "$calls" 'core/study/pilot core/study/luck'
+    tsort <<<"$calls" >/dev/null
+}
+
+@test "that check sees a circle of calls that no group holds" {
+    circle() {
+        printf '%s\n' "$1.o:01 T f" "$1.o: U g" "$2.o:01 T g" "$2.o: U f" | call_edges
+    }
+    [ "$(circle core/model/decide core/model/flight)" = "" ]
+    run ! tsort <<<"$(circle core/model/decide core/model/spec)"
+    run ! tsort <<<"$(circle a b)"
 }
 
 # The kernel's and the plan's vector code is in templates, which a file includes once it has chosen
