@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "analysis/accuracy.h"
+#include "analysis/alarms.h"
 #include "analysis/branches.h"
 #include "analysis/network.h"
 #include "analysis/print/escape.h"
@@ -16,6 +17,7 @@
 enum {
     LOG_WIDTH = 100, /* of a summary that goes to no terminal */
     MOST_VEHICLES = 8,
+    MOST_ALARMS = 10,
     MOST_BRANCH_ROWS = 30,
 };
 
@@ -282,6 +284,32 @@ static enum uavs_status write_twin(const struct summary *summary, struct uavs_ta
     return uavs_table_finish(table, err);
 }
 
+/* The review of an incident starts from these, so a lone replay shows them. */
+static enum uavs_status write_alarms(const struct summary *summary, struct uavs_table *table,
+                                     struct uavs_error *err)
+{
+    const struct uavs_results *results = summary->sample->sources->results;
+    bool is_lone =
+        summary->sample->nsources == 1 && results->ncells == 1 && results->replications == 1;
+    size_t count = 0;
+    if (is_lone && uavs_results_record(results, "fits")->nrows > 0) {
+        UAVS_TRY(uavs_count_alarms(results, &count, err));
+    }
+    if (count == 0) {
+        return UAVS_OK;
+    }
+    struct uavs_text line = {0};
+    if (count > MOST_ALARMS) {
+        uavs_text_printf(
+            &line, "The first %d of %zu alarms; `uavs-stats events` has all:", MOST_ALARMS, count);
+    } else {
+        uavs_text_add(&line, "Alarms:");
+    }
+    UAVS_TRY(write_caption(summary, &line, err));
+    UAVS_TRY(uavs_tabulate_alarms(results, MOST_ALARMS, table, err));
+    return uavs_table_finish(table, err);
+}
+
 /* Keeps the best branch of each fork or, where none is, the first, which is `continue`. */
 static void keep_leaders(struct uavs_branches *branches)
 {
@@ -368,6 +396,7 @@ static enum uavs_status write_for_people(const struct summary *summary, struct u
     }
     UAVS_TRY(note_gaps(summary, err));
     UAVS_TRY(write_twin(summary, table, err));
+    UAVS_TRY(write_alarms(summary, table, err));
     return write_branches(summary, table, err);
 }
 

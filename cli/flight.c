@@ -62,13 +62,14 @@ static void read_options(struct job *job)
 {
     struct cli *cli = job->cli;
     const struct cli_flight *flight = job->flight;
+    bool shows_alarms = !flight->is_batch && flight->twins.count > 0;
     job->study.provenance = (struct uavs_provenance){
         .overrides = cli_overrides(cli, "--set", flight->sets),
         .noverrides = flight->sets.count,
         .design = UAVS_RANDOM_DESIGN,
         .replications = whole_or(cli, "-n", flight->replications, 1, UINT32_MAX, 1),
         .has_trace = flight->trace && flight->output,
-        .has_events = (flight->trace || !flight->is_batch) && flight->output,
+        .has_events = ((flight->trace || !flight->is_batch) && flight->output) || shows_alarms,
         .has_all_records = (flight->trace && flight->output) || !flight->is_batch,
         .has_timing = flight->timing && flight->output,
         .free_running = flight->nodes.free_running,

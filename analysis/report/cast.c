@@ -4,6 +4,7 @@
 #include <search.h>
 #include <string.h>
 
+#include "analysis/alarms.h"
 #include "analysis/sample/cursor.h"
 #include "base/text.h"
 
@@ -12,12 +13,6 @@ struct uavs_cast_group {
     const char *name;
     size_t size, quota, seen;
 };
-
-bool uavs_is_alarm(const char *kind)
-{
-    return kind &&
-           uavs_words_find("collision crash fault breach lost surprise failsafe", kind) >= 0;
-}
 
 bool uavs_is_spread_pick(uint64_t index, uint64_t count, uint64_t wanted)
 {

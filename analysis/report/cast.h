@@ -37,9 +37,6 @@ struct uavs_performer *uavs_cast_find(const struct uavs_cast *cast, const char *
 /* UAVS_OFF_STAGE unless it is shown. */
 size_t uavs_cast_place(const struct uavs_cast *cast, const char *name);
 
-/* Whether events of this kind tell of trouble. */
-bool uavs_is_alarm(const char *kind);
-
 /* Whether item `index` of `count` is one of `wanted` that are spread evenly, from the first on. */
 bool uavs_is_spread_pick(uint64_t index, uint64_t count, uint64_t wanted);
 

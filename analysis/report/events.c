@@ -1,4 +1,5 @@
 /* A scene's events. When there are too many, alarms have the first claim. */
+#include "analysis/alarms.h"
 #include "analysis/report/scene.h"
 #include "analysis/sample/cursor.h"
 

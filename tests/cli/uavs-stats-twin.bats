@@ -67,6 +67,22 @@ PYTHON
         "$(column_of rms_m twin "$RESULTS/lines.h5")" ]
 }
 
+@test "a replay's summary shows its first alarms, and counts the rest" {
+    run ! grep -i alarm "$RESULTS/summary.txt"
+    # Vehicle N falls silent in the air after N seconds, and is lost 5 s later.
+    awk 'BEGIN {
+        print "time,vehicle,x,y,z"
+        for (i = 0; i <= 100; i++) for (v = 1; v <= 13; v++)
+            if (i <= 5 * v || v == 13) printf "%g,v%d,%d,0,%g\n", i / 5, v, 200 * v, i / 2
+    }' >silent.csv
+    uavs-run -q --twin silent.csv >summary.txt
+    grep -q 'The first 10 of 12 alarms' summary.txt
+    [ "$(awk '$3 == "lost" { print $1 + 0 }' summary.txt | paste -sd' ')" = "$(seq -s' ' 6 15)" ]
+    uavs-run -q --twin silent.csv -o - | uavs-stats summary - | cmp - summary.txt
+    run -0 uavs-batch -q --twin silent.csv -n 2 --trace -o twice.h5
+    [[ $output != *alarms* ]]
+}
+
 @test "timing has NumPy's quantiles, for all vehicles or for each" {
     [ "$(column_of stage timing "$RESULTS/lines.h5")" = "generate sync predict" ]
     [ "$(column_of n timing "$RESULTS/lines.h5" --by vehicle)" = "1 200 201 1 200 201" ]
