@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/maths.h"
+#include "scenarios/notation.h"
 #include "telemetry/csv/cells.h"
 #include "telemetry/csv/grid.h"
 #include "telemetry/tlog_records.h"
@@ -36,6 +37,7 @@ struct reader {
     struct uavs_grid grid;
     struct column columns[COLUMNS];
     size_t width;
+    struct uavs_notation notation;
     char grouping;              /* the mark between thousands, or 0 */
     const char *wanted, *taken; /* senders */
     struct uavs_nearest senders;
@@ -137,19 +139,63 @@ static enum uavs_status check_columns(struct reader *reader)
     return UAVS_OK;
 }
 
-static void take_units_row(struct reader *reader)
+/* Other columns are passed over, but not in silence if one may be the only loss or delay. */
+static void warn_of_lookalikes(struct reader *reader)
+{
+    const struct column *columns = reader->columns;
+    bool lacks_delay = columns[DELAY].count + columns[RTT].count == 0;
+    for (size_t i = 0; i < reader->grid.ncells; i++) {
+        const char *header = reader->grid.cells[i];
+        struct uavs_csv_key key = key_of(header);
+        bool is_loss = columns[LOSS].count == 0 && strstr(key.text, "loss");
+        bool is_delay =
+            lacks_delay && (strstr(key.text, "delay") || strstr(key.text, "latency") ||
+                            strstr(key.text, "rtt") || strstr(key.text, "ping") == key.text);
+        if (is_loss || is_delay) {
+            uavs_warn(reader->err, here(reader),
+                      "the column \"%.40s\" is left out; to use it, head it %s", header,
+                      is_loss ? "loss or loss_percent" : "delay_ms or rtt_ms");
+        }
+    }
+}
+
+static enum uavs_status refuse_unit(struct reader *reader, const char *given)
+{
+    return refuse(reader,
+                  "\"%.40s\" is no unit that is known; give s, ms or us for a time, and "
+                  "%% for a loss",
+                  given);
+}
+
+/* Headers are matched by their Latin letters, which pass over a unit in another script. */
+static enum uavs_status check_header_units(struct reader *reader)
+{
+    for (int column = 0; column < SENDER; column++) {
+        const char *given = strpbrk(cell_of(reader, column), "([");
+        if (given && !*key_of(given).text && uavs_csv_names_unit(given)) {
+            return refuse_unit(reader, given);
+        }
+    }
+    return UAVS_OK;
+}
+
+static enum uavs_status take_units_row(struct reader *reader)
 {
     struct uavs_bookmark before = uavs_grid_tell(&reader->grid);
     bool read = uavs_grid_next(&reader->grid), has_units = false;
+    const char *unknown = NULL;
     for (int column = 0; read && column < SENDER; column++) {
+        const char *cell = cell_of(reader, column);
         const struct uavs_csv_unit *unit =
-            uavs_csv_unit(meanings[column].measure, key_of(cell_of(reader, column)).text);
+            uavs_csv_unit(meanings[column].measure, key_of(cell).text);
         has_units |= unit != NULL;
         reader->columns[column].unit = unit ? unit : reader->columns[column].unit;
+        unknown = !reader->columns[column].unit && uavs_csv_names_unit(cell) ? cell : unknown;
     }
     if (!has_units) {
         uavs_grid_seek(&reader->grid, before);
     }
+    return has_units && unknown ? refuse_unit(reader, unknown) : UAVS_OK;
 }
 
 static bool is_reading(const struct reader *reader)
@@ -164,36 +210,21 @@ static bool is_wanted(const struct reader *reader)
     return !reader->wanted || strcmp(cell_of(reader, SENDER), reader->wanted) == 0;
 }
 
-/* Counts the rows. Where the numbers prove which mark is the decimal one, the other stands between
- * thousands. */
+/* Counts the rows, and finds the marks in their numbers. */
 static enum uavs_status look_over(struct reader *reader)
 {
     struct uavs_bookmark start = uavs_grid_tell(&reader->grid);
-    bool points = false, commas = false;
+    reader->notation.separator = reader->grid.separator;
     for (size_t nrows = 0; uavs_grid_next(&reader->grid);) {
         if (is_wanted(reader) && ++nrows > MOST_ROWS) {
             return refuse(reader, "it has more than %d rows; give each a longer time", MOST_ROWS);
         }
         for (int column = 0; column < SENDER; column++) {
-            const char *cell = cell_of(reader, column);
-            int mark = strchr(cell, ':') ? 0 : uavs_csv_decimal_mark(cell);
-            points |= mark == '.';
-            commas |= mark == ',';
+            uavs_notation_learn(&reader->notation, cell_of(reader, column));
         }
     }
-    reader->grouping = (char)(points == commas ? 0 : points ? ',' : '.');
+    reader->grouping = uavs_notation_grouping(&reader->notation);
     uavs_grid_seek(&reader->grid, start);
-    return UAVS_OK;
-}
-
-static enum uavs_status check_marks(struct reader *reader, const char *cell)
-{
-    if (!reader->grouping && strchr(cell, ',') && !uavs_csv_decimal_mark(cell)) {
-        return refuse(reader,
-                      "the comma in \"%.40s\" may mark decimals or thousands; write "
-                      "numbers with a decimal point alone",
-                      cell);
-    }
     return UAVS_OK;
 }
 
@@ -205,7 +236,7 @@ static enum uavs_status read_time(struct reader *reader, int64_t *time_ns)
     const struct uavs_csv_unit *unit = reader->columns[TIME].unit;
     enum uavs_csv_clock clock = uavs_csv_clock_ns(cell, time_ns);
     if (clock == UAVS_CSV_NO_CLOCK) {
-        UAVS_TRY(check_marks(reader, cell));
+        UAVS_TRY(uavs_notation_check(&reader->notation, cell, here(reader), reader->err));
         if (!uavs_csv_count_ns(cell, reader->grouping,
                                unit ? unit : uavs_csv_unit(UAVS_CSV_TIME, "s"), time_ns)) {
             return refuse(reader,
@@ -244,7 +275,7 @@ static enum uavs_status read_number(struct reader *reader, int column, double *n
         uavs_words_find("na nan null none", key_of(cell).text) >= 0) {
         return UAVS_OK;
     }
-    UAVS_TRY(check_marks(reader, cell));
+    UAVS_TRY(uavs_notation_check(&reader->notation, cell, here(reader), reader->err));
     *number = uavs_csv_number(cell, reader->grouping, meanings[column].measure, unit);
     if (column == LOSS) {
         return *number >= 0 && *number <= 1
@@ -325,7 +356,9 @@ static enum uavs_status read_table(struct reader *reader)
                          "t_s,loss,delay_ms");
     }
     UAVS_TRY(check_columns(reader));
-    take_units_row(reader);
+    UAVS_TRY(check_header_units(reader));
+    warn_of_lookalikes(reader);
+    UAVS_TRY(take_units_row(reader));
     UAVS_TRY(look_over(reader));
     while (uavs_grid_next(&reader->grid)) {
         bool takes = is_reading(reader);

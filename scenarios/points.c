@@ -10,6 +10,7 @@
 #include "model/params.h"
 #include "model/value.h"
 #include "scenarios/extremes.h"
+#include "scenarios/notation.h"
 #include "telemetry/csv/cells.h"
 #include "telemetry/csv/grid.h"
 
@@ -28,7 +29,8 @@ struct reader {
     struct uavs_grid grid;
     struct column *columns;
     size_t width; /* of the header */
-    bool has_gap;
+    struct uavs_notation notation;
+    bool has_gap; /* an empty row was warned of */
 };
 
 #define refuse(reader, line, ...)                                                              \
@@ -319,18 +321,6 @@ static const char **cell_at(const struct uavs_points *points, size_t row, size_t
     return &points->cells[row * points->ncolumns + column];
 }
 
-/* Where the numbers prove which mark is the decimal one, the other stands between thousands. */
-static char find_grouping(const struct uavs_points *points)
-{
-    bool stops = false, commas = false;
-    for (size_t i = 0; i < points->nrows * points->ncolumns; i++) {
-        char mark = uavs_csv_decimal_mark(points->cells[i]);
-        stops |= mark == '.';
-        commas |= mark == ',';
-    }
-    return (char)(stops == commas ? 0 : stops ? ',' : '.');
-}
-
 static enum uavs_status find_type(struct reader *reader, size_t column, char grouping)
 {
     struct uavs_points *points = reader->points;
@@ -375,12 +365,8 @@ static enum uavs_status settle_numbers(struct reader *reader, size_t column, cha
     const char *bare = reader->columns[column].bare.text;
     for (size_t row = 0; row < points->nrows; row++) {
         const char **cell = cell_at(points, row, column);
-        if (!grouping && strchr(*cell, ',') && !uavs_csv_decimal_mark(*cell)) {
-            return refuse(reader, points->lines[row],
-                          "the comma in \"%.40s\" may mark decimals or thousands; write numbers "
-                          "with a decimal point alone",
-                          *cell);
-        }
+        struct uavs_where where = {points->path, points->lines[row]};
+        UAVS_TRY(uavs_notation_check(&reader->notation, *cell, where, reader->err));
         struct uavs_csv_plain plain = uavs_csv_plain(*cell, grouping);
         struct uavs_quantity quantity;
         uavs_quantity_parse(plain.text, &quantity);
@@ -405,7 +391,11 @@ static enum uavs_status read_table(struct reader *reader)
     UAVS_TRY(read_header(reader));
     take_units_row(reader);
     UAVS_TRY(read_rows(reader));
-    char grouping = find_grouping(points);
+    reader->notation.separator = reader->grid.separator;
+    for (size_t i = 0; i < points->nrows * points->ncolumns; i++) {
+        uavs_notation_learn(&reader->notation, points->cells[i]);
+    }
+    char grouping = uavs_notation_grouping(&reader->notation);
     for (size_t column = 0; column < points->ncolumns; column++) {
         UAVS_TRY(find_type(reader, column, grouping));
         if (!points->is_text[column]) {

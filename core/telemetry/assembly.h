@@ -7,7 +7,7 @@
 
 /* Where and when a log starts, in its own terms, as the survey finds it. */
 struct uavs_log_start {
-    bool has_position, geodetic, has_utc, has_anchor;
+    bool has_position, geodetic, of_day, has_utc, has_anchor;
     int64_t time_ns;
     struct uavs_vec3 position;
     int64_t synced_ns, synced_utc_ns; /* one moment on both clocks */

@@ -172,6 +172,7 @@ static void survey(struct uavs_intake *intake, struct uavs_track *track,
         (!start->has_position || report->time_ns < start->time_ns)) {
         start->has_position = true;
         start->geodetic = intake->geodetic;
+        start->of_day = intake->of_day;
         start->time_ns = report->time_ns;
         start->position = report->position_m;
     }

@@ -20,6 +20,7 @@ struct uavs_intake {
     /* The reader sets these before its first report. */
     bool geodetic;  /* every position is a uavs_place(); else east, north and up, in metres */
     bool unordered; /* a vehicle that comes later in the log may have started earlier */
+    bool of_day;    /* its times are times of day, without a date */
     struct uavs_assembly *assembly; /* private */
 };
 

@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "telemetry/assembly.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define FAR_M 100e3 /* where the flat frame is 4 m short (base/geodesy.h) */
@@ -35,6 +36,44 @@ static void align_clocks(struct uavs_swarm *swarm)
             recording->has_utc = true;
             recording->start_utc_ns = utc_ns - assembly->start_ns;
         }
+    }
+}
+
+static bool goes_by_time_of_day(const struct uavs_assembly *assembly)
+{
+    return !assembly->log->has_offset && !assembly->start.has_utc && assembly->start.of_day;
+}
+
+/* How much later in the day `b` starts than `a`, the shorter way round the clock. */
+static int64_t later_by_ns(const struct uavs_assembly *a, const struct uavs_assembly *b)
+{
+    const int64_t day_ns = INT64_C(86400) * UAVS_NS_PER_S;
+    int64_t later_ns = (b->start.time_ns - a->start.time_ns) % day_ns;
+    return later_ns + (later_ns > day_ns / 2 ? -day_ns : later_ns < -day_ns / 2 ? day_ns : 0);
+}
+
+/* Times of day may be local, so they are held against each other, but never against UTC. */
+static void align_times_of_day(struct uavs_swarm *swarm, struct uavs_error *err)
+{
+    const struct uavs_assembly *first = NULL, *dated = NULL;
+    for (size_t i = 0; i < swarm->nlogs; i++) {
+        const struct uavs_assembly *assembly = &swarm->logs[i];
+        int64_t utc_ns;
+        if (goes_by_time_of_day(assembly) && (!first || later_by_ns(first, assembly) < 0)) {
+            first = assembly;
+        }
+        dated = goes_by_utc(assembly, &utc_ns) ? assembly : dated;
+    }
+    for (size_t i = 0; first && i < swarm->nlogs; i++) {
+        if (goes_by_time_of_day(&swarm->logs[i])) {
+            swarm->logs[i].start_ns += llabs(later_by_ns(first, &swarm->logs[i]));
+        }
+    }
+    if (first && dated) {
+        uavs_warn(err, UAVS_IN_FILE(first->log->path),
+                  "it has times of day but no date that can be read, so it is not held against the "
+                  "clock of %s; write dates as 2024-01-31, or give it an --offset",
+                  dated->log->path);
     }
 }
 
@@ -81,6 +120,7 @@ void uavs_swarm_align(struct uavs_swarm *swarm, const struct uavs_geodetic *orig
                       struct uavs_error *err)
 {
     align_clocks(swarm);
+    align_times_of_day(swarm, err);
     struct uavs_recording *recording = swarm->recording;
     const struct uavs_assembly *placed = earliest(swarm, true), *unplaced = earliest(swarm, false);
     recording->has_origin = origin || placed;

@@ -154,3 +154,64 @@ XML
     run -1 uavs-scenario validate s.xml
     iconv -f UTF-8 -t UTF-16 <<<"$output" >/dev/null
 }
+
+@test "logs that have only times of day keep their distance, also over midnight" {
+    printf 'time,x,y,z\n02/03/2024 23:59:50,0,0,1\n' >a.csv
+    printf 'time,x,y,z\n03/03/2024 00:00:20,9,0,1\n' >b.csv
+    [ "$(uavs-telemetry convert b.csv a.csv -q | cut -d, -f1,2 | xargs)" = "t_s,vehicle 0,a 30,b" ]
+    sed -i 's|03/03/2024|2024-03-03|' b.csv
+    run -2 uavs-telemetry convert a.csv b.csv --strict
+    contains "$output" "a.csv: error: it has times of day but no date"
+    uavs-telemetry convert a.csv --offset 5s b.csv --strict
+}
+
+@test "further spellings of a time" {
+    for time in 20240229T235958Z '2024-03-01 00:59:58 UTC+01:00' $'2024-02-29 11:59:58\xe2\x80\xafPM UTC'; do
+        printf 'time,x,y\n%s,0,0\n' "$time" >l.csv
+        contains "$(uavs-telemetry info l.csv -q --format tsv | values_of start_utc)" 2024-02-29T23:59:58
+    done
+}
+
+@test "whole numbers with marks between thousands are read, or draw a warning" {
+    for mark in ',' .; do
+        printf 't_ms;x;y;z\n500;999;0;1\n1%s000;1%s002;0;1\n' $mark $mark >l.csv
+        [ "$(uavs-telemetry convert l.csv --strict | tail -n 1)" = 0.5,l,3,0,0,,, ]
+    done
+    printf 't;x (m);y;z\n0;1,000;0;1\n1;1,002;0;1\n' >l.csv
+    run -2 uavs-telemetry convert l.csv --strict
+    contains "$output" 'the commas in column "x (m)" are read as decimal marks'
+}
+
+@test "a unit that is not known never passes for metres unsaid" {
+    for header in $'t,x,y,z\ns,m,m,yd' 't,x,y,z (фут)' "t,x,y,z (')"; do
+        printf '%s\n' "$header" 0,0,0,1 1,1,0,2 >l.csv
+        run -2 uavs-telemetry convert l.csv --strict
+        contains "$output" "is no unit that is known"
+        uavs-telemetry convert l.csv --strict --map z=4:ft
+    done
+}
+
+@test "a table whose rows were saved as single cells is explained" {
+    printf '"%s"\n' t,x,y 0,0,0 1,1,0 >l.csv
+    run -2 uavs-telemetry info l.csv
+    contains "$output" "l.csv:1: error: the whole row is one quoted cell"
+}
+
+@test "what a trace or a design could have meant otherwise is said" {
+    radio
+    while IFS='|' read -r table said; do
+        printf '%b\n' "$table" >t.csv
+        run -1 uavs-scenario validate s.xml --strict
+        contains "$output" "$said"
+    done <<'CASES'
+t,loss,one-way delay (ms)\n0,0,3|t.csv:1: error: the column "one-way delay (ms)" is left out
+t,loss ratio,delay_ms\n0,0,3|the column "loss ratio" is left out
+t (мс),loss\n0,0|t.csv:1: error: "(мс)" is no unit
+t,loss\ncs,%\n0,0|t.csv:2: error: "cs" is no unit
+t;delay_ms\n0;900\n1;1.200|t.csv:3: error: the point in "1.200" is read as a decimal mark
+CASES
+    echo '<scenario version="1"><param name="a" value="1"/><param name="b" value="1"/></scenario>' >s.xml
+    printf 'a;b\n900;1\n1.200;2\n' >d.csv
+    run -2 uavs-batch s.xml --design d.csv --strict
+    contains "$output" 'd.csv:3: error: the point in "1.200"'
+}

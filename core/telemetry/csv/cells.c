@@ -1,5 +1,6 @@
 #include "telemetry/csv/cells.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -11,6 +12,7 @@
 #include "base/units.h"
 
 #define DIGITS "0123456789"
+#define NARROW_SPACE "\u202f"
 
 enum { GROUP_DIGITS = 3, SIXTY = 60, TM_EPOCH = 1900, FIRST_YEAR = 1970, LAST_YEAR = 2100 };
 
@@ -24,8 +26,8 @@ static const struct uavs_csv_unit units[] = {
     {UAVS_CSV_TIME, "ms", 1e6, 1, "ms msec millis millisecond milliseconds"},
     {UAVS_CSV_TIME, "us", 1e3, 1, "us usec micros microsecond microseconds"},
     {UAVS_CSV_TIME, "ns", 1, 1, "ns nsec nanos nanosecond nanoseconds"},
-    {UAVS_CSV_TIME, "min", 60e9, 1, "min minute minutes"},
-    {UAVS_CSV_TIME, "h", 3600e9, 1, "h hour hours"},
+    {UAVS_CSV_TIME, "min", 60e9, 1, "min mins minute minutes"},
+    {UAVS_CSV_TIME, "h", 3600e9, 1, "h hr hrs hour hours"},
     {UAVS_CSV_TIME, "days", DAY_NS, 1, "days"},
     {UAVS_CSV_LENGTH, "m", 1, 1, "m meter meters metre metres"},
     {UAVS_CSV_LENGTH, "cm", 1, 100, "cm"},
@@ -96,6 +98,11 @@ const struct uavs_csv_unit *uavs_csv_unit(enum uavs_csv_measure measure, const c
     return NULL;
 }
 
+bool uavs_csv_names_unit(const char *text)
+{
+    return text[strspn(text, "([- 01])")] && !strchr(text, ':') && !strcasestr(text, "utc");
+}
+
 void uavs_csv_offer_units(struct uavs_nearest *nearest, enum uavs_csv_measure measure)
 {
     for (size_t i = 0; i < UAVS_COUNT(units); i++) {
@@ -122,11 +129,22 @@ char uavs_csv_decimal_mark(const char *cell)
     return (char)(may_group ? 0 : mark);
 }
 
+char uavs_csv_doubtful_mark(const char *cell)
+{
+    cell += *cell == '-' || *cell == '+';
+    const char *mark = cell + strspn(cell, DIGITS);
+    bool is_mark = mark > cell && (*mark == '.' || *mark == ',');
+    return (char)(is_mark && strspn(mark + 1, DIGITS) == GROUP_DIGITS &&
+                          !uavs_csv_decimal_mark(cell)
+                      ? *mark
+                      : 0);
+}
+
 /* The length of a mark between thousands at `at`, or 0. */
 static size_t group_mark(const char *at, char grouping)
 {
     const char given[] = {grouping, '\0'};
-    const char *const marks[] = {given, " ", "'", "\u00a0", "\u202f", "\u2019", "\xa0"};
+    const char *const marks[] = {given, " ", "'", "\u00a0", NARROW_SPACE, "\u2019", "\xa0"};
     for (size_t i = 0; i < UAVS_COUNT(marks); i++) {
         size_t length = strlen(marks[i]);
         if (length > 0 && starts_with(at, marks[i]) &&
@@ -302,11 +320,11 @@ static bool take_time_of_day(const char **at, int64_t *time_ns)
             fraction_ns += (**at - '0') * worth_ns;
         }
     }
-    *at += strspn(*at, " ");
+    *at += starts_with(*at, NARROW_SPACE) ? strlen(NARROW_SPACE) : strspn(*at, " ");
     bool afternoon = strncasecmp(*at, "pm", 2) == 0;
     if (afternoon || strncasecmp(*at, "am", 2) == 0) {
         hours = hours % HALF_DAY_H + (afternoon ? HALF_DAY_H : 0);
-        *at += 2;
+        *at += 2 + strspn(*at + 2, " ");
     }
     *time_ns = (int64_t)((hours * SIXTY + minutes) * SIXTY + seconds) * UAVS_NS_PER_S + fraction_ns;
     return true;
@@ -318,6 +336,7 @@ static bool read_zone(const char *at, int64_t *ahead_s)
     if (uavs_words_find("Z z UTC GMT", at) >= 0 || !*at) {
         return true;
     }
+    at += starts_with(at, "UTC") || starts_with(at, "GMT") ? strlen("UTC") : 0;
     int sign = *at == '-' ? -1 : *at == '+';
     int hours;
     int minutes;
@@ -331,11 +350,26 @@ static bool read_zone(const char *at, int64_t *ahead_s)
     return !*at;
 }
 
+/* ISO 8601's basic form, 20240131T120005, is read as the extended one. */
+static const char *extended(const char *cell, struct uavs_csv_plain *room)
+{
+    enum { DATE_DIGITS = 8, TIME_DIGITS = 6 };
+    if (strspn(cell, DIGITS) != DATE_DIGITS || cell[DATE_DIGITS] != 'T' ||
+        strspn(cell + DATE_DIGITS + 1, DIGITS) != TIME_DIGITS) {
+        return cell;
+    }
+    const char *time = cell + DATE_DIGITS + 1;
+    snprintf(room->text, sizeof room->text, "%.4s-%.2s-%.2sT%.2s:%.2s:%.40s", cell, cell + 4,
+             cell + 6, time, time + 2, time + 4);
+    return room->text;
+}
+
 enum uavs_csv_clock uavs_csv_clock_ns(const char *cell, int64_t *time_ns)
 {
+    struct uavs_csv_plain room;
     int64_t date_s = 0;
     int64_t ahead_s;
-    const char *at = cell;
+    const char *at = extended(cell, &room);
     struct tm date;
     bool dated = take_numbered_date(&at, &date) || take_spelt_date(&at, &date);
     if (dated && (date.tm_year < FIRST_YEAR - TM_EPOCH || date.tm_year > LAST_YEAR - TM_EPOCH)) {

@@ -36,8 +36,14 @@ struct uavs_csv_key uavs_csv_key(const char *name, size_t length);
 const struct uavs_csv_unit *uavs_csv_unit(enum uavs_csv_measure measure, const char *key);
 void uavs_csv_offer_units(struct uavs_nearest *nearest, enum uavs_csv_measure measure);
 
+/* Whether what stands where a unit would is meant as one, unlike "[-]", "0-1" or "hh:mm:ss". */
+bool uavs_csv_names_unit(const char *text);
+
 /* The decimal mark, '.' or ',', where the cell proves which it is; else 0, as for "1,234". */
 char uavs_csv_decimal_mark(const char *cell);
+
+/* The mark in a cell such as "1,234" or "1.234", which could stand between thousands; else 0. */
+char uavs_csv_doubtful_mark(const char *cell);
 
 /* The cell as C would write it; empty if it is too long for a number. */
 struct uavs_csv_plain {

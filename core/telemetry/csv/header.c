@@ -153,6 +153,32 @@ static struct search search_rows(struct uavs_csv_layout *layout, struct uavs_gri
     return found;
 }
 
+/* A unit that was given but is not known must not pass for the default. */
+static void doubt_unit(struct uavs_csv_layout *layout, enum uavs_csv_field field, const char *given)
+{
+    enum uavs_csv_measure measure = uavs_csv_meanings[field].measure;
+    const char *usual = measure == UAVS_CSV_TIME     ? "s"
+                        : measure == UAVS_CSV_LENGTH ? "m"
+                        : measure == UAVS_CSV_SPEED  ? "m/s"
+                                                     : NULL;
+    if (usual && !layout->fields[field].unit && uavs_csv_names_unit(given)) {
+        uavs_csv_settle(layout, field, uavs_csv_key(usual, strlen(usual)).text);
+        uavs_csv_doubt(layout, "column \"%s\" is read in %s, as \"%.40s\" is no unit that is known",
+                       uavs_csv_header(layout, field), usual, given);
+    }
+}
+
+/* Headers are matched by their Latin letters, so a unit in another script has been passed over. */
+static void doubt_header_units(struct uavs_csv_layout *layout)
+{
+    for (enum uavs_csv_field field = CSV_T; field < CSV_FIELDS; field++) {
+        const char *given = strpbrk(uavs_csv_header(layout, field), "([");
+        if (given && !*uavs_csv_key(given, strlen(given)).text) {
+            doubt_unit(layout, field, given);
+        }
+    }
+}
+
 /* A row below the header that holds no numbers gives the units that the header did not. */
 static void take_units_row(struct uavs_csv_layout *layout, struct uavs_grid *grid)
 {
@@ -165,6 +191,9 @@ static void take_units_row(struct uavs_csv_layout *layout, struct uavs_grid *gri
             uavs_csv_unit(uavs_csv_meanings[field].measure, uavs_csv_key(cell, strlen(cell)).text);
         has_units |= unit != NULL;
         layout->fields[field].unit = layout->fields[field].unit ? layout->fields[field].unit : unit;
+    }
+    for (enum uavs_csv_field field = CSV_T; has_units && field < CSV_FIELDS; field++) {
+        doubt_unit(layout, field, uavs_csv_text(layout, grid, field));
     }
     if (!has_units) {
         uavs_grid_seek(grid, before);
@@ -242,6 +271,20 @@ static enum uavs_status check_unique(struct uavs_csv_layout *layout, enum uavs_c
     return UAVS_OK;
 }
 
+/* A spreadsheet that expected another separator has saved each whole row as one quoted cell. */
+static enum uavs_status refuse_one_column(const struct uavs_csv_layout *layout,
+                                          struct uavs_grid *grid, struct uavs_bookmark start,
+                                          struct uavs_error *err)
+{
+    if (read_row(grid, (struct candidate){start, .separator = ','}) && grid->ncells == 1 &&
+        strchr(grid->cells[0], ',')) {
+        return uavs_fail(err, UAVS_EINPUT, ((struct uavs_where){layout->path, grid->stream->line}),
+                         "the whole row is one quoted cell; split it into columns, or remove the "
+                         "quotes");
+    }
+    return UAVS_OK;
+}
+
 /* Where no row is plainly the header, takes the likeliest, so that errors can name its columns. */
 static enum uavs_status take_likeliest(struct uavs_csv_layout *layout, struct uavs_grid *grid,
                                        struct search found, const char *map, struct uavs_error *err)
@@ -267,6 +310,7 @@ static enum uavs_status take_likeliest(struct uavs_csv_layout *layout, struct ua
 enum uavs_status uavs_csv_find_header(struct uavs_csv_layout *layout, struct uavs_grid *grid,
                                       const char *map, struct uavs_error *err)
 {
+    struct uavs_bookmark start = uavs_grid_tell(grid);
     struct search found = search_rows(layout, grid, map);
     if (found.overlong_line && !found.data.separator) {
         return uavs_grid_refuse_line((struct uavs_where){layout->path, found.overlong_line}, err);
@@ -274,6 +318,7 @@ enum uavs_status uavs_csv_find_header(struct uavs_csv_layout *layout, struct uav
     if (found.header.separator && read_row(grid, found.header)) {
         UAVS_TRY(take_as_header(layout, grid, map, err));
     } else {
+        UAVS_TRY(found.data.separator ? UAVS_OK : refuse_one_column(layout, grid, start, err));
         UAVS_TRY(take_likeliest(layout, grid, found, map, err));
     }
     UAVS_TRY(check_complete(layout, err));
@@ -281,5 +326,6 @@ enum uavs_status uavs_csv_find_header(struct uavs_csv_layout *layout, struct uav
         UAVS_TRY(check_unique(layout, field, err));
     }
     take_units_row(layout, grid);
+    doubt_header_units(layout);
     return UAVS_OK;
 }

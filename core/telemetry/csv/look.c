@@ -19,27 +19,62 @@ struct look {
     bool times_repeat; /* in the first rows, as when vehicles share them */
 };
 
-/* Finds how times are written, and the marks in numbers. A column that does not show its own
- * decimal mark has that of the position. */
-static void read_notation(struct uavs_csv_layout *layout, struct uavs_grid *grid)
+/* What the first cells of a column show of its marks. */
+struct marks {
+    bool points, commas; /* proved to be decimal */
+    char doubtful;       /* as in "1,234" */
+    bool hundreds;       /* a whole number of three digits */
+};
+
+static void note_marks(struct marks *marks, const char *cell)
 {
-    enum { POINTS = 1, COMMAS = 2 };
-    int marks[CSV_FIELDS] = {0};
+    enum { HUNDREDS_DIGITS = 3 };
+    char proved = uavs_csv_decimal_mark(cell), doubtful = uavs_csv_doubtful_mark(cell);
+    marks->points |= proved == '.';
+    marks->commas |= proved == ',';
+    marks->doubtful = (char)(doubtful ? doubtful : marks->doubtful);
+    cell += *cell == '-';
+    marks->hundreds |= strspn(cell, "0123456789") == HUNDREDS_DIGITS && !cell[HUNDREDS_DIGITS];
+}
+
+/* The mark between thousands, or 0. "1,000" beside "999" is a thousand. A column that shows nothing
+ * has the notation of the position. */
+static char grouping_of(struct marks own, struct marks position)
+{
+    struct marks shown = own.points || own.commas ? own : position;
+    if (shown.points || shown.commas) {
+        return (char)(shown.points == shown.commas ? 0 : shown.points ? ',' : '.');
+    }
+    return (char)(own.hundreds ? own.doubtful : 0);
+}
+
+/* Finds how times are written, and the marks in numbers. */
+static void read_notation(struct uavs_csv_layout *layout, struct uavs_grid *grid,
+                          struct uavs_error *err)
+{
+    struct marks marks[CSV_FIELDS] = {0}, position = {0};
     for (int row = 0; row < UAVS_CSV_MOST_SAMPLES && uavs_grid_next(grid); row++) {
         for (enum uavs_csv_field field = CSV_T; field < CSV_FIELDS; field++) {
-            char mark = uavs_csv_decimal_mark(uavs_csv_text(layout, grid, field));
-            marks[field] |= mark == '.' ? POINTS : mark == ',' ? COMMAS : 0;
+            note_marks(&marks[field], uavs_csv_text(layout, grid, field));
+        }
+        for (enum uavs_csv_field field = CSV_LON; field <= CSV_Z; field++) {
+            note_marks(&position, uavs_csv_text(layout, grid, field));
         }
         int64_t time_ns;
         if (layout->clock == UAVS_CSV_NO_CLOCK) {
             layout->clock = uavs_csv_clock_ns(uavs_csv_text(layout, grid, CSV_T), &time_ns);
         }
     }
-    const int *position = &marks[uavs_csv_east(layout)];
-    int usual = position[0] | position[1] | position[2];
-    for (int field = 0; field < CSV_FIELDS; field++) {
-        int mark = marks[field] ? marks[field] : usual;
-        layout->fields[field].grouping = (char)(mark == POINTS ? ',' : mark == COMMAS ? '.' : 0);
+    for (enum uavs_csv_field field = CSV_T; field < CSV_FIELDS; field++) {
+        layout->fields[field].grouping = grouping_of(marks[field], position);
+        bool is_number = uavs_csv_meanings[field].measure != UAVS_CSV_TEXT;
+        if (is_number && !layout->fields[field].grouping && marks[field].doubtful == ',' &&
+            !marks[field].commas) {
+            uavs_warn(err, ((struct uavs_where){layout->path, layout->header_line}),
+                      "the commas in column \"%s\" are read as decimal marks, but could stand "
+                      "between thousands; write numbers with a decimal point alone",
+                      uavs_csv_header(layout, field));
+        }
     }
 }
 
@@ -239,7 +274,7 @@ enum uavs_status uavs_csv_look(struct uavs_csv_layout *layout, struct uavs_grid 
 {
     struct look look = {.layout = layout, .err = err};
     struct uavs_bookmark start = uavs_grid_tell(grid);
-    read_notation(layout, grid);
+    read_notation(layout, grid, err);
     UAVS_TRY(gather_from(&look, grid, start));
     if (forget_row_numbers(&look)) {
         UAVS_TRY(gather_from(&look, grid, start));

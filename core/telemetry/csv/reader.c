@@ -460,6 +460,7 @@ static enum uavs_status read_rows(struct reader *reader)
     UAVS_TRY(uavs_csv_find_header(layout, &reader->grid, intake->log->map, intake->err));
     UAVS_TRY(uavs_csv_look(layout, &reader->grid, intake->err));
     intake->geodetic = uavs_csv_is_geodetic(layout);
+    intake->of_day = layout->clock == UAVS_CSV_TIME_OF_DAY;
     intake->unordered = layout->fields[CSV_VEHICLE].present;
     reader->axes = uavs_csv_axes_start(layout);
     reader->source = name_source(layout, intake->arena);
