@@ -2,8 +2,7 @@
 #ifndef UAVS_SCENARIOS_QGC_H
 #define UAVS_SCENARIOS_QGC_H
 
-#include <jansson.h>
-
+#include "base/json.h"
 #include "scenarios/mission.h"
 
 struct uavs_qgc {

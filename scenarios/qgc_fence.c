@@ -102,13 +102,9 @@ static enum uavs_status read_fences(struct reader *reader, const json_t *plan)
 
 static enum uavs_status parse(const struct uavs_map_source *source, json_t **plan)
 {
-    const char *text;
-    json_error_t fault;
-    UAVS_TRY(uavs_source_text(source, "a QGroundControl .plan", &text));
-    *plan = json_loads(text, JSON_DECODE_INT_AS_REAL, &fault);
-    return *plan ? UAVS_OK
-                 : uavs_source_fail(source, fault.line > 0 ? fault.line : 0,
-                                    "malformed JSON: %s; give a QGroundControl .plan", fault.text);
+    struct uavs_json_text json = {source->path, .remedy = "give a QGroundControl .plan"};
+    UAVS_TRY(uavs_source_text(source, "a QGroundControl .plan", &json.start));
+    return uavs_json_take(&json, 0, plan, source->err);
 }
 
 static enum uavs_status attach(struct uavs_mapper *mapper, struct uavs_node *node,

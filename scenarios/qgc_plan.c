@@ -188,17 +188,10 @@ static enum uavs_status read_plan(struct uavs_mission *mission, const json_t *pl
 enum uavs_status uavs_qgc_plan_read(struct uavs_mission *mission, const char *text,
                                     struct uavs_error *err)
 {
-    json_error_t fault;
-    json_t *plan = json_loads(text, JSON_DECODE_INT_AS_REAL, &fault);
-    if (!plan && !*fault.text) { /* Jansson says nothing when memory runs out. */
-        return uavs_no_memory(err);
-    }
-    if (!plan) {
-        struct uavs_where where = {mission->file, fault.line > 0 ? fault.line : 0};
-        return uavs_fail(err, UAVS_EINPUT, where,
-                         "malformed JSON: %s; mend it, or save the plan again with QGroundControl",
-                         fault.text);
-    }
+    struct uavs_json_text json = {mission->file, text,
+                                  .remedy = "mend it, or save the plan again with QGroundControl"};
+    json_t *plan;
+    UAVS_TRY(uavs_json_take(&json, 0, &plan, err));
     enum uavs_status status = read_plan(mission, plan, err);
     json_decref(plan);
     return status;

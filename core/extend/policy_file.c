@@ -1,10 +1,10 @@
 /* Reads a policy's JSON. */
-#include <jansson.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "base/encoding.h"
+#include "base/json.h"
 #include "base/nearest.h"
 #include "base/text.h"
 #include "base/upgrade.h"
@@ -172,13 +172,9 @@ enum uavs_status uavs_policy_read(const struct uavs_resource *resource, const ch
         return uavs_fail(err, UAVS_EINPUT, UAVS_IN_FILE(path), "this policy is not JSON; %s",
                          remedy ? remedy : "export it as uavs-learning(7) describes");
     }
-    json_error_t fault;
-    json_t *top = json_loads(text, JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &fault);
-    if (!top) {
-        return uavs_fail(err, UAVS_EINPUT, ((struct uavs_where){path, fault.line}),
-                         "this policy is not JSON: %s; export it as uavs-learning(7) describes",
-                         fault.text);
-    }
+    struct uavs_json_text json = {path, text, .remedy = "export it as uavs-learning(7) describes"};
+    json_t *top;
+    UAVS_TRY(uavs_json_take(&json, JSON_REJECT_DUPLICATES, &top, err));
     struct reader reader = {path, arena, err, ""};
     struct uavs_policy *read = uavs_arena_alloc(arena, 1, sizeof *read);
     enum uavs_status status = read ? read_policy(&reader, top, read) : uavs_no_memory(err);

@@ -1,9 +1,9 @@
-/* Footprints from GeoJSON (RFC 7946), with the "crs" member of its forerunner. */
+/* Footprints from GeoJSON (RFC 7946), with the "crs" member of its forerunner. A city's file
+ * is large, so only one feature at a time is made into Jansson's values. */
 #include <string.h>
 #include <strings.h>
 
-#include <jansson.h>
-
+#include "base/json.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "scenarios/maps/estate.h"
@@ -12,10 +12,11 @@ struct reader {
     struct uavs_estate *estate;
     const struct uavs_map_source *source;
     const char *property;
+    struct uavs_json_text text;
+    struct uavs_crs *crs;
     size_t feature; /* from 1 */
     size_t nskipped;
     bool has_heights;
-    struct uavs_footprint common; /* to the feature's polygons */
 };
 
 static bool has_type(const json_t *object, const char *type)
@@ -55,7 +56,8 @@ static double metres_of(const json_t *value)
     return json_is_number(value) ? json_number_value(value) : NAN;
 }
 
-static enum uavs_status describe(struct reader *reader, const json_t *feature)
+/* Gives the footprints from `first` on the name and the storeys of their feature. */
+static enum uavs_status describe(struct reader *reader, const json_t *feature, size_t first)
 {
     const double storey_m = 3, highest_m = 1e4;
     json_t *properties = json_object_get(feature, "properties");
@@ -81,8 +83,12 @@ static enum uavs_status describe(struct reader *reader, const json_t *feature)
         : json_is_number(id)
             ? uavs_arena_printf(arena, "building %s", uavs_digits(json_number_value(id)).text)
             : uavs_arena_printf(arena, "the building of feature %zu", reader->feature);
-    reader->common = (struct uavs_footprint){
-        .name = name, .storeys = {base_m > 0 && base_m < height_m ? base_m : 0, height_m}};
+    for (size_t i = first; i < reader->estate->nfootprints; i++) {
+        struct uavs_footprint *footprint = &reader->estate->footprints[i];
+        footprint->name = name;
+        footprint->storeys =
+            (struct uavs_storeys){base_m > 0 && base_m < height_m ? base_m : 0, height_m};
+    }
     return name ? UAVS_OK : uavs_no_memory(reader->source->err);
 }
 
@@ -128,8 +134,7 @@ static enum uavs_status read_polygon(struct reader *reader, const json_t *json)
     if (!rings || !footprint) {
         return uavs_no_memory(reader->source->err);
     }
-    *footprint =
-        (struct uavs_footprint){reader->common.name, rings, nrings, reader->common.storeys};
+    *footprint = (struct uavs_footprint){.rings = rings, .nrings = nrings};
     for (size_t i = 0; i < nrings; i++) {
         UAVS_TRY(read_ring(reader, json_array_get(json, i), &rings[i]));
     }
@@ -158,19 +163,95 @@ static enum uavs_status read_feature(struct reader *reader, const json_t *featur
     const json_t *geometry = json_object_get(feature, "geometry");
     size_t before = reader->estate->nfootprints;
     reader->feature++;
-    UAVS_TRY(describe(reader, feature));
     UAVS_TRY(read_geometry(reader, geometry ? geometry : feature));
-    reader->nskipped += reader->estate->nfootprints == before;
-    return UAVS_OK;
+    bool is_empty = reader->estate->nfootprints == before;
+    reader->nskipped += is_empty;
+    return is_empty ? UAVS_OK : describe(reader, feature, before);
 }
 
-static enum uavs_status read_root(struct reader *reader, const json_t *root)
+static enum uavs_status take(struct reader *reader, json_t **value)
 {
-    const json_t *features = json_is_array(root) ? root : json_object_get(root, "features");
-    UAVS_TRY(features ? UAVS_OK : read_feature(reader, root));
-    for (size_t i = 0; i < json_array_size(features); i++) {
-        UAVS_TRY(read_feature(reader, json_array_get(features, i)));
+    return uavs_json_take(&reader->text, JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK, value,
+                          reader->source->err);
+}
+
+static enum uavs_status expect(struct reader *reader, char mark, const char *flaw)
+{
+    return uavs_json_skip(&reader->text, mark)
+               ? UAVS_OK
+               : uavs_json_refuse(&reader->text,
+                                  uavs_json_peek(&reader->text) ? flaw : "it is cut short",
+                                  reader->source->err);
+}
+
+/* After the opening bracket of a list of them. */
+static enum uavs_status read_features(struct reader *reader)
+{
+    for (bool more = uavs_json_peek(&reader->text) != ']'; more;
+         more = uavs_json_skip(&reader->text, ',')) {
+        json_t *feature;
+        UAVS_TRY(take(reader, &feature));
+        enum uavs_status status = read_feature(reader, feature);
+        json_decref(feature);
+        UAVS_TRY(status);
     }
+    return expect(reader, ']', "',' or ']' expected");
+}
+
+/* The features are read as they come, and an empty list stands for them. */
+static enum uavs_status read_member(struct reader *reader, json_t *object, const char *name)
+{
+    if (!name) {
+        return uavs_json_refuse(&reader->text, "a name in quotes expected", reader->source->err);
+    }
+    UAVS_TRY(expect(reader, ':', "':' expected"));
+    json_t *value;
+    if (strcmp(name, "features") == 0 && uavs_json_skip(&reader->text, '[')) {
+        UAVS_TRY(read_features(reader));
+        value = json_array();
+    } else {
+        UAVS_TRY(take(reader, &value));
+    }
+    return json_object_set_new(object, name, value) == 0 ? UAVS_OK
+                                                         : uavs_no_memory(reader->source->err);
+}
+
+/* After the opening brace of a collection, a feature or a geometry. `object` is empty. */
+static enum uavs_status read_object(struct reader *reader, json_t *object)
+{
+    for (bool more = uavs_json_peek(&reader->text) != '}'; more;
+         more = uavs_json_skip(&reader->text, ',')) {
+        json_t *name;
+        UAVS_TRY(take(reader, &name));
+        enum uavs_status status = read_member(reader, object, json_string_value(name));
+        json_decref(name);
+        UAVS_TRY(status);
+    }
+    UAVS_TRY(expect(reader, '}', "',' or '}' expected"));
+    const json_t *system = json_object_get(object, "crs");
+    if (json_is_object(system)) {
+        const char *name =
+            json_string_value(json_object_get(json_object_get(system, "properties"), "name"));
+        *reader->crs = uavs_crs_named(name ? name : "");
+    }
+    return json_object_get(object, "features") ? UAVS_OK : read_feature(reader, object);
+}
+
+static enum uavs_status read_text(struct reader *reader)
+{
+    if (uavs_json_skip(&reader->text, '[')) {
+        return read_features(reader);
+    }
+    UAVS_TRY(expect(reader, '{', "'[' or '{' expected"));
+    json_t *object = json_object();
+    enum uavs_status status =
+        object ? read_object(reader, object) : uavs_no_memory(reader->source->err);
+    json_decref(object);
+    return status;
+}
+
+static enum uavs_status conclude(const struct reader *reader)
+{
     if (reader->estate->nfootprints == 0) {
         return uavs_source_fail(
             reader->source, 0,
@@ -190,49 +271,18 @@ static enum uavs_status read_root(struct reader *reader, const json_t *root)
     return UAVS_OK;
 }
 
-/* Texts that follow each other, as in a file of one feature a line, become a list. On a fault this
- * gives NULL, with the line in the whole. */
-static json_t *parse(const char *text, json_error_t *fault)
-{
-    json_t *list = json_array();
-    const char *rest = text, *end = text + strlen(text);
-    while (*(rest += strspn(rest, " \t\r\n\x1e"))) {
-        json_t *item = json_loadb(rest, (size_t)(end - rest),
-                                  JSON_DECODE_INT_AS_REAL | JSON_DISABLE_EOF_CHECK, fault);
-        if (json_array_append_new(list, item) != 0) {
-            for (; text < rest; text++) {
-                fault->line += *text == '\n';
-            }
-            json_decref(list);
-            return NULL;
-        }
-        rest += fault->position;
-    }
-    json_t *root = json_incref(json_array_size(list) == 1 ? json_array_get(list, 0) : list);
-    json_decref(list);
-    return root;
-}
-
 enum uavs_status uavs_geojson_read(struct uavs_estate *estate, struct uavs_crs *crs,
                                    const struct uavs_map_source *source, const char *text,
                                    const char *property)
 {
-    json_error_t fault = {0};
-    json_t *root = parse(text, &fault);
-    if (!root && !*fault.text) { /* Jansson says nothing when memory runs out. */
-        return uavs_no_memory(source->err);
+    const char record_separator = '\x1e'; /* RFC 8142 */
+    struct reader reader = {
+        estate, source, property, .crs = crs,
+        .text = {source->path, text, .remedy = "mend it, or export it again as UTF-8 GeoJSON"}};
+    *crs = uavs_crs_named("CRS84");
+    /* Texts may follow each other, as in a file of one feature a line. */
+    while (uavs_json_peek(&reader.text)) {
+        UAVS_TRY(uavs_json_skip(&reader.text, record_separator) ? UAVS_OK : read_text(&reader));
     }
-    if (!root) {
-        return uavs_source_fail(source, fault.line > 0 ? fault.line : 0,
-                                "malformed JSON: %s; mend it, or export it again as UTF-8 GeoJSON",
-                                fault.text);
-    }
-    const json_t *system = json_object_get(root, "crs");
-    const char *name =
-        json_string_value(json_object_get(json_object_get(system, "properties"), "name"));
-    *crs = uavs_crs_named(name ? name : json_is_object(system) ? "" : "CRS84");
-    enum uavs_status status =
-        read_root(&(struct reader){.estate = estate, .source = source, .property = property}, root);
-    json_decref(root);
-    return status;
+    return conclude(&reader);
 }

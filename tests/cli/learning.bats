@@ -69,7 +69,7 @@ refused() {
 }
 
 @test "a flawed policy is explained" {
-    refused '3d' 'bad.json:3: error: this policy is not JSON'
+    refused '3d' 'bad.json:3: error: malformed JSON'
     refused 's/uavs-policy/other/' 'this is not a policy'
     refused 's/"version": 1/"version": 2/' 'version 2, is newer than the 1'
     refused 's/normalise/normalize/' 'did you mean "normalise"'
