@@ -110,7 +110,7 @@ static enum uavs_status check_inputs(struct cli *cli, struct request *request)
             return uavs_fail(&cli->err, UAVS_EINPUT, UAVS_IN_FILE(request->output),
                              "the output would replace this input; give -o another name");
         }
-        UAVS_TRY(uavs_holds_results(log->path, &request->from_results, &cli->err));
+        UAVS_TRY(uavs_holds_results(log->path, log->map, &request->from_results, &cli->err));
         if (request->from_results && !converts(cli)) {
             return uavs_fail(&cli->err, UAVS_EINPUT, UAVS_IN_FILE(log->path),
                              "it holds results, and is no flight log; use `uavs-stats summary`");

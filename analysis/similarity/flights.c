@@ -25,7 +25,8 @@ static enum uavs_status inspect(struct uavs_compared_flight *flight, int fd, str
     }
     if (standard || (fstat(fd, &about) == 0 && S_ISFIFO(about.st_mode))) {
         const char *name = standard ? "stdin" : uavs_base_name(flight->log.path);
-        if (!uavs_scratch_open(&flight->scratch, name) || !uavs_spool(fd, flight->scratch.fd)) {
+        if (!uavs_scratch_open(&flight->scratch, name) ||
+            !uavs_spool(fd, flight->scratch.fd, flight->log.map)) {
             return uavs_scratch_failure(flight->source, err);
         }
         flight->log.path = flight->scratch.path;

@@ -19,7 +19,7 @@ static unsigned long version_of(const char *path)
     struct uavs_error unsaid = {0};
     struct uavs_mavlink_frame frame;
     char first[UAVS_LONGEST_FEED_LINE + 1] = "";
-    if (uavs_stream_open(&stream, path, &unsaid) == UAVS_OK) {
+    if (uavs_stream_open(&stream, path, NULL, &unsaid) == UAVS_OK) {
         size_t size = uavs_stream_peek(&stream, UAVS_TLOG_STAMP_BYTES + UAVS_MAVLINK_MAX_FRAME);
         if (size > UAVS_TLOG_STAMP_BYTES &&
             uavs_mavlink_decode(stream.at + UAVS_TLOG_STAMP_BYTES, size - UAVS_TLOG_STAMP_BYTES,
@@ -80,7 +80,7 @@ enum uavs_status uavs_feed_read(struct uavs_recording *recording, const char *pa
                          uavs_digits((double)version).text, UAVS_FEED_VERSION);
     }
     struct uavs_stream stream;
-    enum uavs_status status = uavs_stream_open(&stream, path, err);
+    enum uavs_status status = uavs_stream_open(&stream, path, NULL, err);
     if (status == UAVS_OK) {
         status = push_records(recording->feed, &stream, path, err);
     }

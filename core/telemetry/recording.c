@@ -65,7 +65,7 @@ static enum uavs_status run_reader(struct uavs_assembly *assembly, struct uavs_e
  * user learns what was wrong with it. */
 static enum uavs_status survey(struct uavs_assembly *assembly, struct uavs_error *err)
 {
-    UAVS_TRY(uavs_stream_open(&assembly->stream, assembly->log->path, err));
+    UAVS_TRY(uavs_stream_open(&assembly->stream, assembly->log->path, assembly->log->map, err));
     UAVS_TRY(identify(assembly, err));
     assembly->surveying = true;
     for (; assembly->source <= assembly->format->fallbacks; assembly->source++) {
@@ -131,7 +131,8 @@ static enum uavs_status read_logs(struct uavs_swarm *swarm, const struct uavs_ge
     for (size_t i = 0; i < swarm->nlogs; i++) {
         struct uavs_assembly *assembly = &swarm->logs[i];
         if (!assembly->stream.once) {
-            UAVS_TRY(uavs_stream_open(&assembly->stream, assembly->log->path, err));
+            UAVS_TRY(
+                uavs_stream_open(&assembly->stream, assembly->log->path, assembly->log->map, err));
         }
         UAVS_TRY(run_reader(assembly, err));
         uavs_stream_close(&assembly->stream);

@@ -14,10 +14,11 @@
 enum { BUFFER_BYTES = 2 * UAVS_STREAM_WINDOW };
 
 /* Replaces the stream's descriptor by that of a nameless copy. */
-static enum uavs_status spool(struct uavs_stream *stream, const char *path, struct uavs_error *err)
+static enum uavs_status spool(struct uavs_stream *stream, const char *path, const char *map,
+                              struct uavs_error *err)
 {
     int copy = uavs_nameless_file(NULL);
-    bool copied = copy >= 0 && uavs_spool(stream->fd, copy);
+    bool copied = copy >= 0 && uavs_spool(stream->fd, copy, map);
     int cause = errno;
     close(stream->fd);
     stream->fd = copy;
@@ -41,7 +42,7 @@ static enum uavs_status begin(struct uavs_stream *stream, struct uavs_error *err
     return UAVS_OK;
 }
 
-enum uavs_status uavs_stream_open(struct uavs_stream *stream, const char *path,
+enum uavs_status uavs_stream_open(struct uavs_stream *stream, const char *path, const char *map,
                                   struct uavs_error *err)
 {
     bool standard = uavs_is_standard(path);
@@ -57,7 +58,7 @@ enum uavs_status uavs_stream_open(struct uavs_stream *stream, const char *path,
     }
     stream->start = lseek(stream->fd, 0, SEEK_CUR);
     if (stream->start < 0) {
-        UAVS_TRY(spool(stream, path, err));
+        UAVS_TRY(spool(stream, path, map, err));
     }
     return begin(stream, err);
 }

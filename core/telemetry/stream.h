@@ -27,8 +27,8 @@ struct uavs_stream {
     bool ended, stopped;
 };
 
-/* Close the stream whether or not this succeeds. */
-enum uavs_status uavs_stream_open(struct uavs_stream *stream, const char *path,
+/* Close the stream whether or not this succeeds. `map` is that of a table, or NULL. */
+enum uavs_status uavs_stream_open(struct uavs_stream *stream, const char *path, const char *map,
                                   struct uavs_error *err);
 enum uavs_status uavs_stream_open_bytes(struct uavs_stream *stream, const uint8_t *bytes,
                                         size_t size, struct uavs_error *err);

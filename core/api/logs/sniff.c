@@ -10,13 +10,13 @@
 #include "store/source.h"
 #include "telemetry/spool.h"
 
-static enum uavs_status spool_input(struct uavs_error *err)
+static enum uavs_status spool_input(const char *map, struct uavs_error *err)
 {
     if (lseek(STDIN_FILENO, 0, SEEK_CUR) >= 0) {
         return UAVS_OK;
     }
     int fd = uavs_nameless_file(NULL);
-    bool spooled = fd >= 0 && uavs_spool(STDIN_FILENO, fd) && lseek(fd, 0, SEEK_SET) == 0 &&
+    bool spooled = fd >= 0 && uavs_spool(STDIN_FILENO, fd, map) && lseek(fd, 0, SEEK_SET) == 0 &&
                    dup2(fd, STDIN_FILENO) >= 0;
     if (!spooled) {
         uavs_error_add(err, false, UAVS_NOWHERE, "cannot copy standard input to %s: %s",
@@ -43,9 +43,10 @@ static bool is_hdf5(const char *path)
     return seems;
 }
 
-enum uavs_status uavs_holds_results(const char *path, bool *holds, struct uavs_error *err)
+enum uavs_status uavs_holds_results(const char *path, const char *map, bool *holds,
+                                    struct uavs_error *err)
 {
-    UAVS_TRY(uavs_is_standard(path) ? spool_input(err) : UAVS_OK);
+    UAVS_TRY(uavs_is_standard(path) ? spool_input(map, err) : UAVS_OK);
     *holds = is_hdf5(path);
     return UAVS_OK;
 }

@@ -329,3 +329,20 @@ enum uavs_status uavs_csv_find_header(struct uavs_csv_layout *layout, struct uav
     doubt_header_units(layout);
     return UAVS_OK;
 }
+
+bool uavs_csv_lacks_header(const uint8_t *text, size_t size, const char *map)
+{
+    struct uavs_stream stream;
+    struct uavs_error unsaid = {0};
+    bool lacks = false;
+    if (uavs_stream_open_bytes(&stream, text, size, &unsaid) == UAVS_OK) {
+        struct uavs_grid grid = uavs_grid_open(&stream);
+        struct uavs_csv_layout layout = {0};
+        lacks = uavs_csv_find_header(&layout, &grid, map, &unsaid) == UAVS_EINPUT && !grid.failed;
+        uavs_arena_free(&layout.arena);
+        uavs_grid_close(&grid);
+    }
+    uavs_stream_close(&stream);
+    uavs_error_free(&unsaid);
+    return lacks;
+}

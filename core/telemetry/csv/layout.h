@@ -105,6 +105,9 @@ struct uavs_csv_layout {
 enum uavs_status uavs_csv_find_header(struct uavs_csv_layout *layout, struct uavs_grid *grid,
                                       const char *map, struct uavs_error *err);
 
+/* Whether that would refuse this text. */
+bool uavs_csv_lacks_header(const uint8_t *text, size_t size, const char *map);
+
 /* meanings.c. Binds by their headers the fields that are not mapped. False without memory. */
 bool uavs_csv_bind(struct uavs_csv_layout *layout);
 

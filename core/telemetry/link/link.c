@@ -187,7 +187,7 @@ enum uavs_status uavs_link_log_read(struct uavs_link_log *log, const char *path,
     sorter->path = path;
     sorter->err = err;
     struct uavs_stream stream;
-    enum uavs_status status = uavs_stream_open(&stream, path, err);
+    enum uavs_status status = uavs_stream_open(&stream, path, NULL, err);
     if (status == UAVS_OK) {
         status = sort_records(sorter, &stream);
     }

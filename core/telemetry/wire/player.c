@@ -24,7 +24,7 @@ struct player {
 
 enum uavs_status uavs_play_open(const struct uavs_playing *playing, struct uavs_error *err)
 {
-    UAVS_TRY(uavs_stream_open(playing->log, playing->path, err));
+    UAVS_TRY(uavs_stream_open(playing->log, playing->path, NULL, err));
     size_t size = uavs_stream_peek(playing->log, SNIFFED_BYTES);
     if (playing->log->failure == 0 && !uavs_tlog_sniff(playing->log->at, size)) {
         return uavs_fail(err, UAVS_EINPUT, UAVS_IN_FILE(playing->path),

@@ -198,7 +198,7 @@ TEST(a_recording_holds_what_was_accepted_before_it_is_closed)
     }
 
     struct uavs_stream stream;
-    assert_ok(uavs_stream_open(&stream, file.path, &err), &err);
+    assert_ok(uavs_stream_open(&stream, file.path, NULL, &err), &err);
     struct uavs_tlog_records records = {&stream, .stamp_us = NAN};
     for (int i = 0; i < VEHICLES * ROUNDS; i++) {
         require(uavs_tlog_next(&records));
