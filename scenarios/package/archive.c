@@ -72,7 +72,7 @@ enum uavs_status uavs_archive_write(struct uavs_members members, struct uavs_tex
     X(archive_write_set_format_gnutar)
 /* clang-format on */
 
-enum { BLOCK_BYTES = 64 * 1024, MEBIBYTE = 1024 * 1024 };
+enum { BLOCK_BYTES = 64 * 1024, MEBIBYTE = 1024 * 1024, MOST_DOUBTED_BYTES = 32 * MEBIBYTE };
 
 struct library {
     FUNCTIONS(UAVS_DYNAMIC_MEMBER)
@@ -94,6 +94,7 @@ struct reading {
     struct library lib;
     struct archive *archive;
     struct uavs_gunzip gunzip; /* libarchive's own would not check the CRC */
+    bool is_doubted;           /* it ends as a gzip that is too large does, or one cut short may */
     size_t unpacked;           /* bytes of members */
     struct uavs_text member;
     bool lacks_memory; /* and only reads on to tell whether it is past the limit */
@@ -102,14 +103,22 @@ struct reading {
 static enum uavs_status refuse_size(const struct reading *reading)
 {
     return uavs_fail(reading->err, UAVS_EINPUT, UAVS_IN_FILE(reading->path),
-                     "the package unpacks past the limit of %d MiB or %d entries; leave out what "
-                     "the scenario does not need",
-                     UAVS_MOST_PACKAGE_BYTES / MEBIBYTE, UAVS_MOST_PACKAGE_ENTRIES);
+                     "the package %s past the limit of %d MiB or %d entries; leave out what "
+                     "the scenario does not need%s",
+                     reading->is_doubted ? "is cut short, or unpacks" : "unpacks",
+                     UAVS_MOST_PACKAGE_BYTES / MEBIBYTE, UAVS_MOST_PACKAGE_ENTRIES,
+                     reading->is_doubted ? ", or copy it again if gzip -t finds it cut short" : "");
+}
+
+static bool has_inflated_too_much(const struct reading *reading)
+{
+    return reading->gunzip.total >
+           (size_t)(reading->is_doubted ? MOST_DOUBTED_BYTES : UAVS_MOST_PACKAGE_BYTES);
 }
 
 static enum uavs_status refuse_damage(const struct reading *reading)
 {
-    if (reading->gunzip.total > UAVS_MOST_ARCHIVE_BYTES) {
+    if (has_inflated_too_much(reading)) {
         return refuse_size(reading);
     }
     const char *cause = reading->gunzip.flaw ? reading->gunzip.flaw
@@ -124,11 +133,11 @@ static enum uavs_status refuse_damage(const struct reading *reading)
 static la_ssize_t inflate_some(struct archive *archive, void *context, const void **block)
 {
     (void)archive;
-    struct uavs_gunzip *gunzip = context;
-    size_t size = uavs_gunzip_next(gunzip);
-    *block = gunzip->block;
-    return gunzip->flaw || gunzip->total > UAVS_MOST_ARCHIVE_BYTES ? ARCHIVE_FATAL
-                                                                   : (la_ssize_t)size;
+    struct reading *reading = context;
+    size_t size = uavs_gunzip_next(&reading->gunzip);
+    *block = reading->gunzip.block;
+    return reading->gunzip.flaw || has_inflated_too_much(reading) ? ARCHIVE_FATAL
+                                                                  : (la_ssize_t)size;
 }
 
 /* An entry may understate its size, so the bytes are counted as they come. */
@@ -182,6 +191,11 @@ static enum uavs_status read_entry(struct reading *reading, struct archive_entry
     return UAVS_OK;
 }
 
+static bool is_entry(int outcome)
+{
+    return outcome == ARCHIVE_OK || outcome == ARCHIVE_WARN;
+}
+
 static enum uavs_status read_entries(struct reading *reading, struct uavs_members *members)
 {
     for (size_t count = 0;; count++) {
@@ -190,12 +204,32 @@ static enum uavs_status read_entries(struct reading *reading, struct uavs_member
         if (outcome == ARCHIVE_EOF) {
             return reading->lacks_memory ? uavs_no_memory(reading->err) : UAVS_OK;
         }
-        if (outcome != ARCHIVE_OK && outcome != ARCHIVE_WARN) {
+        if (!is_entry(outcome)) {
             return refuse_damage(reading);
         }
         UAVS_TRY(count < UAVS_MOST_PACKAGE_ENTRIES ? read_entry(reading, entry, members)
                                                    : refuse_size(reading));
     }
+}
+
+/* By the headers of a zip or a plain tar, which cost little. Reading will report any damage. */
+static bool states_too_much(const struct library *lib, const char *bytes, size_t size)
+{
+    struct archive *archive = lib->archive_read_new();
+    int64_t left = UAVS_MOST_PACKAGE_BYTES;
+    if (archive && lib->archive_read_support_format_tar(archive) == ARCHIVE_OK &&
+        lib->archive_read_support_format_zip_seekable(archive) == ARCHIVE_OK &&
+        lib->archive_read_open_memory(archive, bytes, size) == ARCHIVE_OK) {
+        struct archive_entry *entry;
+        for (int count = 0; left >= 0 && count < UAVS_MOST_PACKAGE_ENTRIES &&
+                            is_entry(lib->archive_read_next_header(archive, &entry));
+             count++) {
+            int64_t stated = lib->archive_entry_size(entry);
+            left -= stated > 0 ? stated : 0;
+        }
+    }
+    lib->archive_read_free(archive);
+    return left < 0;
 }
 
 static enum uavs_status read_archive(struct reading *reading, const char *bytes, size_t size,
@@ -207,17 +241,19 @@ static enum uavs_status read_archive(struct reading *reading, const char *bytes,
     lib->archive_read_support_format_tar(archive);
     if (is_gzip) {
         uavs_gunzip_open(&reading->gunzip, bytes, size);
+        reading->is_doubted = uavs_gzip_stated_size(bytes, size) > UAVS_MOST_PACKAGE_BYTES;
+    } else if (states_too_much(lib, bytes, size)) {
+        return refuse_size(reading);
     } else {
         lib->archive_read_support_format_zip_seekable(archive);
     }
-    int opened = is_gzip
-                     ? lib->archive_read_open(archive, &reading->gunzip, NULL, inflate_some, NULL)
-                     : lib->archive_read_open_memory(archive, bytes, size);
+    int opened = is_gzip ? lib->archive_read_open(archive, reading, NULL, inflate_some, NULL)
+                         : lib->archive_read_open_memory(archive, bytes, size);
     UAVS_TRY(opened == ARCHIVE_OK ? read_entries(reading, members) : refuse_damage(reading));
 
     la_ssize_t rest = is_gzip; /* The CRC comes last. */
     for (const void *block; rest > 0;) {
-        rest = inflate_some(archive, &reading->gunzip, &block);
+        rest = inflate_some(archive, reading, &block);
     }
     return rest == 0 ? UAVS_OK : refuse_damage(reading);
 }

@@ -1,10 +1,22 @@
 #include "scenarios/package/gzip.h"
 
+#include <limits.h>
+#include <stdint.h>
+
 enum { GZIP_WINDOW = MAX_WBITS + 16, MEMORY_LEVEL = 8, BLOCK_BYTES = 64 * 1024 };
 
 bool uavs_seems_gzip(const char *head, size_t size)
 {
     return size >= 2 && head[0] == '\x1f' && head[1] == '\x8b';
+}
+
+size_t uavs_gzip_stated_size(const char *bytes, size_t size)
+{
+    size_t stated = 0;
+    for (size_t i = 1; i <= sizeof(uint32_t) && i <= size; i++) {
+        stated = stated << CHAR_BIT | (unsigned char)bytes[size - i];
+    }
+    return stated;
 }
 
 bool uavs_gzip(const char *bytes, size_t size, struct uavs_text *out)

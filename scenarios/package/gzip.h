@@ -9,6 +9,10 @@
 
 bool uavs_seems_gzip(const char *head, size_t size);
 
+/* What the last bytes give as the unpacked size: that of the last stream, modulo 4 GiB. They may
+ * say anything if the file is cut short. */
+size_t uavs_gzip_stated_size(const char *bytes, size_t size);
+
 /* Appends the bytes, compressed, under a header with no name or time. False without memory. */
 bool uavs_gzip(const char *bytes, size_t size, struct uavs_text *out);
 

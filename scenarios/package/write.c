@@ -88,9 +88,13 @@ static enum uavs_status add(struct layout *layout, const char *path, const char 
 
 static enum uavs_status check_size(const struct layout *layout)
 {
-    size_t total = 0;
+    /* The most that a tar adds: to an entry, two headers and the padding of its name and its bytes;
+     * and at its end, two blocks and the padding of a record. */
+    enum { ENTRY_BYTES = 4 * 512, END_BYTES = 22 * 512 };
+    size_t total = END_BYTES;
     for (size_t i = 0; i < layout->members.count; i++) {
-        total += layout->members.items[i].size;
+        total +=
+            ENTRY_BYTES + strlen(layout->members.items[i].name) + layout->members.items[i].size;
     }
     if (total > UAVS_MOST_PACKAGE_BYTES || layout->members.count > UAVS_MOST_PACKAGE_ENTRIES) {
         return uavs_fail(layout->err, UAVS_EINPUT, UAVS_IN_FILE(layout->source),
