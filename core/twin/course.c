@@ -172,14 +172,9 @@ static void choose(const struct uavs_self *self, const struct uavs_event *event)
     } else if (uavs_is(&twin, SYNC_SILENT) && !uavs_is(&twin, SYNC_GROUNDED)) {
         uavs_put(self, AIM, STAYING);
         uavs_note(self, "continue", "it is lost, and stays as an obstacle");
-    } else if (uavs_conduct_go_on(self)) {
+    } else if (uavs_conduct_go_on(self) ||
+               (!uavs_is(&twin, SYNC_LANDED) && uavs_itinerary_resume(self, &twin))) {
         uavs_put(self, CONTROL, UAVS_CONTROL_OFF);
-    } else if (!uavs_is(&twin, SYNC_LANDED) &&
-               uavs_itinerary_is_known(uavs_track_of(self), uavs_latest_report(&twin))) {
-        uavs_put(self, CONTROL, UAVS_CONTROL_OFF);
-        uavs_note(self, "continue", "its mission, from item %.0f",
-                  uavs_latest_report(&twin)->mission_item);
-        uavs_itinerary_fly(&twin);
     } else if (self->state->fork.how == UAVS_BLIND_FUTURE && uavs_is_fed(uavs_fleet_of(self))) {
         go_as_predicted(self, &twin);
     } else {

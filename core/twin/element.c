@@ -223,7 +223,8 @@ static const char *continuation_of(const struct uavs_spec *spec, const struct ua
                                                          : "mission or track";
 }
 
-static void describe_replay(struct uavs_builder *builder, const struct uavs_fleet *fleet)
+static enum uavs_status describe_replay(struct uavs_builder *builder,
+                                        const struct uavs_fleet *fleet)
 {
     struct uavs_model *model = builder->model;
     model->layout.has_utc = fleet->recording->has_utc;
@@ -237,6 +238,7 @@ static void describe_replay(struct uavs_builder *builder, const struct uavs_flee
         int64_t period_ns = uavs_fit_period(uavs_ns(uavs_plan_kind.period_s), tick_ns, tick_ns);
         model->duration_ns = (fleet->recording->end_ns / period_ns + 1) * period_ns;
     }
+    return model->layout.continuation ? UAVS_OK : uavs_no_memory(builder->err);
 }
 
 static enum uavs_status add_replay(struct uavs_builder *builder, const struct uavs_node *node,
@@ -274,7 +276,7 @@ static enum uavs_status build(struct uavs_builder *builder, const struct uavs_no
     UAVS_TRY(uavs_hangar_fill(&fleet->hangar, builder, values[MODEL].text, node->where));
     if (uavs_is_fed(fleet)) {
         UAVS_TRY(enlist_all(builder, fleet));
-        describe_replay(builder, fleet);
+        UAVS_TRY(describe_replay(builder, fleet));
     } else if (fleet->recording) {
         UAVS_TRY(enlist(builder, node, values[PRIORITY].text, fleet));
         warn_of_strangers(builder, fleet);

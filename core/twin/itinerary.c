@@ -1,63 +1,104 @@
 #include "twin/itinerary.h"
 
+#include <stdlib.h>
+
 #include "autonomy/commands.h"
 #include "autonomy/plan.h"
 #include "telemetry/wire/command.h"
 #include "twin/sync.h"
 
-/* The item as it stood at the report, or NULL. */
-static const struct uavs_logged_item *item_at(const struct uavs_track *track,
-                                              const struct uavs_report *report, int number)
+/* A log's mission as it stood at a report. Start from its track, and free `items`. */
+struct mission {
+    const struct uavs_track *track;
+    const struct uavs_logged_item **items; /* by number */
+    int size;
+    size_t taken;             /* of the track's items */
+    int clear_from, clear_to; /* the items from the one up to the other are known to lead on */
+};
+
+enum sequel { LEADS_ON, COMES_DOWN, UNTOLD };
+
+static enum sequel sequel_of(const struct uavs_logged_item *item)
 {
-    for (size_t i = track->nitems; i-- > 0;) {
-        if (track->items[i].number == number && track->items[i].known_ns <= report->time_ns) {
-            return &track->items[i];
-        }
+    switch (item ? item->command : UAVS_DO_JUMP) {
+    case UAVS_DO_JUMP:
+    case UAVS_DO_JUMP_TAG:
+        return UNTOLD;
+    case UAVS_NAV_RETURN_TO_LAUNCH:
+    case UAVS_NAV_LAND:
+    case UAVS_NAV_VTOL_LAND:
+        return COMES_DOWN;
+    default:
+        return LEADS_ON;
     }
-    return NULL;
 }
 
-bool uavs_itinerary_is_known(const struct uavs_track *track, const struct uavs_report *report)
+/* MAVLink numbers items in 16 bits. False when memory runs out. */
+static bool make_room(struct mission *mission)
 {
-    if (!isfinite(report->mission_item)) {
-        return false;
+    for (size_t i = 0; i < mission->track->nitems; i++) {
+        int number = mission->track->items[i].number;
+        mission->size =
+            number >= mission->size && number <= UINT16_MAX ? number + 1 : mission->size;
     }
-    /* Some logs give each item only as it begins. A mission is whole if it comes down. */
-    const struct uavs_logged_item *item;
-    for (int number = (int)report->mission_item; (item = item_at(track, report, number));
-         number++) {
-        switch (item->command) {
-        case UAVS_DO_JUMP:
-        case UAVS_DO_JUMP_TAG:
-            return false;
-        case UAVS_NAV_RETURN_TO_LAUNCH:
-        case UAVS_NAV_LAND:
-        case UAVS_NAV_VTOL_LAND:
-            return true;
-        default:
-            break;
+    mission->items = calloc((size_t)mission->size + 1, sizeof *mission->items);
+    return mission->items;
+}
+
+/* Reports must come in order of time, as the items do. */
+static void advance(struct mission *mission, const struct uavs_report *report)
+{
+    const struct uavs_track *track = mission->track;
+    while (mission->taken < track->nitems &&
+           track->items[mission->taken].known_ns <= report->time_ns) {
+        const struct uavs_logged_item *item = &track->items[mission->taken++];
+        if (item->number >= 0 && item->number < mission->size) {
+            mission->items[item->number] = item;
+        }
+        if (sequel_of(item) != LEADS_ON && item->number < mission->clear_to) {
+            mission->clear_from = mission->clear_to = 0;
         }
     }
-    return false;
+}
+
+/* Some logs give each item only as it begins. A mission is whole if it comes down. */
+static bool is_whole(struct mission *mission, const struct uavs_report *report)
+{
+    advance(mission, report);
+    if (!(report->mission_item >= 0 && report->mission_item < mission->size)) {
+        return false;
+    }
+    int number = (int)report->mission_item;
+    if (number < mission->clear_from || number > mission->clear_to) {
+        mission->clear_from = mission->clear_to = number;
+    }
+    while (sequel_of(mission->items[mission->clear_to]) == LEADS_ON) {
+        mission->clear_to++;
+    }
+    return sequel_of(mission->items[mission->clear_to]) == COMES_DOWN;
 }
 
 const char *uavs_itinerary_summary(const struct uavs_fleet *fleet)
 {
     bool missions = false, tracks = false;
     for (const struct uavs_twin *twin = fleet->twins; twin < fleet->twins + fleet->ntwins; twin++) {
-        const struct uavs_track *track = twin->track;
-        const struct uavs_report *reports = track->reports;
-        for (size_t i = 0; i < track->nreports; i++) {
+        struct mission mission = {.track = twin->track};
+        if (!make_room(&mission)) {
+            return NULL;
+        }
+        const struct uavs_report *reports = twin->track->reports;
+        for (size_t i = 0; i < twin->track->nreports; i++) {
             /* The first and last report of each item tell enough. */
-            if (i > 0 && i + 1 < track->nreports &&
+            if (i > 0 && i + 1 < twin->track->nreports &&
                 reports[i - 1].mission_item == reports[i].mission_item &&
                 reports[i + 1].mission_item == reports[i].mission_item) {
                 continue;
             }
-            bool known = uavs_itinerary_is_known(track, &reports[i]);
+            bool known = is_whole(&mission, &reports[i]);
             missions |= known;
             tracks |= !known;
         }
+        free(mission.items);
     }
     return !missions ? "track" : tracks ? "mission and track" : "mission";
 }
@@ -163,20 +204,18 @@ static bool add_item(struct writer *writer, const struct uavs_logged_item *item)
     return false;
 }
 
-void uavs_itinerary_fly(const struct uavs_self *twin)
+static void fly(const struct uavs_self *twin, const struct mission *mission,
+                const struct uavs_report *report)
 {
-    const struct uavs_track *track = uavs_track_of(twin);
-    const struct uavs_report *report = uavs_latest_report(twin);
     struct writer writer = {twin, UAVS_USUAL_PACE, -1};
-    writer.pace.speed_mps = cruise_mps(track, report);
+    writer.pace.speed_mps = cruise_mps(mission->track, report);
     int number = 0;
     for (; number < (int)report->mission_item; number++) {
-        const struct uavs_logged_item *flown = item_at(track, report, number);
-        if (flown) {
-            change_speed(&writer, flown);
+        if (mission->items[number]) {
+            change_speed(&writer, mission->items[number]);
         }
     }
-    while (add_item(&writer, item_at(track, report, number))) {
+    while (add_item(&writer, mission->items[number])) {
         number++;
     }
     add(&writer, (struct uavs_plan_step){.action = UAVS_END});
@@ -184,4 +223,21 @@ void uavs_itinerary_fly(const struct uavs_self *twin)
         struct uavs_self plan = uavs_sibling(twin, uavs_fleet_of(twin)->plan);
         uavs_plan_replace(&plan, writer.first);
     }
+}
+
+bool uavs_itinerary_resume(const struct uavs_self *course, const struct uavs_self *twin)
+{
+    const struct uavs_report *report = uavs_latest_report(twin);
+    struct mission mission = {.track = uavs_track_of(twin)};
+    if (!make_room(&mission)) {
+        uavs_state_fail(twin->state, "out of memory");
+        return false;
+    }
+    bool known = is_whole(&mission, report);
+    if (known) {
+        uavs_note(course, "continue", "its mission, from item %.0f", report->mission_item);
+        fly(twin, &mission, report);
+    }
+    free(mission.items);
+    return known;
 }
