@@ -4,9 +4,11 @@
 
 #include "places/solids.h"
 
-/* An edge within a strip. */
+/* An edge of the outline. */
 struct side {
-    double south_x, north_x;
+    struct uavs_vec3 from_m, to_m;
+    size_t number;
+    double south_x, north_x; /* within the present strip */
 };
 
 struct prism {
@@ -25,7 +27,18 @@ static int by_middle(const void *left, const void *right)
 {
     const struct side *a = left, *b = right;
     int order = by_value(&(double){a->south_x + a->north_x}, &(double){b->south_x + b->north_x});
-    return order ? order : by_value(&a->south_x, &b->south_x);
+    order = order ? order : by_value(&a->south_x, &b->south_x);
+    return order ? order : (a->number > b->number) - (a->number < b->number);
+}
+
+static double southmost_m(const struct side *side)
+{
+    return uavs_min(side->from_m.y, side->to_m.y);
+}
+
+static int by_southmost(const void *left, const void *right)
+{
+    return by_value(&(double){southmost_m(left)}, &(double){southmost_m(right)});
 }
 
 static bool add_quad(const struct prism *prism, struct uavs_vec3 a, struct uavs_vec3 b,
@@ -56,18 +69,20 @@ static bool add_walls(const struct prism *prism, struct uavs_ring ring)
     return added;
 }
 
-static size_t find_sides(struct uavs_ring ring, double south_m, double north_m, struct side *sides)
+/* Gathers at the front those of the sides that reach across a strip, and gives their number. None
+ * begins north of it. */
+static size_t keep_crossing(struct side *sides, size_t count, double south_m, double north_m)
 {
-    size_t count = 0;
-    for (size_t i = 0; i < ring.count; i++) {
-        struct uavs_vec3 a = ring.corners_m[i], b = ring.corners_m[(i + 1) % ring.count];
-        if (uavs_min(a.y, b.y) <= south_m && uavs_max(a.y, b.y) >= north_m) {
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        struct uavs_vec3 a = sides[i].from_m, b = sides[i].to_m;
+        if (uavs_max(a.y, b.y) >= north_m) {
             double slope = (b.x - a.x) / (b.y - a.y);
-            sides[count++] =
-                (struct side){a.x + slope * (south_m - a.y), a.x + slope * (north_m - a.y)};
+            sides[kept++] = (struct side){a, b, sides[i].number, a.x + slope * (south_m - a.y),
+                                          a.x + slope * (north_m - a.y)};
         }
     }
-    return count;
+    return kept;
 }
 
 static bool add_strip(const struct prism *prism, struct side *sides, size_t count, double south_m,
@@ -87,6 +102,24 @@ static bool add_strip(const struct prism *prism, struct side *sides, size_t coun
     return added;
 }
 
+/* From south to north. There is a cut for each side. */
+static bool add_strips(const struct prism *prism, struct side *sides, double *cuts_m, size_t count)
+{
+    qsort(cuts_m, count, sizeof *cuts_m, by_value);
+    qsort(sides, count, sizeof *sides, by_southmost);
+    bool added = true;
+    for (size_t i = 1, crossing = 0, met = 0; added && i < count; i++) {
+        while (met < count && southmost_m(&sides[met]) <= cuts_m[i - 1]) {
+            sides[crossing++] = sides[met++];
+        }
+        if (cuts_m[i] > cuts_m[i - 1]) {
+            crossing = keep_crossing(sides, crossing, cuts_m[i - 1], cuts_m[i]);
+            added = add_strip(prism, sides, crossing, cuts_m[i - 1], cuts_m[i]);
+        }
+    }
+    return added;
+}
+
 bool uavs_solids_add_prism(struct uavs_solids *solids, const struct uavs_ring *rings, size_t nrings,
                            double floor_m, double roof_m, size_t solid)
 {
@@ -101,19 +134,13 @@ bool uavs_solids_add_prism(struct uavs_solids *solids, const struct uavs_ring *r
     for (size_t r = 0; added && r < nrings; r++) {
         added = add_walls(&prism, rings[r]);
         for (size_t i = 0; i < rings[r].count; i++) {
+            sides[ncuts] =
+                (struct side){rings[r].corners_m[i], rings[r].corners_m[(i + 1) % rings[r].count],
+                              .number = ncuts};
             cuts_m[ncuts++] = rings[r].corners_m[i].y;
         }
     }
-    if (added) {
-        qsort(cuts_m, ncuts, sizeof *cuts_m, by_value);
-    }
-    for (size_t i = 1; added && i < ncuts; i++) {
-        size_t count = 0;
-        for (size_t r = 0; r < nrings && cuts_m[i] > cuts_m[i - 1]; r++) {
-            count += find_sides(rings[r], cuts_m[i - 1], cuts_m[i], &sides[count]);
-        }
-        added = add_strip(&prism, sides, count, cuts_m[i - 1], cuts_m[i]);
-    }
+    added = added && add_strips(&prism, sides, cuts_m, ncuts);
     free(sides);
     free(cuts_m);
     return added;

@@ -63,10 +63,21 @@ static bool is_wanted(const struct reader *reader)
     return wanted;
 }
 
+static enum uavs_status check_count(const struct reader *reader, size_t triangles)
+{
+    return triangles < UAVS_MOST_FACES
+               ? UAVS_OK
+               : uavs_source_fail(reader->source, 0,
+                                  "this mesh has %d triangles or more; simplify it, or give "
+                                  "<buildings> fewer parts",
+                                  UAVS_MOST_FACES);
+}
+
 static enum uavs_status add_triangle(struct reader *reader, struct uavs_triangle triangle)
 {
     struct uavs_estate *estate = reader->estate;
     struct uavs_arena *arena = reader->source->arena;
+    UAVS_TRY(check_count(reader, estate->nfaces + 1));
     if (reader->renamed) {
         const char *label = reader->labels[reader->labels[OBJECT] ? OBJECT : GROUP];
         if (!UAVS_APPEND(arena, estate->names, estate->nnames)) {
@@ -188,8 +199,25 @@ static enum uavs_status check_parts(const struct reader *reader)
     return UAVS_OK;
 }
 
+/* A face has two triangles fewer than corners. This is far quicker than making them. */
+static size_t count_triangles(const char *text)
+{
+    size_t count = 0;
+    for (const char *at = text; (at = strchr(at, 'f'));) {
+        bool is_face =
+            (at == text || at[-1] == '\n' || at[-1] == '\r') && (at[1] == ' ' || at[1] == '\t');
+        size_t corners = 0;
+        for (at++; *at && *at != '\n' && *at != '\r' && *at != '#' && *at != '\\'; at++) {
+            corners += (unsigned char)at[-1] <= ' ' && (unsigned char)*at > ' ';
+        }
+        count += is_face && corners > 2 ? corners - 2 : 0;
+    }
+    return count;
+}
+
 static enum uavs_status read_lines(struct reader *reader)
 {
+    UAVS_TRY(reader->parts ? UAVS_OK : check_count(reader, count_triangles(reader->scanner.rest)));
     do {
         UAVS_TRY(read_line(reader));
     } while (uavs_scan_line(&reader->scanner));

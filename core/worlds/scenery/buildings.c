@@ -24,6 +24,7 @@ static const struct uavs_field fields[BUILDINGS_FIELDS] = {
 
 static enum uavs_status add_mesh(struct uavs_mason *mason, const struct uavs_estate *estate)
 {
+    UAVS_TRY(uavs_mason_expect(mason, estate->nfaces));
     size_t first = mason->nnames, solid;
     for (size_t i = 0; i < estate->nnames; i++) {
         UAVS_TRY(uavs_mason_name(mason, estate->names[i], &solid));

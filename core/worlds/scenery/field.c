@@ -40,6 +40,8 @@ struct range {
 
 struct field {
     struct uavs_value values[FIELDS];
+    bool is_round;
+    int columns, rows;
     double lot_m, room_m; /* the side of a lot, with its streets and without */
     struct range width_m, height_m;
     struct uavs_ring clearings; /* with the radius as z */
@@ -70,31 +72,62 @@ static bool is_cleared(const struct field *field, struct uavs_vec3 centre_m,
     return false;
 }
 
-static enum uavs_status fill_lot(struct uavs_mason *mason, const struct field *field, int column,
-                                 int row)
+struct lot {
+    int column, row;
+    bool is_built;
+    struct uavs_vec3 centre_m, size_m;
+    struct uavs_storeys storeys;
+};
+
+/* Lots are numbered by rows, from the south-west. */
+static struct lot draw_lot(const struct uavs_terrain *terrain, const struct field *field,
+                           int number)
 {
     const struct uavs_value *values = field->values;
+    int column = number % field->columns - field->columns / 2;
+    int row = number / field->columns - field->rows / 2;
     struct uavs_rng rng =
         uavs_rng_derived(uavs_hash_word(0, (uint64_t)values[SEED].number[0]),
                          uavs_hash_word(uavs_hash_word(0, (uint64_t)column), (uint64_t)row));
-    bool round = values[SHAPE].number[0] == CYLINDERS;
     bool built = uavs_rng_uniform(&rng) < values[DENSITY].number[0];
     struct uavs_storeys storeys = {0, draw(&rng, field->height_m)};
     struct uavs_vec3 size_m = {draw(&rng, field->width_m), 0, 0}, centre_m = {0};
-    size_m.y = round ? size_m.x : draw(&rng, field->width_m);
+    size_m.y = field->is_round ? size_m.x : draw(&rng, field->width_m);
     centre_m.x = values[AT].number[0] + (column + 0.5) * field->lot_m +
                  (field->room_m - size_m.x) * (uavs_rng_uniform(&rng) - 0.5);
     centre_m.y = values[AT].number[1] + (row + 0.5) * field->lot_m +
                  (field->room_m - size_m.y) * (uavs_rng_uniform(&rng) - 0.5);
-    const struct uavs_terrain *terrain = mason->site->terrain;
-    if (!built || is_cleared(field, centre_m, size_m) ||
-        (terrain && !uavs_terrain_covers(terrain, centre_m.x, centre_m.y))) {
-        return UAVS_OK;
-    }
+    built = built && !is_cleared(field, centre_m, size_m) &&
+            (!terrain || uavs_terrain_covers(terrain, centre_m.x, centre_m.y));
+    return (struct lot){column, row, built, centre_m, size_m, storeys};
+}
+
+static enum uavs_status fill_lot(struct uavs_mason *mason, const struct field *field,
+                                 struct lot lot)
+{
+    const struct uavs_value *id = &field->values[ID];
     const char *name = uavs_arena_printf(mason->builder->arena, "%s.%d.%d",
-                                         values[ID].given ? values[ID].text : "field", column, row);
-    return round ? uavs_mason_cylinder(mason, name, centre_m, size_m.x / 2, storeys)
-                 : uavs_mason_box(mason, name, centre_m, size_m, 0, storeys);
+                                         id->given ? id->text : "field", lot.column, lot.row);
+    return field->is_round
+               ? uavs_mason_cylinder(mason, name, lot.centre_m, lot.size_m.x / 2, lot.storeys)
+               : uavs_mason_box(mason, name, lot.centre_m, lot.size_m, 0, lot.storeys);
+}
+
+/* Drawing costs far less than building, so the solids are counted first. */
+static enum uavs_status fill_lots(struct uavs_mason *mason, const struct field *field)
+{
+    const struct uavs_terrain *terrain = mason->site->terrain;
+    size_t nbuilt = 0;
+    for (int number = 0; number < field->columns * field->rows; number++) {
+        nbuilt += draw_lot(terrain, field, number).is_built;
+    }
+    UAVS_TRY(uavs_mason_expect(mason,
+                               nbuilt * (field->is_round ? UAVS_CYLINDER_FACES : UAVS_BOX_FACES)));
+    for (int number = 0; number < field->columns * field->rows; number++) {
+        struct lot lot = draw_lot(terrain, field, number);
+        UAVS_TRY(lot.is_built ? fill_lot(mason, field, lot) : UAVS_OK);
+    }
+    return UAVS_OK;
 }
 
 static enum uavs_status read_field(struct uavs_mason *mason, struct field *field)
@@ -102,6 +135,7 @@ static enum uavs_status read_field(struct uavs_mason *mason, struct field *field
     struct uavs_builder *builder = mason->builder;
     struct uavs_value *values = field->values;
     UAVS_TRY(UAVS_READ(builder, mason->node, fields, values));
+    field->is_round = values[SHAPE].number[0] == CYLINDERS;
     field->lot_m = values[LOT].number[0];
     field->room_m =
         field->lot_m - (values[STREET].given ? values[STREET].number[0] : field->lot_m / 3);
@@ -132,12 +166,9 @@ enum uavs_status uavs_build_field(struct uavs_mason *mason)
                          "way, and at most %d in all",
                          4 * columns * rows, MOST_LOTS);
     }
-    for (int row = -(int)rows; row < (int)rows; row++) {
-        for (int column = -(int)columns; column < (int)columns; column++) {
-            UAVS_TRY(fill_lot(mason, &field, column, row));
-        }
-    }
-    return UAVS_OK;
+    field.columns = 2 * (int)columns;
+    field.rows = 2 * (int)rows;
+    return fill_lots(mason, &field);
 }
 
 const struct uavs_element uavs_field_element = {

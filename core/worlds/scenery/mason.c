@@ -10,14 +10,20 @@ enum uavs_status uavs_mason_name(struct uavs_mason *mason, const char *name, siz
     return UAVS_OK;
 }
 
-enum uavs_status uavs_mason_check(struct uavs_mason *mason, bool added)
+enum uavs_status uavs_mason_expect(struct uavs_mason *mason, size_t nfaces)
 {
-    if (mason->site->solids.nfaces >= UAVS_MOST_FACES) {
+    if (mason->site->solids.nfaces + nfaces >= UAVS_MOST_FACES) {
         return uavs_fail(mason->builder->err, UAVS_EINPUT, mason->node->where,
                          "with this <%s> the solids have %d triangles or more; use fewer solids, "
                          "or simpler ones",
                          mason->node->name, UAVS_MOST_FACES);
     }
+    return UAVS_OK;
+}
+
+enum uavs_status uavs_mason_check(struct uavs_mason *mason, bool added)
+{
+    UAVS_TRY(uavs_mason_expect(mason, 0));
     return added ? UAVS_OK : uavs_no_memory(mason->builder->err);
 }
 

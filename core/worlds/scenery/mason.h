@@ -19,6 +19,10 @@ struct uavs_storeys {
 /* Begins a solid, and gives its number. `name` is NULL only where memory ran out. */
 enum uavs_status uavs_mason_name(struct uavs_mason *mason, const char *name, size_t *solid);
 
+/* Fails if so many more faces would be too many. */
+enum uavs_status uavs_mason_expect(struct uavs_mason *mason, size_t nfaces);
+enum { UAVS_BOX_FACES = 12, UAVS_CYLINDER_FACES = 60 }; /* at least */
+
 /* Fails once the site has too many faces, or if memory ran out for those that were not `added`. */
 enum uavs_status uavs_mason_check(struct uavs_mason *mason, bool added);
 

@@ -91,6 +91,20 @@ static bool is_complete(const struct uavs_node *node, const struct uavs_element 
     return true;
 }
 
+/* The error is at the first of the boxes or cylinders with which there are too many faces. */
+static enum uavs_status expect_singles(struct uavs_mason *mason)
+{
+    size_t nfaces = 0;
+    UAVS_EACH_CHILD (node, mason->builder->spec->root) {
+        mason->node = node;
+        nfaces += strcmp(node->name, uavs_box_element.name) == 0        ? UAVS_BOX_FACES
+                  : strcmp(node->name, uavs_cylinder_element.name) == 0 ? UAVS_CYLINDER_FACES
+                                                                        : 0;
+        UAVS_TRY(uavs_mason_expect(mason, nfaces));
+    }
+    return UAVS_OK;
+}
+
 static enum uavs_status add_solids(struct uavs_builder *builder, struct uavs_site *site)
 {
     static const struct {
@@ -103,6 +117,7 @@ static enum uavs_status add_solids(struct uavs_builder *builder, struct uavs_sit
         {&uavs_field_element, uavs_build_field},
     };
     struct uavs_mason mason = {.builder = builder, .site = site};
+    UAVS_TRY(expect_singles(&mason));
     enum uavs_status status = UAVS_OK;
     UAVS_EACH_CHILD (node, builder->spec->root) {
         mason.node = node;
