@@ -9,6 +9,8 @@ static bool grow(struct uavs_pool *pool, size_t wanted)
 {
     size_t size = pool->type->size;
     size_t capacity = wanted > 2 * pool->capacity ? wanted : 2 * pool->capacity;
+    size_t limit = pool->type->limit;
+    capacity = wanted <= limit && limit < capacity ? limit : capacity;
     if (capacity * size < UAVS_LARGE_BYTES) {
         return uavs_reserve(&pool->bytes, &pool->capacity, wanted, size) != NULL;
     }
@@ -40,7 +42,8 @@ void *uavs_pool_extend(struct uavs_state *state, struct uavs_pool *pool, size_t 
     }
     size_t end = pool->skipped + pool->count;
     if ((!pool->bytes || end + count > pool->capacity) && !grow(pool, end + count)) {
-        uavs_state_fail(state, "out of memory");
+        uavs_state_fail(state, "out of memory, as %s needs room for %zu %s", pool->owner,
+                        pool->count + count, type->name);
         return NULL;
     }
     pool->count += count;

@@ -50,13 +50,15 @@ static enum uavs_status check_value(struct uavs_builder *builder, const struct u
         return check_reference(builder, node, field, value.text);
     }
     enum uavs_status status = UAVS_OK;
+    struct uavs_index named = {0};
     for (struct uavs_words words = {.rest = value.text}; uavs_words_next(&words);) {
         const char *id = uavs_arena_bytes(builder->arena, words.word, words.length);
-        if (!id) {
+        bool is_again = id && uavs_index_find(&named, id) != SIZE_MAX;
+        if (!id || !uavs_index_put(builder->arena, &named, id, 0)) {
             return uavs_no_memory(builder->err);
         }
         status = uavs_first_failure(status, check_reference(builder, node, field, id));
-        if (uavs_words_find(words.rest, id) >= 0) {
+        if (is_again) {
             status =
                 uavs_fail(builder->err, UAVS_EINPUT, node->where,
                           "<%s> %s names \"%s\" twice; remove one", node->name, field->name, id);

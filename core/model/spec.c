@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "model/directory.h"
 
 static struct uavs_node *add_node(struct uavs_spec *spec, struct uavs_node *parent,
                                   const char *name, struct uavs_where where)
@@ -94,44 +95,14 @@ struct uavs_node *uavs_node_following(const struct uavs_node *node, const struct
     return node == top ? NULL : node->next;
 }
 
-/* The scenario's first element with each id. */
-struct uavs_directory {
-    struct uavs_index places;
-    struct uavs_node **nodes;
-    size_t nnodes;
-};
-
-const struct uavs_spec *uavs_spec_view(const struct uavs_spec *spec, struct uavs_arena *arena)
-{
-    struct uavs_spec *view = uavs_arena_alloc(arena, 1, sizeof *view);
-    struct uavs_directory *directory = uavs_arena_alloc(arena, 1, sizeof *directory);
-    if (!view || !directory) {
-        return NULL;
-    }
-    for (struct uavs_node *node = spec->root->children; node; node = node->next) {
-        const char *id = uavs_node_text(node, "id");
-        if (!id || uavs_index_find(&directory->places, id) != SIZE_MAX) {
-            continue;
-        }
-        if (!uavs_index_put(arena, &directory->places, id, directory->nnodes) ||
-            !UAVS_APPEND(arena, directory->nodes, directory->nnodes)) {
-            return NULL;
-        }
-        directory->nodes[directory->nnodes - 1] = node;
-    }
-    *view = *spec;
-    view->directory = directory;
-    return view;
-}
-
 /* Where a search of the scenario for an id can begin. */
 static struct uavs_node *first_candidate(const struct uavs_spec *spec, const char *id)
 {
     if (!spec->directory) {
         return spec->root ? spec->root->children : NULL;
     }
-    size_t place = uavs_index_find(&spec->directory->places, id);
-    return place != SIZE_MAX ? spec->directory->nodes[place] : NULL;
+    struct uavs_nodes nodes = uavs_directory_by_id(spec->directory, id);
+    return nodes.count > 0 ? nodes.items[0] : NULL;
 }
 
 struct uavs_node *uavs_spec_find(const struct uavs_spec *spec, const char *elements, const char *id)

@@ -2,14 +2,6 @@
 #include "worlds/radio/prospects.h"
 #include "worlds/radio/routing.h"
 #include "worlds/radio/transport.h"
-#include "worlds/vocabulary.h"
-
-const struct uavs_module *uavs_flow_sent_by(const struct uavs_module *module,
-                                            const struct uavs_module *antenna)
-{
-    const struct uavs_port *port = module->setup;
-    return module->kind == &uavs_sender_kind && port->antenna == antenna ? module->world : NULL;
-}
 
 struct uavs_pieces uavs_cut(const struct uavs_tuning *tuning, int64_t size_bytes,
                             int64_t header_bytes)
@@ -96,18 +88,12 @@ enum uavs_status uavs_check_capacity(const struct uavs_prospects *prospects)
                          radio->system->name);
     }
     enum uavs_status status = UAVS_OK;
-    for (size_t a = 0; a < radio->nchildren; a++) {
-        const struct uavs_system *system = radio->children[a]->system;
-        for (size_t m = 0; m < system->nmodules; m++) {
-            const struct uavs_module *flow =
-                uavs_flow_sent_by(system->modules[m], radio->children[a]);
-            if (flow) {
-                status = uavs_first_failure(status, check_fit(prospects, flow, FLOW_SIZE));
-                status = uavs_first_failure(status, check_fit(prospects, flow, FLOW_REPLY));
-                if (status == UAVS_OK) {
-                    warn_if_full(prospects, flow);
-                }
-            }
+    for (size_t f = 0; f < prospects->nflows; f++) {
+        const struct uavs_module *flow = prospects->flows[f];
+        status = uavs_first_failure(status, check_fit(prospects, flow, FLOW_SIZE));
+        status = uavs_first_failure(status, check_fit(prospects, flow, FLOW_REPLY));
+        if (status == UAVS_OK) {
+            warn_if_full(prospects, flow);
         }
     }
     return status;

@@ -1,23 +1,20 @@
 /* Whether a radio's rate can carry its load, which is the share of time that an antenna must send.
  * That counts first hops, answers, routers' own packets, and the floods that start in earshot. */
-#include <stdlib.h>
-
-#include "vehicle/vocabulary.h"
-#include "worlds/radio/access.h"
 #include "worlds/radio/links.h"
 #include "worlds/radio/prospects.h"
 #include "worlds/radio/routing.h"
 #include "worlds/radio/transport.h"
 
-/* How many of a system's grid one place can hear. */
-static double in_earshot(const struct uavs_tuning *tuning, const struct uavs_system *system)
+/* How many members of the radio's child can be heard in one spot. */
+static double in_earshot(const struct uavs_prospects *prospects, size_t place)
 {
-    double members = (double)uavs_members_of(system);
-    struct uavs_extent extent;
-    if (!uavs_pad_extent(system, &extent)) {
+    const struct uavs_tuning *tuning = &prospects->tuning;
+    const struct uavs_post *post = &prospects->posts[place];
+    double members = (double)uavs_members_of(prospects->radio->children[place]->system);
+    if (!post->has_grid) {
         return members;
     }
-    double cell_m2 = uavs_max(extent.spacing_m * extent.spacing_m, 1e-9);
+    double cell_m2 = uavs_max(post->extent.spacing_m * post->extent.spacing_m, 1e-9);
     return uavs_min(uavs_max(UAVS_PI * tuning->link_m * tuning->link_m / cell_m2, 1), members);
 }
 
@@ -37,70 +34,50 @@ static struct exchange exchange_of(const struct uavs_tuning *tuning, const struc
                              reply.total_s + (double)message.count * receipt_s};
 }
 
-/* What a flow's senders in one system put on each member of another, or of the same. */
-static double flow_load(const struct uavs_tuning *tuning, const struct uavs_module *flow,
-                        const struct uavs_system *senders, const struct uavs_system *system)
-{
-    const struct uavs_flow_setup *route = flow->setup;
-    double copies = 0;
-    bool receives = false;
-    for (size_t i = 0; i < route->ninboxes; i++) {
-        const struct uavs_system *receivers = route->inboxes[i]->module->system;
-        copies += (double)uavs_members_of(receivers) - (receivers == senders);
-        receives |= receivers == system;
-    }
-    bool broadcast = uavs_setting(flow, FLOW_BROADCAST) != 0;
-    bool floods = uavs_most_hops(tuning, flow) > 1 && (broadcast || tuning->routing == UAVS_FLOOD);
-    double own = broadcast ? uavs_min(copies, 1) : copies;
-    double passed = !floods ? 0 : broadcast ? own : copies - receives;
-    double others = in_earshot(tuning, senders) - (senders == system);
-    struct exchange exchange = exchange_of(tuning, flow);
-    double time_s = ((senders == system ? own : 0) + others * passed) * exchange.there_s +
-                    (receives ? others * exchange.back_s : 0);
-    double every_s = uavs_setting(flow, FLOW_EVERY); /* 0 for a flow of orders alone */
-    return every_s > 0 ? (double)(1 + route->more_messages) * time_s / every_s : 0;
-}
-
-struct senders {
-    struct sender {
-        const struct uavs_module *flow;
-        const struct uavs_system *system;
-    } * list;
-    size_t count, capacity;
+/* On each member of one of the radio's children. */
+struct burden {
+    double load;                     /* beyond what all bear */
+    const struct uavs_module *inbox; /* the latest flow that it receives */
 };
 
-static bool list_senders(struct senders *senders, const struct uavs_module *radio)
+/* Adds to the burdens of a flow's ends, and gives the load that it puts on all. */
+static double add_flow(const struct uavs_prospects *prospects, const struct uavs_module *flow,
+                       struct burden *burdens)
 {
-    for (size_t a = 0; a < radio->nchildren; a++) {
-        const struct uavs_module *antenna = radio->children[a];
-        for (size_t m = 0; m < antenna->system->nmodules; m++) {
-            const struct uavs_module *flow =
-                uavs_flow_sent_by(antenna->system->modules[m], antenna);
-            if (!flow) {
-                continue;
-            }
-            if (!UAVS_RESERVE(senders->list, senders->capacity, senders->count + 1)) {
-                return false;
-            }
-            senders->list[senders->count++] = (struct sender){flow, antenna->system};
-        }
+    const struct uavs_tuning *tuning = &prospects->tuning;
+    const struct uavs_flow_setup *route = flow->setup;
+    double every_s = uavs_setting(flow, FLOW_EVERY); /* 0 for a flow of orders alone */
+    double rate_hz = every_s > 0 ? (double)(1 + route->more_messages) / every_s : 0;
+    bool broadcast = uavs_setting(flow, FLOW_BROADCAST) != 0;
+    bool floods = uavs_most_hops(tuning, flow) > 1 && (broadcast || tuning->routing == UAVS_FLOOD);
+    struct exchange exchange = exchange_of(tuning, flow);
+    double receivers = 0, bystander_s = 0, receiver_s = 0;
+    for (size_t i = 0; i < route->ninboxes; i++) {
+        receivers += (double)uavs_members_of(route->inboxes[i]->module->system);
+        burdens[uavs_place_of(route->inboxes[i])].inbox = flow;
     }
-    return true;
-}
-
-static double flows_load(const struct uavs_tuning *tuning, const struct senders *senders,
-                         const struct uavs_system *system)
-{
-    double load = 0;
-    for (size_t i = 0; i < senders->count; i++) {
-        load += flow_load(tuning, senders->list[i].flow, senders->list[i].system, system);
+    for (size_t i = 0; i < route->nsenders; i++) {
+        size_t place = uavs_place_of(route->senders[i]);
+        bool receives = burdens[place].inbox == flow;
+        double own = broadcast ? uavs_min(receivers - receives, 1) : receivers - receives;
+        /* What one sender's message costs another who hears it. */
+        double passing_s = floods ? own * exchange.there_s : 0;
+        double taking_s =
+            passing_s - (floods && !broadcast ? exchange.there_s : 0) + exchange.back_s;
+        bystander_s += in_earshot(prospects, place) * passing_s;
+        receiver_s += in_earshot(prospects, place) * taking_s;
+        burdens[place].load +=
+            rate_hz * (own * exchange.there_s - (receives ? taking_s : passing_s));
     }
-    return load;
+    for (size_t i = 0; i < route->ninboxes; i++) {
+        burdens[uavs_place_of(route->inboxes[i])].load += rate_hz * (receiver_s - bystander_s);
+    }
+    return rate_hz * bystander_s;
 }
 
 /* Of each router's beacons and, under link-state routing, of its own and its neighbours' adverts.
  */
-static double routing_load(const struct uavs_prospects *prospects, const struct uavs_system *system)
+static double routing_load(const struct uavs_prospects *prospects, size_t place)
 {
     const struct uavs_tuning *tuning = &prospects->tuning;
     if (!uavs_has_routers(tuning)) {
@@ -108,7 +85,7 @@ static double routing_load(const struct uavs_prospects *prospects, const struct 
     }
     double load = uavs_cut(tuning, UAVS_BEACON_BYTES, 0).total_s / uavs_seconds(tuning->beacon_ns);
     if (tuning->routing == UAVS_LINK_STATE) {
-        double heard = in_earshot(tuning, system);
+        double heard = in_earshot(prospects, place);
         int64_t size_bytes = UAVS_BEACON_BYTES + UAVS_LINK_BYTES * ((int64_t)heard - 1);
         load += (tuning->hops > 1 ? heard : 1) * uavs_cut(tuning, size_bytes, 0).total_s /
                 uavs_seconds(tuning->advert_ns);
@@ -135,35 +112,34 @@ static void warn_of(const struct uavs_prospects *prospects, struct load load, co
     }
 }
 
-static void weigh(const struct uavs_prospects *prospects, const struct senders *senders)
+enum uavs_status uavs_check_load(const struct uavs_prospects *prospects)
 {
     const struct uavs_tuning *tuning = &prospects->tuning;
     const struct uavs_module *radio = prospects->radio;
-    double turns = tuning->mac != UAVS_TDMA
-                       ? 1
-                       : (double)uavs_turns_per_frame(radio) * (double)tuning->slot_ns /
-                             (double)(tuning->slot_ns - tuning->guard_ns);
+    struct burden *burdens =
+        uavs_arena_alloc(prospects->builder->arena, radio->nchildren, sizeof *burdens);
+    if (!burdens) {
+        return uavs_no_memory(prospects->builder->err);
+    }
+    double common = 0;
+    for (size_t f = 0; f < prospects->nflows; f++) {
+        common += add_flow(prospects, prospects->flows[f], burdens);
+    }
+    double turns = tuning->mac != UAVS_TDMA ? 1
+                                            : (double)tuning->turns * (double)tuning->slot_ns /
+                                                  (double)(tuning->slot_ns - tuning->guard_ns);
     struct load shared = {0};
     for (size_t a = 0; a < radio->nchildren; a++) {
         const struct uavs_system *system = radio->children[a]->system;
-        struct load load = {turns * flows_load(tuning, senders, system),
-                            turns * routing_load(prospects, system)};
+        struct load load = {turns * (common + burdens[a].load), turns * routing_load(prospects, a)};
         if (tuning->mac == UAVS_DCF) {
-            shared.flows += load.flows * in_earshot(tuning, system);
-            shared.routing += load.routing * in_earshot(tuning, system);
+            shared.flows += load.flows * in_earshot(prospects, a);
+            shared.routing += load.routing * in_earshot(prospects, a);
         } else {
             warn_of(prospects, load, system->numbered ? "each member of " : "", system->name);
         }
     }
     warn_of(prospects, shared, shared.routing > shared.flows ? "the routers" : "the flows",
             " together");
-}
-
-void uavs_check_load(const struct uavs_prospects *prospects)
-{
-    struct senders senders = {0};
-    if (list_senders(&senders, prospects->radio)) { /* Without memory, only warnings are lost. */
-        weigh(prospects, &senders);
-    }
-    free(senders.list);
+    return UAVS_OK;
 }

@@ -1,6 +1,7 @@
 /* <radio>: a world that carries packets between the antennas of the entities that use it. */
 #include "base/hash.h"
 #include "model/builder.h"
+#include "model/directory.h"
 #include "worlds/radio/access.h"
 #include "worlds/radio/earshot.h"
 #include "worlds/radio/links.h"
@@ -239,21 +240,17 @@ static enum uavs_status build(struct uavs_builder *builder, const struct uavs_no
     UAVS_TRY(uavs_build_world(builder, &uavs_radio_kind, node, &radio));
     UAVS_TRY(uavs_radio_settle(builder, radio));
     UAVS_TRY(uavs_measured_build(builder, node, radio));
-    UAVS_EACH_CHILD (other, builder->spec->root) {
-        UAVS_TRY(offer(builder, radio, other));
+    const char *const words[] = {radio->system->name, UAVS_ANY_WORD};
+    for (size_t w = 0; w < UAVS_COUNT(words); w++) {
+        struct uavs_nodes users;
+        if (!uavs_directory_by_word(builder->spec->directory, "radio", words[w], &users)) {
+            return uavs_no_memory(builder->err);
+        }
+        for (size_t i = 0; i < users.count; i++) {
+            UAVS_TRY(offer(builder, radio, users.items[i]));
+        }
     }
     return UAVS_OK;
-}
-
-static enum uavs_status review(struct uavs_builder *builder, const struct uavs_node *node)
-{
-    struct uavs_system *system;
-    UAVS_TRY(uavs_built_system(builder, uavs_node_text(node, "id"), &system));
-    struct uavs_prospects prospects = {builder, .radio = system->modules[0]};
-    uavs_radio_tuning(prospects.radio, NULL, &prospects.tuning);
-    UAVS_TRY(uavs_check_capacity(&prospects));
-    uavs_check_load(&prospects);
-    return uavs_check_paths(&prospects);
 }
 
 const struct uavs_element uavs_radio_element = {
@@ -264,5 +261,5 @@ const struct uavs_element uavs_radio_element = {
     .top = true,
     .phase = UAVS_LINKS,
     .build = build,
-    .review = review,
+    .review = uavs_radio_review,
 };

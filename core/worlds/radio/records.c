@@ -8,8 +8,6 @@
 #define MILLION ((size_t)1 << 20)
 #define MOST_ANTENNAS (16 * MILLION)
 
-enum { MOST_UNDER_WAY = 1 << 23 };
-
 /* clang-format off */
 const struct uavs_pool_type uavs_radio_pools[RADIO_POOLS] = {
     [RADIO_ANTENNAS] = {"antennas",
@@ -33,11 +31,11 @@ const struct uavs_pool_type uavs_radio_pools[RADIO_POOLS] = {
         "most_hops luck source destination from_module from to_module to x y z parcel routed_ns "
         "origin_x origin_y origin_z hops lag_ns stream serial expected"
         ROSTER("marks") ROSTER("listed"),
-        sizeof(struct uavs_message), .limit = MOST_UNDER_WAY},
+        sizeof(struct uavs_message), .limit = UAVS_MOST_UNDER_WAY},
     [RADIO_PACKETS] = {"packets under way",
         "next message fragment size_bytes sender receiver hops lag_ns luck tries cause until_ns "
         "search search_hops goal_x goal_y goal_z goal_ns",
-        sizeof(struct uavs_packet), .limit = MOST_UNDER_WAY},
+        sizeof(struct uavs_packet), .limit = UAVS_MOST_UNDER_WAY},
     [RADIO_STREAMS] = {"streams",
         "source destination head tail unconfirmed cutting cut_bytes flow priority most_hops ring "
         "room window oldest fresh serial timeout_serial srtt rttvar rto expiry_ns timer_ns "

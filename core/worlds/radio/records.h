@@ -41,6 +41,8 @@ enum {
 };
 extern const struct uavs_pool_type uavs_radio_pools[RADIO_POOLS];
 
+enum { UAVS_MOST_UNDER_WAY = 1 << 23 }; /* messages, and likewise packets */
+
 /* Why a copy was lost, in the order of a flow's metrics. */
 enum uavs_cause {
     UAVS_RECEIVED,

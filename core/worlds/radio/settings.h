@@ -97,6 +97,7 @@ struct uavs_tuning {
     int64_t mac, routing;
     int64_t queue, mtu_bytes, overhead_bytes;
     int64_t slot_ns, guard_ns, sifs_ns;
+    int64_t turns; /* in a frame of TDMA */
     int64_t ack_ns, slowest_ack_ns;
     int64_t cw_min, cw_max, retries, capture;
     int64_t hops;
@@ -107,8 +108,8 @@ struct uavs_tuning {
     "model environment frequency exponent clutter" UAVS_MODE_COLUMNS("data") \
     UAVS_MODE_COLUMNS("ack") " range link reach emitted sensitivity carrier faintest shadowing " \
     "decorrelation shadowed fading shape loss burst_start burst_end burst_loss delay jitter mac " \
-    "routing queue mtu overhead slot guard sifs ack slowest_ack cw_min cw_max retries capture " \
-    "hops stagger beacon advert store"
+    "routing queue mtu overhead slot guard sifs turns ack slowest_ack cw_min cw_max retries " \
+    "capture hops stagger beacon advert store"
 /* clang-format on */
 
 /* Gives a configured radio its preset's values and the defaults that follow from its choices, and

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "model/builder.h"
+#include "model/directory.h"
 #include "worlds/radio/flow.h"
 #include "worlds/vocabulary.h"
 
@@ -106,7 +107,7 @@ static enum uavs_status find_ends(struct uavs_builder *builder, const struct uav
             return uavs_no_memory(builder->err);
         }
         UAVS_TRY(uavs_built_system(builder, id, system));
-        if (uavs_system_is_world(*system) || uavs_words_find(words.rest, id) >= 0) {
+        if (uavs_system_is_world(*system)) {
             return UAVS_EINPUT; /* The check has reported it. */
         }
         UAVS_TRY(check_equipped(builder, flow, *system));
@@ -115,6 +116,11 @@ static enum uavs_status find_ends(struct uavs_builder *builder, const struct uav
         return UAVS_EINPUT;
     }
     qsort(ends->systems, ends->count, sizeof *ends->systems, by_name);
+    for (size_t i = 1; i < ends->count; i++) {
+        if (ends->systems[i] == ends->systems[i - 1]) {
+            return UAVS_EINPUT; /* Likewise. */
+        }
+    }
     return UAVS_OK;
 }
 
@@ -201,16 +207,22 @@ static void warn_of_doubts(struct uavs_builder *builder, const struct uavs_modul
                   "flow %s sends nothing, as its start is not before %s; start it sooner", id,
                   stops_first ? "its stop" : "the run's end");
     }
-    const struct uavs_node *root = builder->spec->root;
-    for (const struct uavs_node *node = root; node && !flow->values[FLOW_DEADLINE].given;
-         node = uavs_node_following(node, root)) {
-        const char *metric = uavs_node_text(node, "metric");
-        if (metric && !strncmp(metric, id, strlen(id)) &&
-            !strcmp(metric + strlen(id), ".on_time")) {
-            uavs_warn(builder->err, node->where,
-                      "%s has no value, so this never holds; give flow %s a deadline", metric, id);
-        }
+}
+
+static enum uavs_status warn_of_no_deadline(struct uavs_builder *builder,
+                                            const struct uavs_module *flow)
+{
+    const char *id = flow->system->name;
+    const char *metric = uavs_arena_printf(builder->arena, "%s.on_time", id);
+    struct uavs_nodes users;
+    if (!metric || !uavs_directory_by_word(builder->spec->directory, "metric", metric, &users)) {
+        return uavs_no_memory(builder->err);
     }
+    for (size_t i = 0; i < users.count && !flow->values[FLOW_DEADLINE].given; i++) {
+        uavs_warn(builder->err, users.items[i]->where,
+                  "%s has no value, so this never holds; give flow %s a deadline", metric, id);
+    }
+    return UAVS_OK;
 }
 
 enum uavs_status uavs_build_flow(struct uavs_builder *builder, const struct uavs_node *node)
@@ -239,5 +251,6 @@ enum uavs_status uavs_build_flow(struct uavs_builder *builder, const struct uavs
     UAVS_TRY(add_ports(builder, flow, from, &uavs_sender_kind, &route->senders));
     UAVS_TRY(add_ports(builder, flow, to, &uavs_inbox_kind, &route->inboxes));
     warn_of_doubts(builder, flow);
+    UAVS_TRY(warn_of_no_deadline(builder, flow));
     return add_contents(builder, node);
 }

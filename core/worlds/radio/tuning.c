@@ -1,4 +1,5 @@
 /* From a radio's attributes to the figures that its layers work with. */
+#include "worlds/radio/access.h"
 #include "worlds/radio/settings.h"
 
 struct source {
@@ -103,6 +104,7 @@ bool uavs_radio_tuning(const struct uavs_module *radio, const struct uavs_self *
         .slot_ns = time_ns(source, RADIO_SLOT),
         .guard_ns = time_ns(source, RADIO_GUARD),
         .sifs_ns = time_ns(source, RADIO_SIFS),
+        .turns = uavs_turns_per_frame(radio),
         .cw_min = whole(source, RADIO_CW_MIN),
         .cw_max = whole(source, RADIO_CW_MAX),
         .retries = whole(source, RADIO_RETRIES),

@@ -45,7 +45,7 @@ static int64_t turn_ns(const struct uavs_net *net, int64_t antenna, int64_t pack
                         "give a smaller mtu",
                         (long long)size_bytes, net->radio.module->system->name);
     }
-    int64_t turns = uavs_turns_per_frame(net->radio.module);
+    int64_t turns = tuning->turns;
     int64_t frame_ns = turns * tuning->slot_ns;
     int64_t into_ns = (net->now_ns + frame_ns - (antenna - 1) % turns * tuning->slot_ns) % frame_ns;
     return net->now_ns + (into_ns <= spare_ns ? 0 : frame_ns - into_ns);
