@@ -27,7 +27,8 @@ struct reader {
     int depth;
     bool in_stray_text;    /* which has been reported */
     struct uavs_text code; /* of the open <script> */
-    int code_breaks;       /* the line breaks in that */
+    int code_breaks;       /* the line breaks in that, and above it */
+    int code_above;
     bool stopped;
     enum uavs_status status;
 };
@@ -125,11 +126,15 @@ static bool is_in_script(const struct reader *reader)
     return reader->open && strcmp(reader->open->name, uavs_script_element.name) == 0;
 }
 
-/* Pads it, so that each line has the number that it has in the file. */
+/* Pads it where comments and elements stood, so that its lines are as far apart as in the file. */
 static void add_code(struct reader *reader, const xmlChar *text, int length)
 {
     for (int i = 0; i < length; i++) {
         reader->code_breaks += text[i] == '\n';
+    }
+    if (reader->code.length == 0 && reader->code_breaks + 1 < here(reader).line) {
+        reader->code_above = here(reader).line - 1 - reader->code_breaks;
+        reader->code_breaks += reader->code_above;
     }
     for (; reader->code_breaks + 1 < here(reader).line; reader->code_breaks++) {
         uavs_text_add(&reader->code, "\n");
@@ -147,11 +152,12 @@ static void close_script(struct reader *reader)
             stop(reader, uavs_no_memory(reader->err));
             return;
         }
-        *source = (struct uavs_lua_source){reader->file, .text = code, strlen(code), true};
+        *source = (struct uavs_lua_source){reader->file, .text = code, strlen(code), true,
+                                           reader->code_above};
         reader->open->asset = source;
     }
     uavs_text_clear(&reader->code);
-    reader->code_breaks = 0;
+    reader->code_breaks = reader->code_above = 0;
 }
 
 static void on_end(void *context, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri)

@@ -232,3 +232,20 @@ LUA
     scenario '' '<script src="s.lua"/>'
     fails '' "is a library; give it only an id"
 }
+
+@test "Lua inside a scenario has the lines of its file, also in what it catches" {
+    inline() {
+        printf '%s\n' "<scenario version='1'>" "<clock duration='1s'/>" "<station id='a'><script>" "$@" \
+            "</script></station></scenario>" >s.xml
+    }
+    inline 'local function f() error("x") end' 'local _, inner = pcall(f)' \
+        'local _, outer = pcall(error, inner, 0)' '<!--' '-->' 'error("caught " .. outer)'
+    run -2 uavs-run s.xml
+    contains "$output" "s.xml:9: error: caught script:4: x"
+    inline '' 'error(select(2, pcall(function()' 'error("x") end)), 0)'
+    run -2 uavs-run s.xml
+    contains "$output" "s.xml:6: error: x"
+    inline '' 'if true then'
+    run -2 uavs-run s.xml
+    contains "$output" "to close 'if' at line 5"
+}

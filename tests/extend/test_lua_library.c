@@ -51,7 +51,7 @@ static void assert_as_stock(const char *program)
     }
     lua_getglobal(stock, "result");
     struct uavs_lua_source source = {.text = uavs_text_of(&text), .size = text.length};
-    struct uavs_lua_chunk chunk = {&source, .label = "=script"};
+    struct uavs_lua_chunk chunk = {&source, .label = UAVS_LUA_LABEL "script"};
     struct uavs_script script = {&chunk, 1, .instructions = 1000000000, .memory_bytes = 100000000};
     struct uavs_machine machine;
     uavs_machine_open(&machine, &script);

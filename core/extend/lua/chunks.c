@@ -5,33 +5,66 @@
 #include "base/nearest.h"
 #include "extend/lua/machine.h"
 
+enum { RAW_NAME_AT = 1, NAME_AT = sizeof UAVS_LUA_LABEL - 1 }; /* in a label */
+
 int uavs_lua_line(const struct uavs_script *script, const lua_Debug *about, int line)
 {
-    for (size_t i = 1; i < script->nchunks; i++) {
-        if (strcmp(script->chunks[i].label, about->source) == 0) {
-            return script->chunks[i].line_zero + line;
-        }
+    const struct uavs_lua_chunk *chunk = &script->chunks[script->nchunks - 1];
+    while (chunk > script->chunks && strcmp(chunk->label, about->source) != 0) {
+        chunk--;
     }
-    return line;
+    return chunk->line_zero + chunk->source->lines_above + line;
 }
 
-int uavs_lua_skip_place(const struct uavs_script *script, const char **message)
+/* Steps over a message's "NAME:LINE: ", and gives the chunk of that name, or NULL. */
+static const struct uavs_lua_chunk *take_place(const struct uavs_script *script, size_t name_at,
+                                               const char **message, int *line)
 {
     for (size_t i = 0; i < script->nchunks; i++) {
         const struct uavs_lua_chunk *chunk = &script->chunks[i];
-        const char *name = chunk->label + 1;
+        const char *name = chunk->label + name_at;
         size_t length = strlen(name);
         if (strncmp(*message, name, length) != 0 || (*message)[length] != ':') {
             continue;
         }
         char *rest;
-        long line = strtol(*message + length + 1, &rest, 10);
-        if (line > 0 && (size_t)line <= chunk->source->size + 1 && strncmp(rest, ": ", 2) == 0) {
+        long number = strtol(*message + length + 1, &rest, 10);
+        size_t above = name_at == NAME_AT ? (size_t)chunk->source->lines_above : 0;
+        if (number > 0 && (size_t)number <= above + chunk->source->size + 1 &&
+            strncmp(rest, ": ", 2) == 0) {
             *message = rest + 2;
-            return chunk->line_zero + (int)line;
+            *line = (int)number;
+            return chunk;
         }
     }
-    return 0;
+    return NULL;
+}
+
+void uavs_lua_settle_place(lua_State *lua)
+{
+    size_t length = 0;
+    const char *whole = lua_type(lua, -1) == LUA_TSTRING ? lua_tolstring(lua, -1, &length) : "";
+    const char *rest = whole;
+    int line;
+    const struct uavs_lua_chunk *chunk =
+        take_place(uavs_machine_of(lua)->script, RAW_NAME_AT, &rest, &line);
+    if (chunk) {
+        lua_pushfstring(lua, "%s:%d: ", chunk->label + NAME_AT, chunk->source->lines_above + line);
+        lua_pushlstring(lua, rest, length - (size_t)(rest - whole));
+        lua_concat(lua, 2);
+        lua_replace(lua, -2);
+    }
+}
+
+int uavs_lua_skip_place(const struct uavs_script *script, const char **message)
+{
+    int line;
+    const struct uavs_lua_chunk *chunk = take_place(script, RAW_NAME_AT, message, &line);
+    if (chunk) {
+        return chunk->line_zero + chunk->source->lines_above + line;
+    }
+    chunk = take_place(script, NAME_AT, message, &line);
+    return chunk ? chunk->line_zero + line : 0;
 }
 
 const struct uavs_lua_source *uavs_lua_locate(const struct uavs_script *script, int *line)
@@ -44,6 +77,24 @@ const struct uavs_lua_source *uavs_lua_locate(const struct uavs_script *script, 
     return chunk->source;
 }
 
+/* The words of a syntax error may name further lines, so this text has those of its file. */
+static void raise_syntax_error(lua_State *lua, const struct uavs_lua_chunk *chunk)
+{
+    const struct uavs_lua_source *source = chunk->source;
+    char label[LUA_IDSIZE];
+    snprintf(label, sizeof label, "=%s", chunk->label + NAME_AT);
+    struct uavs_text text = {0};
+    for (int i = 0; i < source->lines_above; i++) {
+        uavs_text_add(&text, "\n");
+    }
+    uavs_text_bytes(&text, source->text, source->size);
+    if (!text.failed && luaL_loadbufferx(lua, text.bytes, text.length, label, "t") == LUA_OK) {
+        lua_pop(lua, 1);
+    }
+    uavs_text_free(&text);
+    lua_error(lua);
+}
+
 /* The source is tried first, so that errors quote the user's words. */
 void uavs_lua_compile(lua_State *lua, const struct uavs_lua_chunk *chunk)
 {
@@ -54,7 +105,7 @@ void uavs_lua_compile(lua_State *lua, const struct uavs_lua_chunk *chunk)
         uavs_lua_halt(lua, "%s", uavs_machine_of(lua)->fault);
     }
     if (luaL_loadbufferx(lua, source->text, source->size, chunk->label, "t") != LUA_OK) {
-        lua_error(lua);
+        raise_syntax_error(lua, chunk);
     }
     lua_pop(lua, 1);
     struct uavs_text text = {0};

@@ -97,6 +97,9 @@ static bool try_call(lua_State *lua, int nargs, int nresults)
     }
     uavs_lua_spend(lua, status == LUA_OK ? 0 : CATCH_COST);
     luaL_checkstack(lua, 2, NULL);
+    if (status != LUA_OK) {
+        uavs_lua_settle_place(lua);
+    }
     return status == LUA_OK;
 }
 

@@ -38,9 +38,13 @@ enum uavs_take { UAVS_TAKE_MEAN, UAVS_TAKE_SUM, UAVS_TAKE_MIN, UAVS_TAKE_MAX, UA
 struct uavs_lua_chunk {
     const struct uavs_lua_source *source;
     const char *id;    /* a library's */
-    const char *label; /* a "=", and what Lua's own messages call it */
+    const char *label; /* UAVS_LUA_LABEL, and what messages call it */
     int line_zero;
 };
+
+/* Lua counts a chunk's lines from its start. The second character marks a message that has such a
+ * number, and not yet that of the line in its file. */
+#define UAVS_LUA_LABEL "=~"
 
 /* The module's setup. */
 struct uavs_script {
@@ -142,6 +146,10 @@ void uavs_lua_compile(lua_State *lua, const struct uavs_lua_chunk *chunk);
 
 /* The machine's number for a line of the function that `about` describes, with "S". */
 int uavs_lua_line(const struct uavs_script *script, const lua_Debug *about, int line);
+
+/* Gives the error at the top, if Lua has begun it with a place, the line that it has in its file.
+ */
+void uavs_lua_settle_place(lua_State *lua);
 
 /* Steps over the place with which one of Lua's own messages begins, and gives its line, or 0. */
 int uavs_lua_skip_place(const struct uavs_script *script, const char **message);

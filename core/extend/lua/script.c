@@ -6,6 +6,7 @@
 #include "extend/helm.h"
 #include "extend/lua/machine.h"
 #include "extend/mail.h"
+#include "model/directory.h"
 #include "model/value.h"
 
 enum { ID, SRC, PERIOD, MEMORY, INSTRUCTIONS, ELEMENT_FIELDS };
@@ -191,26 +192,30 @@ static enum uavs_status add_chunk(struct draft *draft, const struct uavs_node *n
     struct uavs_script *script = draft->script;
     struct uavs_arena *arena = draft->builder->arena;
     const struct uavs_lua_source *source = node->asset;
-    const char *label = id ? uavs_arena_printf(arena, "=library %.48s", id) : "=script";
+    const char *label =
+        id ? uavs_arena_printf(arena, UAVS_LUA_LABEL "library %.48s", id) : UAVS_LUA_LABEL "script";
     if (!label || !UAVS_APPEND(arena, script->chunks, script->nchunks)) {
         return uavs_no_memory(draft->builder->err);
     }
     /* A text has at most one more line than bytes. */
-    if (source->size >= (size_t)(INT_MAX - draft->nlines)) {
+    if ((size_t)source->lines_above + source->size >= (size_t)(INT_MAX - draft->nlines)) {
         return uavs_fail(draft->builder->err, UAVS_EINPUT, node->where,
                          "a script and the libraries have over 2 GB together; remove some");
     }
     script->chunks[script->nchunks - 1] = (struct uavs_lua_chunk){source, id, label, draft->nlines};
-    draft->nlines += (int)source->size + 1;
+    draft->nlines += source->lines_above + (int)source->size + 1;
     return UAVS_OK;
 }
 
 static enum uavs_status add_chunks(struct draft *draft, const struct uavs_node *node)
 {
     UAVS_TRY(add_chunk(draft, node, NULL));
-    UAVS_EACH_CHILD (library, draft->builder->spec->root) {
+    struct uavs_nodes libraries =
+        uavs_directory_by_name(draft->builder->spec->directory, node->name);
+    for (size_t i = 0; i < libraries.count; i++) {
+        const struct uavs_node *library = libraries.items[i];
         const char *id = uavs_node_text(library, "id");
-        if (id && strcmp(library->name, node->name) == 0) {
+        if (id) {
             /* Loading has reported one that has no Lua. */
             UAVS_TRY(library->asset ? add_chunk(draft, library, id) : UAVS_EINPUT);
         }

@@ -4,14 +4,14 @@
 
 #include "model/registry.h"
 
-/* The asset of a <script>. Text that stands inside the element comes after as many empty lines as
- * make its lines' numbers those of its file. */
+/* The asset of a <script>. */
 struct uavs_lua_source {
     const char *path; /* for messages about the scenario */
     const char *name; /* as a resource: for messages about a run, which are stored */
     const char *text; /* with a NUL after it */
     size_t size;
     bool is_inline;
+    int lines_above; /* in its file */
 };
 
 /* NULL unless the node is a <script> that has been loaded. */

@@ -139,7 +139,7 @@ static void note_assignments(lua_State *lua, const struct uavs_lua_chunk *chunk)
 {
     const char *text = chunk->source->text;
     struct token before = {text, text + chunk->source->size, 0}, token = following(before);
-    for (lua_Integer line = chunk->line_zero + 1; token.length > 0;) {
+    for (lua_Integer line = chunk->line_zero + chunk->source->lines_above + 1; token.length > 0;) {
         struct token after = following(token);
         line += count_lines(before.at, token.at);
         bool may_be_set = is(after, "=") || is(after, ",") || is(before, "function");
@@ -192,7 +192,7 @@ int uavs_lua_unused_local(const struct uavs_lua_source *source, const char *name
             if (line || !is(first, "local") || !is(second, "function")) {
                 return 0;
             }
-            line = 1 + count_lines(source->text, token.at);
+            line = source->lines_above + 1 + count_lines(source->text, token.at);
         }
         first = second;
         second = token;
