@@ -16,6 +16,7 @@ limit() {
 capped() {
     # ASan reserves terabytes of addresses.
     [[ $(ldd "$BUILD/bin/uavs-run") == *libasan* ]] || ulimit -v 1000000
+    ulimit -f 100000 # An endless pipe must not fill the disk.
     ulimit -t "${UAVS_REFUSAL_S:-unlimited}"
     "$@"
 }
@@ -68,6 +69,9 @@ scenario() {
     refused "not a flight log" uavs-telemetry info - </dev/zero
     refused "not a flight log" uavs-telemetry info - < <(cat /dev/zero)
     refused "not a flight log" uavs-run --twin <(cat /dev/zero)
+    refused "no table of times" uavs-telemetry info - < <(yes)
+    refused "no table of times" uavs-run --twin <(seq inf)
+    refused "its columns are 1, 2, 3" uavs-telemetry convert - < <(yes 1,2,3)
     refused "not a result file" uavs-stats summary - < <(cat /dev/zero)
     printf '%s\n' 'ncols 1e6' 'nrows 1e6' 'xllcorner 0' 'yllcorner 0' 'cellsize 1' 1 >big.asc
     past "Cells of a raster" uavs-run s.xml
@@ -80,6 +84,49 @@ scenario() {
     truncate -s 2G scenario.xml
     head -c 65536 < <(tar -c scenario.xml) | gzip >bomb.tar.gz
     past "A package, unpacked" uavs-run bomb.tar.gz
+}
+
+@test "packages whose entries are too large only together" {
+    scenario "$SWARM"
+    uavs-scenario pack s.xml -o s.tar.gz || skip "no libarchive"
+    # Only the sizes are stated, as packing a gigabyte takes seconds.
+    python3 - <<'END'
+import gzip, struct, tarfile, zipfile
+size = 600 << 20
+with zipfile.ZipFile("two.zip", "w", zipfile.ZIP_DEFLATED) as both:
+    for name in "ab":
+        both.writestr(name, "x")
+stated = open("two.zip", "rb").read().replace(struct.pack("<IH", 1, 1), struct.pack("<IH", size, 1))
+open("two.zip", "wb").write(stated)
+entry = tarfile.TarInfo("a")
+entry.size = size
+start = gzip.compress(entry.tobuf() + bytes(40 << 20), 1)
+open("two.tar.gz", "wb").write(start[:-4] + struct.pack("<I", 2 * size))
+open("cut.tar.gz", "wb").write(start[:1000] + b"\xff" * 4)
+END
+    past "A package, unpacked" uavs-run two.zip
+    past "A package, unpacked" uavs-run two.tar.gz
+    refused "it is damaged" uavs-run cut.tar.gz
+}
+
+@test "a long pipe is read whole if only its --map makes it a log" {
+    { echo when,east,north && repeated 200 0,, && seq -f '%.0f,1,1' 150000; } >l.csv
+    run -0 uavs-telemetry convert - -q --map t=when:s,x=east,y=north -o piped.csv < <(cat l.csv)
+    [ "$(wc -l <piped.csv)" = 150001 ]
+}
+
+@test "JSON" {
+    { printf '{"a":[' && repeated 1000000 '{},'; } >o.plan
+    past "Arrays and objects among them" uavs-scenario import o.plan
+    { printf '{"a":[' && repeated 8000000 0,; } >n.plan
+    past "Values in JSON" uavs-scenario import n.plan
+    for user in '<buildings file="o.plan"/>' '<geofence id="g" file="o.plan"/>' \
+        '<agent for="s" every="1s" policy="o.plan"/>'; do
+        scenario "$SWARM$user"
+        past "Arrays and objects among them" uavs-run s.xml
+    done
+    { printf '{"a":"\\"' && repeated 1000001 '[' | tr -d '\n' && echo '"}'; } >text.plan
+    refused "mission" uavs-scenario import text.plan
 }
 
 @test "tables" {
@@ -163,10 +210,38 @@ scenario() {
     past "Steps of a plan" uavs-run s.xml
     scenario '<terrain relief="9m" size="100km" cell="1m"/>'
     past "Posts of the terrain" uavs-run s.xml
-    held "Lots of a field" core/worlds/scenery/field.c MOST_LOTS
-    held "Triangles of solids" core/places/solids.h UAVS_MOST_FACES
-    held "Modules of an entity" core/engine/graph.h UAVS_MOST_MODULES
-    held "Messages under way" core/worlds/radio/records.c MOST_UNDER_WAY
+    scenario '<field size="60.2km"/>'
+    past "Lots of a field" uavs-run s.xml
+    { echo '<swarm id="s" model="x500">' && seq -f '<module id="m%.0f" kind="battery"/>' 4097 && echo '</swarm>'; } | scenario
+    past "Modules of an entity" uavs-run s.xml
+}
+
+@test "triangles" {
+    scenario '<field size="34.8km" density="1"/>'
+    past "Triangles of solids" uavs-run s.xml
+    repeated 66667 '<cylinder radius="1" height="1"/>' | scenario
+    past "Triangles of solids" uavs-run s.xml
+    { printf 'v 0 0 0\nv 1 0 0\nv 0 1 0\n' && repeated 1000000 'f 1 2 3 1 2 3'; } >m.obj
+    scenario '<buildings file="m.obj"/>'
+    past "Triangles of solids" uavs-run s.xml
+}
+
+@test "messages under way" {
+    # Each of 1,000 members sends 10 a second to 999 others, so 0.8397 s of them are the limit.
+    scenario '<clock duration="9s"/><radio id="r" delay="0.84s" rate="1Gbps"/>
+        <swarm id="s" model="x500" count="1000" radio="r"/>
+        <flow id="f" from="s" to="s" every="100ms" size="9B" broadcast="true"/>'
+    past "Messages under way" uavs-run s.xml
+    for relief in r.delay=0.839s r.loss=1% r.range=9m f.stop=0.8s clock.duration=0.8s; do
+        run -0 uavs-scenario validate s.xml --set "$relief"
+        [[ $output != *"under way"* ]]
+    done
+    # A slow radio keeps each queue full.
+    run -0 uavs-scenario validate s.xml --set f.broadcast=false --set r.rate=1kbps --set r.queue=8300
+    past "Messages under way" uavs-run s.xml --set f.broadcast=false --set r.rate=1kbps --set r.queue=8400
+    sed -i 's|</scenario>|<fault for="s" kind="battery" at="1s" level="9%"/>&|' s.xml
+    run -0 uavs-scenario validate s.xml
+    contains "$output" "warning: flow f may have 8.39e+06 packets under way"
 }
 
 @test "studies" {
