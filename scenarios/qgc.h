@@ -21,6 +21,10 @@ struct uavs_qgc {
 enum uavs_status uavs_qgc_number(const struct uavs_qgc *qgc, const json_t *object, const char *key,
                                  double min, double max, double *number);
 
+/* JSON has no NaN, so QGroundControl writes null. That and NULL give NaN; false for all else that
+ * is no number. */
+bool uavs_qgc_param(const json_t *json, double *param);
+
 /* Reads [latitude, longitude] or [latitude, longitude, altitude]. False for anything else. */
 bool uavs_qgc_point(const json_t *array, struct uavs_geodetic *point);
 

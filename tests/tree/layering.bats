@@ -51,18 +51,15 @@ core/model/(dist|params|value)
 core/model/(check|compose)
 core/model/(compile|sets)
 core/model/(decide|flight)
-core/worlds/faults/(fault|mishap)
 core/worlds/perception/(company|presence)
 core/worlds/radio/.*
 core/worlds/video/(decoder|encoder|quality)
 core/autonomy/(activity|advance_.*|clearance|diversion|follow|formation|plan|planner|pursuit|steering)
 core/telemetry/(intake|swarm)
 core/telemetry/(ardupilot|ardupilot_guidance)
-core/twin/live/(changes|decisions|steward|verbs)
 core/extend/lua/.*
 core/extend/nodes/(cargo|letters)
-core/extend/nodes/(hub|joining|watchdog)
-scenarios/(qgc_complex|qgc_plan)'
+core/extend/nodes/(hub|joining|watchdog)'
 
 # Reads the output of nm -A, and prints "CALLER CALLEE" for each use of another file's function,
 # except within one of those groups. Naming a kind's table is no call.

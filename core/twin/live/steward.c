@@ -9,27 +9,6 @@
 #include "twin/replay.h"
 #include "twin/sync.h"
 
-struct uavs_live_view uavs_steward_view(const struct uavs_live_steward *steward)
-{
-    struct uavs_live *live = steward->feed->live;
-    return (struct uavs_live_view){live && live->wire ? live : NULL, steward->model, steward->fleet,
-                                   steward->watch->state};
-}
-
-size_t uavs_first_line_from(const struct uavs_feed *feed, int64_t time_ns)
-{
-    size_t low = 0;
-    for (size_t high = feed->nlines; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (feed->lines[middle].time_ns < time_ns) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
-}
-
 /* Each arrival comes after the events before its time, and before those at it. */
 static void deliver_until(struct uavs_live_steward *steward, int64_t end_ns, double received_s)
 {

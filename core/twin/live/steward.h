@@ -36,7 +36,13 @@ static inline struct uavs_live_steward *uavs_steward_of(const struct uavs_model 
     return model->steward->context;
 }
 
+/* In view.c. */
+
 struct uavs_live_view uavs_steward_view(const struct uavs_live_steward *steward);
+
+/* Between ticks: adds an event to the results. */
+void uavs_steward_tell(const struct uavs_live_steward *steward, const char *vehicle,
+                       const char *kind, const char *detail);
 
 /* The first line that is no earlier than a time, or `nlines`. */
 size_t uavs_first_line_from(const struct uavs_feed *feed, int64_t time_ns);
@@ -48,10 +54,8 @@ static inline const char *uavs_after_verb(const char *line, const char *verb)
     return strncmp(line, verb, length) == 0 && line[length] == ' ' ? line + length + 1 : NULL;
 }
 
-/* In verbs.c: carries out a line, and adds an event to the results. Both are for between ticks. */
+/* In verbs.c: carries out a line, between ticks. */
 void uavs_steward_obey(struct uavs_live_steward *steward, size_t line);
-void uavs_steward_tell(const struct uavs_live_steward *steward, const char *vehicle,
-                       const char *kind, const char *detail);
 
 /* In changes.c: the line "set NAME=VALUE", without its verb. */
 void uavs_steward_set(struct uavs_live_steward *steward, const char *rest);

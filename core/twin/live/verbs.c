@@ -4,15 +4,6 @@
 #include "twin/conduct.h"
 #include "twin/live/steward.h"
 
-void uavs_steward_tell(const struct uavs_live_steward *steward, const char *vehicle,
-                       const char *kind, const char *detail)
-{
-    const struct uavs_observer *observer = &steward->watch->observer;
-    if (observer->event) {
-        observer->event(observer->context, steward->watch->state->now_ns, vehicle, kind, detail);
-    }
-}
-
 static void add_event(struct uavs_live_steward *steward, const char *rest)
 {
     char *kind;

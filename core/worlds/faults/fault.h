@@ -12,6 +12,9 @@ extern const struct uavs_field uavs_fault_fields[FAULT_FIELDS];
 /* In each kind's `start`: sets the timer of a fault that is not in a branch. */
 void uavs_fault_schedule(const struct uavs_self *fault);
 
+/* A branch's order, which sets the timer of a fault's module from now. */
+void uavs_fault_order(struct uavs_state *state, const void *module);
+
 void uavs_fault_draw_salt(const struct uavs_self *fault);
 
 /* A blind future does not know of what the scenario has scheduled. */
