@@ -11,8 +11,8 @@
 static void read_shard(struct cli *cli, const char *text, struct uavs_scope *scope)
 {
     size_t length = strcspn(text, "/");
-    const char *index = uavs_arena_bytes(&cli->arena, text, length);
-    if (!index || !text[length]) {
+    const char *index = cli_copy(cli, text, length);
+    if (!text[length]) {
         cli_usage_error(cli, "--shard \"%s\": write I/N, as 0/8 for the first of eight", text);
     }
     scope->shards = cli_whole(cli, "--shard's count", text + length + 1, 1, UAVS_MOST_SHARDS);

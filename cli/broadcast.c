@@ -36,11 +36,8 @@ const struct uavs_escort *cli_broadcast_escort(struct cli *cli, const struct cli
     double period_s = flight->mavlink_every
                           ? cli_duration(cli, "--mavlink-every", flight->mavlink_every)
                           : usual_s;
-    struct uavs_broadcast *broadcast = uavs_arena_alloc(&cli->arena, 1, sizeof *broadcast);
-    struct uavs_escort *escort = uavs_arena_alloc(&cli->arena, 1, sizeof *escort);
-    if (!broadcast || !escort) {
-        cli_usage_error(cli, "out of memory");
-    }
+    struct uavs_broadcast *broadcast = cli_alloc(cli, 1, sizeof *broadcast);
+    struct uavs_escort *escort = cli_alloc(cli, 1, sizeof *escort);
     *broadcast = (struct uavs_broadcast){
         .link = {flight->mavlink, UAVS_WIRE_VEHICLE, flight->live.key, flight->live.allow_unsigned,
                  .must_send = true},

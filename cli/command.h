@@ -63,6 +63,12 @@ const char *cli_first_operand(const struct cli *cli, int argc, char **argv);
 /* Prints the error with a pointer to --help, and exits with CLI_TROUBLE. */
 _Noreturn void cli_usage_error(struct cli *cli, const char *format, ...) UAVS_PRINTF(2);
 
+/* Zeroed room, and a copy of the start of a text, in the command's arena; or a usage error. */
+void *cli_alloc(struct cli *cli, size_t count, size_t size);
+const char *cli_copy(struct cli *cli, const char *text, size_t length);
+
+enum { CLI_MOST_WORKERS = 4096 };
+
 /* The whole number that an option was given, or a usage error. */
 uint64_t cli_whole(struct cli *cli, const char *option, const char *text, uint64_t min,
                    uint64_t max);

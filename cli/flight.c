@@ -20,8 +20,6 @@
 #include "study/cpus.h"
 #include "study/forking.h"
 
-enum { MOST_WORKERS = 4096 };
-
 struct job {
     struct cli *cli;
     const struct cli_flight *flight;
@@ -75,7 +73,7 @@ static void read_options(struct job *job)
         .free_running = flight->nodes.free_running,
     };
     read_luck(job);
-    size_t workers = whole_or(cli, "-j", flight->jobs, 1, MOST_WORKERS, uavs_usable_cpus());
+    size_t workers = whole_or(cli, "-j", flight->jobs, 1, CLI_MOST_WORKERS, uavs_usable_cpus());
     job->workers = flight->is_batch || flight->fork_at || flight->rerun ? workers : 0;
     uint64_t futures = whole_or(cli, "--futures", flight->futures, 1, UAVS_MOST_FUTURES, 0);
     job->forking = (struct uavs_fork_request){flight->fork_at, (uint32_t)futures, flight->prune};

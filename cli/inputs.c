@@ -35,12 +35,9 @@ static struct cli_list sort_operands(struct cli *cli, struct cli_list twins,
                                      struct uavs_inputs *inputs)
 {
     struct cli_list operands = cli->operands;
-    size_t most = twins.count + operands.count + 1;
-    struct cli_list logs = {.items = uavs_arena_alloc(&cli->arena, most, sizeof *logs.items),
-                            .places = uavs_arena_alloc(&cli->arena, most, sizeof *logs.places)};
-    if (!logs.items || !logs.places) {
-        cli_usage_error(cli, "out of memory");
-    }
+    size_t most = twins.count + operands.count;
+    struct cli_list logs = {.items = cli_alloc(cli, most, sizeof *logs.items),
+                            .places = cli_alloc(cli, most, sizeof *logs.places)};
     for (size_t twin = 0, operand = 0; twin < twins.count || operand < operands.count;) {
         bool is_twin = operand == operands.count ||
                        (twin < twins.count && twins.places[twin] < operands.places[operand]);

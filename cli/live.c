@@ -59,10 +59,7 @@ struct cli_live *cli_live_make(struct cli *cli, const struct cli_flight *flight,
                                const struct uavs_inputs *inputs)
 {
     const struct cli_live_options *given = &flight->live;
-    struct cli_live *live = uavs_arena_alloc(&cli->arena, 1, sizeof *live);
-    if (!live) {
-        cli_usage_error(cli, "out of memory");
-    }
+    struct cli_live *live = cli_alloc(cli, 1, sizeof *live);
     *live = (struct cli_live){.cli = cli, .flight = flight};
     for (size_t i = 0; i < inputs->nlogs; i++) {
         live->address =

@@ -54,10 +54,7 @@ static struct uavs_log split_name(struct cli *cli, const char *text)
     if (length == 0 || text[length + 1] == '\0') {
         cli_usage_error(cli, "a log cannot be \"%s\"; write LOG or NAME=LOG", text);
     }
-    const char *name = uavs_arena_bytes(&cli->arena, text, length);
-    if (!name) {
-        cli_usage_error(cli, "out of memory");
-    }
+    const char *name = cli_copy(cli, text, length);
     return (struct uavs_log){.path = text + length + 1, .name = name};
 }
 
@@ -68,10 +65,7 @@ struct uavs_log *cli_logs(struct cli *cli, struct cli_list named,
         cli_usage_error(cli, "%s applies to a flight log, and none is named",
                         given->maps.count > 0 ? "--map" : "--offset");
     }
-    struct uavs_log *logs = uavs_arena_alloc(&cli->arena, named.count + 1, sizeof *logs);
-    if (!logs) {
-        cli_usage_error(cli, "out of memory");
-    }
+    struct uavs_log *logs = cli_alloc(cli, named.count, sizeof *logs);
     for (size_t i = 0; i < named.count; i++) {
         logs[i] = split_name(cli, named.items[i]);
         logs[i].map = value_for(cli, "--map", given->maps, named, i);

@@ -6,15 +6,6 @@
 #include "extend/nodes/endpoint.h"
 #include "extend/nodes/session.h"
 
-static void *allocate(struct cli *cli, size_t count, size_t size)
-{
-    void *room = uavs_arena_alloc(&cli->arena, count + 1, size);
-    if (!room) {
-        cli_usage_error(cli, "out of memory");
-    }
-    return room;
-}
-
 static double read_speed(struct cli *cli, const struct cli_nodes *nodes)
 {
     return nodes->speed ? cli_speed(cli, nodes->speed) : nodes->free_running ? 1 : 0;
@@ -38,11 +29,11 @@ static void read_keys(struct cli *cli, const struct cli_nodes *nodes,
     if (nodes->key) {
         uavs_curve_key_read(&listening->secret, UAVS_SECRET_KEY, nodes->key, &cli->err);
     }
-    struct uavs_invitee *guests = allocate(cli, nodes->allowed.count, sizeof *guests);
+    struct uavs_invitee *guests = cli_alloc(cli, nodes->allowed.count, sizeof *guests);
     for (size_t i = 0; i < nodes->allowed.count; i++) {
         const char *allowed = nodes->allowed.items[i];
         size_t length = node_length(allowed);
-        guests[i].node = length ? memcpy(allocate(cli, length, 1), allowed, length) : NULL;
+        guests[i].node = length ? cli_copy(cli, allowed, length) : NULL;
         uavs_curve_key_read(&guests[i].key, UAVS_PUBLIC_KEY, allowed + length + (length > 0),
                             &cli->err);
     }
@@ -60,8 +51,8 @@ static struct uavs_escort make_session(struct cli *cli, struct uavs_listening li
 {
     struct uavs_endpoint endpoint;
     uavs_endpoint_read(&endpoint, listening.address, has_keys, &cli->err);
-    struct uavs_listening *kept = allocate(cli, 1, sizeof *kept);
-    struct uavs_session *session = allocate(cli, 1, sizeof *session);
+    struct uavs_listening *kept = cli_alloc(cli, 1, sizeof *kept);
+    struct uavs_session *session = cli_alloc(cli, 1, sizeof *session);
     *kept = listening;
     session->hub.listening = kept;
     return uavs_session_escort(session);
@@ -80,16 +71,16 @@ struct cli_escorts cli_escorts_make(struct cli *cli, const struct cli_nodes *nod
     };
     read_keys(cli, nodes, &listening);
     size_t count = nodes->addresses.count ? nodes->addresses.count : 1;
-    struct cli_escorts escorts = {allocate(cli, count, sizeof *escorts.sessions), count, NULL};
+    struct cli_escorts escorts = {cli_alloc(cli, count, sizeof *escorts.sessions), count, NULL};
     for (size_t i = 0; i < count; i++) {
         listening.address =
             nodes->addresses.count ? nodes->addresses.items[i] : UAVS_DEFAULT_ADDRESS;
         escorts.sessions[i] = make_session(cli, listening, nodes->key);
     }
     if (listening.speed > 0) {
-        struct uavs_pacer *pacer = allocate(cli, 1, sizeof *pacer);
+        struct uavs_pacer *pacer = cli_alloc(cli, 1, sizeof *pacer);
         pacer->speed = listening.speed;
-        escorts.pacing = allocate(cli, 1, sizeof *escorts.pacing);
+        escorts.pacing = cli_alloc(cli, 1, sizeof *escorts.pacing);
         *escorts.pacing = uavs_pacing_escort(pacer);
     }
     return escorts;
@@ -98,7 +89,7 @@ struct cli_escorts cli_escorts_make(struct cli *cli, const struct cli_nodes *nod
 static void check_allowed(struct cli *cli, const char *allowed, const struct uavs_spec *spec)
 {
     size_t length = node_length(allowed);
-    struct uavs_nearest nearest = {.wanted = memcpy(allocate(cli, length, 1), allowed, length)};
+    struct uavs_nearest nearest = {.wanted = cli_copy(cli, allowed, length)};
     if (length == 0 || uavs_spec_find(spec, "node", nearest.wanted)) {
         return;
     }

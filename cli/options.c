@@ -221,6 +221,20 @@ void cli_parse(struct cli *cli, int argc, char **argv)
     }
 }
 
+void *cli_alloc(struct cli *cli, size_t count, size_t size)
+{
+    void *room = uavs_arena_alloc(&cli->arena, count, size);
+    if (!room) {
+        cli_usage_error(cli, "out of memory");
+    }
+    return room;
+}
+
+const char *cli_copy(struct cli *cli, const char *text, size_t length)
+{
+    return memcpy(cli_alloc(cli, length + 1, 1), text, length);
+}
+
 uint64_t cli_whole(struct cli *cli, const char *option, const char *text, uint64_t min,
                    uint64_t max)
 {
@@ -266,17 +280,14 @@ double cli_speed(struct cli *cli, const char *text)
 
 struct uavs_override *cli_overrides(struct cli *cli, const char *option, struct cli_list list)
 {
-    struct uavs_override *overrides = uavs_arena_alloc(&cli->arena, list.count, sizeof *overrides);
+    struct uavs_override *overrides = cli_alloc(cli, list.count, sizeof *overrides);
     for (size_t i = 0; i < list.count; i++) {
         const char *item = list.items[i];
         size_t length = strcspn(item, "=");
         if (length == 0 || item[length] == '\0') {
             cli_usage_error(cli, "%s cannot be \"%s\"; write NAME=VALUE", option, item);
         }
-        const char *name = uavs_arena_bytes(&cli->arena, item, length);
-        if (!overrides || !name) {
-            cli_usage_error(cli, "out of memory");
-        }
+        const char *name = cli_copy(cli, item, length);
         overrides[i] = (struct uavs_override){name, item + length + 1};
     }
     return overrides;
@@ -289,10 +300,7 @@ struct cli_list cli_words(struct cli *cli, struct cli_list values)
     for (size_t i = 0; i < values.count; i++) {
         for (const char *rest = values.items[i]; *(rest += strspn(rest, separators));) {
             size_t length = strcspn(rest, separators);
-            const char *word = uavs_arena_bytes(&cli->arena, rest, length);
-            if (!word) {
-                cli_usage_error(cli, "out of memory");
-            }
+            const char *word = cli_copy(cli, rest, length);
             append(cli, &words, word);
             rest += length;
         }

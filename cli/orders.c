@@ -107,10 +107,7 @@ void cli_orders_plug_in(struct cli *cli, const struct cli_flight *flight, struct
     if (!run->wire && !flight->decisions) {
         return;
     }
-    struct orders *orders = uavs_arena_alloc(&cli->arena, 1, sizeof *orders);
-    if (!orders) {
-        cli_usage_error(cli, "out of memory");
-    }
+    struct orders *orders = cli_alloc(cli, 1, sizeof *orders);
     bool prints = !flight->live.send && !uavs_is_standard(flight->output);
     orders->cli = cli;
     orders->path = flight->decisions ? flight->decisions : prints ? "-" : NULL;

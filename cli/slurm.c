@@ -25,8 +25,8 @@ void cli_slurm_check_options(struct cli *cli, const struct cli_flight *flight)
 static void read_shards(struct cli *cli, const char *text, struct uavs_submission *submission)
 {
     size_t length = strcspn(text, "%");
-    const char *count = uavs_arena_bytes(&cli->arena, text, length);
-    submission->shards = cli_whole(cli, "--shards", count ? count : text, 1, UAVS_MOST_SHARDS);
+    const char *count = cli_copy(cli, text, length);
+    submission->shards = cli_whole(cli, "--shards", count, 1, UAVS_MOST_SHARDS);
     if (text[length]) {
         submission->at_once =
             cli_whole(cli, "--shards' limit", text + length + 1, 1, UAVS_MOST_SHARDS);

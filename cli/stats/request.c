@@ -53,9 +53,9 @@ static double parse_quantile(struct cli *cli, const char *text)
 static struct uavs_quantiles parse_quantiles(struct cli *cli, struct cli_list lists)
 {
     struct cli_list words = cli_words(cli, lists);
-    double *shares = uavs_arena_alloc(&cli->arena, words.count, sizeof *shares);
-    if (!shares || (lists.count > 0 && words.count == 0)) {
-        cli_usage_error(cli, shares ? "--quantiles needs a value" : "out of memory");
+    double *shares = cli_alloc(cli, words.count, sizeof *shares);
+    if (lists.count > 0 && words.count == 0) {
+        cli_usage_error(cli, "--quantiles needs a value");
     }
     for (size_t i = 0; i < words.count; i++) {
         shares[i] = parse_quantile(cli, words.items[i]);

@@ -13,7 +13,7 @@
 #include "cli/stats/request.h"
 #include "study/cpus.h"
 
-enum { DEFAULT_SAMPLE = 20, MOST_WORKERS = 4096 };
+enum { DEFAULT_SAMPLE = 20 };
 
 static const char usage[] =
     "Usage: uavs-stats verify RESULTS... [OPTION]...\n"
@@ -55,7 +55,7 @@ static void read_options(struct cli *cli, struct request *request)
         .run = request->run ? cli_whole(cli, "--run", request->run, 0, INT64_MAX) : UAVS_EVERY_RUN,
         .sample_size =
             request->size ? cli_whole(cli, "--sample", request->size, 1, INT64_MAX) : size,
-        .workers = request->jobs ? cli_whole(cli, "-j", request->jobs, 1, MOST_WORKERS)
+        .workers = request->jobs ? cli_whole(cli, "-j", request->jobs, 1, CLI_MOST_WORKERS)
                                  : uavs_usable_cpus(),
         .sessions = escorts.sessions,
         .nsessions = escorts.nsessions,
