@@ -3,7 +3,7 @@
 #include "extend/agent/signal.h"
 
 enum { DO, FRAME, SPEED, LOW, HIGH, ACT_FIELDS };
-enum { VALUE = LOW, OPTION_FIELDS };
+enum { VALUE = LOW };
 
 /* clang-format off */
 #define DEED_ROWS \
