@@ -88,6 +88,11 @@ struct uavs_override *cli_overrides(struct cli *cli, const char *option, struct 
 /* The words, between commas or spaces, of all the values that an option was given. */
 struct cli_list cli_words(struct cli *cli, struct cli_list values);
 
+/* `given` by --format or else, if it is NULL, the one of the words `formats` that the extension of
+ * `path` names in any case; or NULL. `path` may be NULL. */
+const char *cli_format_name(struct cli *cli, const char *given, const char *path,
+                            const char *formats);
+
 /* Has `print` write a file, which replaces `path` only if that succeeds and cli_report agrees. */
 typedef enum uavs_status cli_printer(struct cli *cli, void *context, FILE *out);
 enum uavs_status cli_save(struct cli *cli, const char *path, cli_printer *print, void *context);

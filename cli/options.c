@@ -1,5 +1,6 @@
 /* Parses a command's arguments by its table of options, and writes --help from the same table. */
 #include <errno.h>
+#include <fcntl.h>
 #include <getopt.h>
 #include <gsl/gsl_errno.h>
 #include <inttypes.h>
@@ -8,7 +9,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
+#include "base/c_locale.h"
 #include "base/nearest.h"
 #include "base/text.h"
 #include "base/units.h"
@@ -180,8 +183,21 @@ const char *cli_first_operand(const struct cli *cli, int argc, char **argv)
     return NULL;
 }
 
+/* The first file that we opened would take a closed stream's number, and receive what is printed.
+ * Opened the wrong way round, /dev/null fails as the closed stream did. */
+static void plug_closed_streams(void)
+{
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
+        if (fcntl(fd, F_GETFD) < 0) {
+            (void)open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+        }
+    }
+}
+
 void cli_parse(struct cli *cli, int argc, char **argv)
 {
+    plug_closed_streams();
+    (void)uavs_c_locale_enter(); /* for good, whatever a plug-in's libraries set */
     gsl_set_error_handler_off();
     signal(SIGXFSZ, SIG_IGN); /* A file too large is then an error that we can report. */
 

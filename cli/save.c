@@ -1,9 +1,27 @@
-/* Printed output that replaces its file only when it is whole. */
+/* Printed output: its format, and a file that it replaces only when it is whole. */
 #include <errno.h>
 #include <string.h>
 
 #include "base/file.h"
+#include "base/text.h"
 #include "cli/command.h"
+
+const char *cli_format_name(struct cli *cli, const char *given, const char *path,
+                            const char *formats)
+{
+    const char *dot = path ? strrchr(path, '.') : NULL;
+    if (given || !dot) {
+        return given;
+    }
+    const char *extension = strcasecmp(dot, ".tex") == 0 ? "latex" : dot + 1;
+    for (struct uavs_words words = {.rest = formats}; uavs_words_next(&words);) {
+        if (strlen(extension) == words.length &&
+            strncasecmp(extension, words.word, words.length) == 0) {
+            return uavs_arena_bytes(&cli->arena, words.word, words.length);
+        }
+    }
+    return NULL;
+}
 
 enum uavs_status cli_save(struct cli *cli, const char *path, cli_printer *print, void *context)
 {

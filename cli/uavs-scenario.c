@@ -165,24 +165,39 @@ static enum cli_exit expand(struct cli *cli, const struct options *options)
     return deliver(cli, options, &text);
 }
 
+struct listing {
+    struct uavs_inspection inspection;
+    struct uavs_table table;
+};
+
+static enum uavs_status print_listing(struct cli *cli, void *context, FILE *out)
+{
+    struct listing *listing = context;
+    struct uavs_runner *runner = listing->inspection.runner;
+    listing->table.out = out;
+    return strcmp(cli->verb, "inputs") == 0
+               ? uavs_inputs_table(runner, &listing->table, &cli->err)
+               : uavs_graph_table(&uavs_runner_model(runner)->graph, &listing->table, &cli->err);
+}
+
 static enum cli_exit tabulate(struct cli *cli, const struct options *options)
 {
     struct uavs_request request =
         request_for(cli, options, source(cli, options, "a scenario file"));
-    struct uavs_table table = {.out = stdout};
-    if (uavs_format_parse(options->format, &table.format, &cli->err) != UAVS_OK) {
+    const char *output = options->output;
+    struct listing listing = {0};
+    if (uavs_format_parse(cli_format_name(cli, options->format, output, UAVS_FORMATS),
+                          &listing.table.format, &cli->err) != UAVS_OK) {
         return CLI_TROUBLE;
     }
-    struct uavs_inspection inspection;
-    bool opened = uavs_inspection_open(&inspection, request, &cli->err) == UAVS_OK;
-    opened = cli_report(cli) && opened;
-    if (opened && strcmp(cli->verb, "inputs") == 0) {
-        uavs_inputs_table(inspection.runner, &table, &cli->err);
-    } else if (opened) {
-        uavs_graph_table(&uavs_runner_model(inspection.runner)->graph, &table, &cli->err);
+    if (uavs_inspection_open(&listing.inspection, request, &cli->err) == UAVS_OK) {
+        uavs_scenario_check_output(&listing.inspection.spec, request.path, output, &cli->err);
     }
-    uavs_inspection_free(&inspection);
-    return opened ? CLI_DONE : CLI_TROUBLE;
+    bool done = cli_report(cli) && (uavs_is_standard(output) ? print_listing(cli, &listing, stdout)
+                                                             : cli_save(cli, output, print_listing,
+                                                                        &listing)) == UAVS_OK;
+    uavs_inspection_free(&listing.inspection);
+    return done ? CLI_DONE : CLI_TROUBLE;
 }
 
 static double target_m(struct cli *cli, const char *text)
@@ -282,7 +297,8 @@ int main(int argc, char **argv)
         {"add", 0, "FILE", "also pack this file, relative to the scenario; may be repeated",
          .list = &options.extras, .verbs = "pack"},
         {"output", 'o', "FILE", "write to FILE, replacing it when the work is done",
-         .text = &options.output, .verbs = "new import expand preview describe schema pack"},
+         .text = &options.output,
+         .verbs = "new import expand inputs graph preview describe schema pack"},
         {"format", 0, "FORMAT", "for inputs and graph: table, csv, tsv, json, md or latex",
          .text = &options.format, .verbs = "inputs graph"},
         {"width", 0, "LENGTH", "of the map, in mm, cm, in or pt (default 160mm)",

@@ -72,9 +72,8 @@ static bool measures_links(const struct cli *cli)
 static int choose_format(struct cli *cli, const struct request *request, const char *formats,
                          int usual)
 {
-    const char *dot = request->output ? strrchr(request->output, '.') : NULL;
-    const char *extension = !dot ? "" : strcmp(dot, ".tex") == 0 ? "latex" : dot + 1;
-    int format = uavs_words_find(formats, request->format ? request->format : extension);
+    const char *name = cli_format_name(cli, request->format, request->output, formats);
+    int format = name ? uavs_words_find(formats, name) : -1;
     if (format < 0 && request->format) {
         struct uavs_nearest nearest = {.wanted = request->format};
         uavs_nearest_offer_words(&nearest, formats);

@@ -220,6 +220,8 @@ static const char *remedy_for(int code)
     case XML_ERR_ENTITYREF_SEMICOL_MISSING:
     case XML_ERR_UNDECLARED_ENTITY:
         return "write & as &amp;";
+    case XML_ERR_NAME_REQUIRED:
+        return "write & as &amp;, and start each element and attribute with its name";
     case XML_ERR_ATTRIBUTE_NOT_STARTED:
     case XML_ERR_ATTRIBUTE_WITHOUT_VALUE:
         return "write each attribute as name=\"value\", in straight quotes";

@@ -1,5 +1,6 @@
 /* uavs-stats compare and check. */
 #include <string.h>
+#include <unistd.h>
 
 #include "analysis/gate/compare.h"
 #include "analysis/gate/verdicts.h"
@@ -34,13 +35,11 @@ struct request {
     struct uavs_gate gate;
 };
 
-static const char *format_name(const struct stats_request *request)
+static const char *format_name(struct cli *cli, const struct stats_request *request)
 {
-    const char *dot = request->output && !request->format ? strrchr(request->output, '.') : NULL;
-    if (dot && strcmp(dot, ".xml") == 0) {
-        return "junit";
-    }
-    return dot && strcmp(dot, ".tap") == 0 ? "tap" : stats_format_name(request);
+    const char *name =
+        cli_format_name(cli, request->format, request->output, UAVS_FORMATS " tap xml");
+    return !request->format && uavs_same_text(name, "xml") ? "junit" : name;
 }
 
 static enum uavs_status check_operands(struct cli *cli)
@@ -50,7 +49,8 @@ static enum uavs_status check_operands(struct cli *cli)
         cli_usage_error(cli, "compare takes two result files: the baseline, and then the new");
     }
     /* A file may be compared with itself, though two sources may not share a name. */
-    if (strcmp(files[0], files[1]) == 0 && !strchr(files[0], '=')) {
+    bool is_labelled = strchr(files[0], '=') && access(files[0], F_OK) != 0;
+    if (strcmp(files[0], files[1]) == 0 && !is_labelled) {
         files[0] = uavs_arena_printf(&cli->arena, "base=%s", files[1]);
     }
     return files[0] ? UAVS_OK : uavs_no_memory(&cli->err);
@@ -86,7 +86,8 @@ static enum uavs_status serve(struct cli *cli, struct request *request)
     } else if (rules.count == 0) {
         cli_usage_error(cli, "give a limit to check, as --require 'status.p95_ms<=50ms'");
     }
-    UAVS_TRY(uavs_gate_format_parse(format_name(&request->common), &request->format, &cli->err));
+    UAVS_TRY(
+        uavs_gate_format_parse(format_name(cli, &request->common), &request->format, &cli->err));
     UAVS_TRY(stats_open(cli, &request->common));
     UAVS_TRY((compares ? uavs_compare : uavs_check_limits)(
         &request->common.sample, (struct uavs_names){rules.items, rules.count}, &request->gate,

@@ -70,16 +70,9 @@ static struct uavs_quantiles parse_quantiles(struct cli *cli, struct cli_list li
     return (struct uavs_quantiles){shares, count};
 }
 
-const char *stats_format_name(const struct stats_request *request)
+const char *stats_format_name(struct cli *cli, const struct stats_request *request)
 {
-    const char *dot = request->output ? strrchr(request->output, '.') : NULL;
-    if (request->format || !dot) {
-        return request->format;
-    }
-    if (strcmp(dot, ".tex") == 0) {
-        return "latex";
-    }
-    return uavs_words_find(UAVS_FORMATS, dot + 1) >= 0 ? dot + 1 : NULL;
+    return cli_format_name(cli, request->format, request->output, UAVS_FORMATS);
 }
 
 /* All the files are open at once. If the limit stays too low, opening one says so. */

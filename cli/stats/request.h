@@ -58,7 +58,7 @@ struct stats_request {
                         .flag = &(request)->allow_incomplete
 
 /* What --format says or, without it, the output's extension; NULL if neither names a format. */
-const char *stats_format_name(const struct stats_request *request);
+const char *stats_format_name(struct cli *cli, const struct stats_request *request);
 
 /* Opens the operands as the request's sample, as its options say, and reports what is wrong. */
 enum uavs_status stats_open(struct cli *cli, struct stats_request *request);

@@ -194,8 +194,8 @@ static enum uavs_status serve(struct cli *cli, struct request *request)
     if (cli->operands.count != 2) {
         cli_usage_error(cli, "give two flights, each a traced result file or a log");
     }
-    UAVS_TRY(
-        uavs_format_parse(stats_format_name(&request->common), &request->table.format, &cli->err));
+    UAVS_TRY(uavs_format_parse(stats_format_name(cli, &request->common), &request->table.format,
+                               &cli->err));
     if (request->events || request->frames || uavs_have_only_images(cli->operands.items)) {
         return serve_images(cli, request);
     }

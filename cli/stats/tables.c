@@ -202,7 +202,8 @@ static enum uavs_status serve(struct cli *cli, struct request *request)
     if (is_verb(cli, "sensitivity") && request->metrics.count == 0) {
         cli_usage_error(cli, "sensitivity needs the metric to explain; give --y METRIC");
     }
-    UAVS_TRY(uavs_format_parse(stats_format_name(&request->common), &request->format, &cli->err));
+    UAVS_TRY(
+        uavs_format_parse(stats_format_name(cli, &request->common), &request->format, &cli->err));
     UAVS_TRY(stats_open(cli, &request->common));
     UAVS_TRY(regroup(cli, request));
     return stats_print(cli, &request->common, print_table, request);

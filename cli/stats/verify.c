@@ -132,8 +132,8 @@ static enum cli_exit serve(struct cli *cli, struct request *request)
 {
     read_options(cli, request);
     if (!cli_plugins_open(&request->plugins, cli, request->plugin_files, request->common.output) ||
-        uavs_format_parse(stats_format_name(&request->common), &request->table.format, &cli->err) !=
-            UAVS_OK ||
+        uavs_format_parse(stats_format_name(cli, &request->common), &request->table.format,
+                          &cli->err) != UAVS_OK ||
         stats_open(cli, &request->common) != UAVS_OK || compare_traces(cli, request) != UAVS_OK ||
         stats_print(cli, &request->common, print_table, request) != UAVS_OK) {
         return CLI_TROUBLE;

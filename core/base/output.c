@@ -117,8 +117,16 @@ enum uavs_status uavs_output_open_as(struct uavs_output *output, const char *pat
     output->temp_path = name;
     output->fd = temp_path ? open(name, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR)
                            : mkostemp(name, O_CLOEXEC);
+    if (output->fd < 0 && spools) {
+        uavs_error_add(err, false, UAVS_IN_FILE(uavs_temp_folder()),
+                       "cannot make a temporary file there: %s; set $TMPDIR to a folder that can "
+                       "be written",
+                       strerror(errno));
+        uavs_output_discard(output);
+        return UAVS_EIO;
+    }
     if (output->fd < 0) {
-        return give_up(output, spools ? "make a temporary file in $TMPDIR" : "write it", err);
+        return give_up(output, "write it", err);
     }
     if (!spools) {
         /* Some file systems have no permissions to set, which is no reason to lose the work. */

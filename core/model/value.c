@@ -48,6 +48,9 @@ static bool parse_number(const struct uavs_field *field, const char **text, doub
     const double rounding = 1e-9; /* what converting a unit or an expression may be off by */
     struct uavs_quantity quantity;
     const char *end = uavs_quantity_scan(*text, &quantity);
+    if ((!end || !strchr(SPACE, *end)) && (strstr(*text, "\u00a0") || strstr(*text, "\u2212"))) {
+        return complain(complaint, "has a no-break space or a typeset minus; type a plain one");
+    }
     if (!end) {
         return complain(complaint, "is not a finite number; write one such as 12.5%s",
                         uavs_field_unit(field));

@@ -215,3 +215,12 @@ CASES
     run -2 uavs-batch s.xml --design d.csv --strict
     contains "$output" 'd.csv:3: error: the point in "1.200"'
 }
+
+@test "what a word processor leaves in a scenario is named" {
+    printf '<scenario><station id="b" at="1\xc2\xa02 3"/></scenario>' >s.xml
+    run -1 uavs-scenario validate s.xml
+    contains "$output" "has a no-break space"
+    echo '<scenario name="a & b"/>' >s.xml
+    run -1 uavs-scenario validate s.xml
+    contains "$output" "write & as &amp;"
+}

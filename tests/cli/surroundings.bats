@@ -61,3 +61,27 @@ uavs-keygen --help
 COMMANDS
     only_outputs $'a.h5\nb.h5'
 }
+
+@test "a closed stream's number never goes to a file" {
+    printf 't,x,y\n0,0,0\n1,1,0\n' >flat.csv
+    uavs-telemetry convert flat.csv -o open.csv
+    uavs-telemetry convert - -o closed.csv <flat.csv 2>&-
+    [ "$(cut -d, -f1,3- closed.csv)" = "$(cut -d, -f1,3- open.csv)" ]
+    run -2 bash -c 'uavs-telemetry convert flat.csv >&-'
+    contains "$output" "standard output: error: cannot write it"
+}
+
+@test "an output's extension names its format in any case" {
+    uavs-run link.xml --trace -o a=b.h5
+    uavs-stats latency a=b.h5 -o T.TEX
+    grep -q toprule T.TEX
+    uavs-stats compare a=b.h5 a=b.h5 -o G.XML
+    grep -q '<testsuites>' G.XML
+    for verb in inputs graph; do
+        uavs-scenario $verb link.xml -o I.Json
+        uavs-scenario $verb link.xml --format json | cmp - I.Json
+    done
+    printf 't,x,y,z\n0,0,0,1\n1,1,0,1\n' >l.csv
+    uavs-telemetry convert l.csv -o L.KML
+    grep -q '<kml' L.KML
+}
