@@ -118,3 +118,29 @@ bool uavs_directory_by_word(const struct uavs_directory *directory, const char *
     *nodes = look_up(&made->items[place], word);
     return true;
 }
+
+/* Where a search of the scenario for an id can begin. */
+static struct uavs_node *first_candidate(const struct uavs_spec *spec, const char *id)
+{
+    if (!spec->directory) {
+        return spec->root ? spec->root->children : NULL;
+    }
+    struct uavs_nodes nodes = uavs_directory_by_id(spec->directory, id);
+    return nodes.count > 0 ? nodes.items[0] : NULL;
+}
+
+struct uavs_node *uavs_spec_find(const struct uavs_spec *spec, const char *elements, const char *id)
+{
+    struct uavs_node *firsts[] = {first_candidate(spec, id),
+                                  spec->library ? spec->library->children : NULL};
+    for (size_t i = 0; i < UAVS_COUNT(firsts); i++) {
+        for (struct uavs_node *node = firsts[i]; node; node = node->next) {
+            const char *its_id = uavs_node_text(node, "id");
+            if (its_id && strcmp(its_id, id) == 0 &&
+                (!elements || uavs_words_find(elements, node->name) >= 0)) {
+                return node;
+            }
+        }
+    }
+    return NULL;
+}

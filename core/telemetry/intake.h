@@ -31,6 +31,8 @@ struct uavs_log_reader {
     /* Whether a log that begins so is of this format. `size` is below UAVS_SNIFF_BYTES only if
      * that is the whole log. */
     bool (*sniff)(const uint8_t *head, size_t size);
+    /* Whether a longer start shows that it would refuse the log all the same. May be NULL. */
+    bool (*would_refuse)(const uint8_t *head, size_t size, const char *map);
     enum uavs_status (*read)(struct uavs_intake *intake);
     int fallbacks;  /* further sources, each tried if those before it give no position */
     bool takes_map; /* whether it heeds log->map */

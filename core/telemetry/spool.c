@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "telemetry/csv/layout.h"
 #include "telemetry/intake.h"
 
 enum { HEAD_BYTES = 1 << 20 };
@@ -16,8 +15,7 @@ static bool may_be_read(const uint8_t *head, const char *map)
     static const char hdf5[] = "\211HDF";
     const struct uavs_log_reader *format = uavs_format_of(head, UAVS_SNIFF_BYTES);
     return memcmp(head, hdf5, strlen(hdf5)) == 0 ||
-           (format &&
-            !(format == &uavs_csv_format && uavs_csv_lacks_header(head, HEAD_BYTES, map)));
+           (format && !(format->would_refuse && format->would_refuse(head, HEAD_BYTES, map)));
 }
 
 static bool copy(int from, int to, uint8_t *head, const char *map)

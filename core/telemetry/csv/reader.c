@@ -505,6 +505,7 @@ static enum uavs_status read_table(struct uavs_intake *intake)
 const struct uavs_log_reader uavs_csv_format = {
     .name = "CSV",
     .sniff = uavs_grid_sniff,
+    .would_refuse = uavs_csv_lacks_header,
     .read = read_table,
     .takes_map = true,
 };
