@@ -36,7 +36,7 @@ static bool enter(struct uavs_arena *arena, struct lists *lists, const char *key
                   struct uavs_node *node)
 {
     size_t place = uavs_index_find(&lists->places, key);
-    if (place == SIZE_MAX) {
+    if (place >= lists->count) {
         place = lists->count;
         if (!UAVS_APPEND(arena, lists->items, lists->count) ||
             !uavs_index_put(arena, &lists->places, key, place)) {
