@@ -11,6 +11,7 @@
 #include "analysis/print/escape.h"
 #include "base/file.h"
 #include "base/memory.h"
+#include "base/utf8.h"
 
 /* Each terminal has its own idea of a point. The scales make the three come out alike. */
 static const struct terminal {
@@ -130,11 +131,16 @@ static enum uavs_status keep_file(const char *folder, const char *name, int leng
 static enum uavs_status keep_script(const struct uavs_figure *figure, const char *path,
                                     const char *folder, struct uavs_error *err)
 {
+    const char *name = base_name(path);
+    if (!uavs_utf8_is_valid(name) || strpbrk(name, "\t\n\r")) {
+        return uavs_fail(
+            err, UAVS_EINPUT, UAVS_IN_FILE(path),
+            "a script cannot spell this name; give the figure one in UTF-8, on one line");
+    }
     if (mkdir(folder, ACCESSPERMS) != 0 && errno != EEXIST) {
         return uavs_fail(err, UAVS_EIO, UAVS_IN_FILE(folder), "cannot make the folder: %s",
                          strerror(errno));
     }
-    const char *name = base_name(path);
     const char *extension = strrchr(name, '.');
     int stem = (int)(extension - name);
     struct uavs_text script = {0};

@@ -189,6 +189,8 @@ XML
         contains "$output" "is no unit that is known"
         uavs-telemetry convert l.csv --strict --map z=4:ft
     done
+    printf '%s\n' t,x,y,z 'ISO 8601,m,m,-' 2024-01-31T12:00:00,0,0,1 >l.csv
+    uavs-telemetry convert l.csv --strict
 }
 
 @test "a table whose rows were saved as single cells is explained" {
@@ -205,7 +207,7 @@ XML
         contains "$output" "$said"
     done <<'CASES'
 t,loss,one-way delay (ms)\n0,0,3|t.csv:1: error: the column "one-way delay (ms)" is left out
-t,loss ratio,delay_ms\n0,0,3|the column "loss ratio" is left out
+t,uplink loss,delay_ms\n0,0,3|the column "uplink loss" is left out
 t (мс),loss\n0,0|t.csv:1: error: "(мс)" is no unit
 t,loss\ncs,%\n0,0|t.csv:2: error: "cs" is no unit
 t;delay_ms\n0;900\n1;1.200|t.csv:3: error: the point in "1.200" is read as a decimal mark

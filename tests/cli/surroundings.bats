@@ -85,3 +85,10 @@ COMMANDS
     uavs-telemetry convert l.csv -o L.KML
     grep -q '<kml' L.KML
 }
+
+@test "a figure's script is refused for a name that it could not find again" {
+    uavs-run link.xml -o a.h5
+    run -2 uavs-stats plot cdf a.h5 --script kept -o $'\xe9.svg'
+    contains "$output" "a script cannot spell this name"
+    [ ! -e kept ]
+}

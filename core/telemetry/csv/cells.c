@@ -45,7 +45,7 @@ static const struct uavs_csv_unit units[] = {
     {UAVS_CSV_ANGLE, "rad", 180, UAVS_PI, "rad radian radians"},
     {UAVS_CSV_ANGLE, "cdeg", 1, 100, "cdeg"},
     {UAVS_CSV_ANGLE, "degE7", 1, 1e7, "dege7 e7"},
-    {UAVS_CSV_SHARE, "share", 1, 1, "share fraction"},
+    {UAVS_CSV_SHARE, "share", 1, 1, "share fraction ratio probability"},
     {UAVS_CSV_SHARE, "%", 1, 100, "percent pct percentage"},
     {UAVS_CSV_VOLTS, "V", 1, 1, "v volt volts"},
     {UAVS_CSV_VOLTS, "mV", 1, 1e3, "mv"},
@@ -100,7 +100,13 @@ const struct uavs_csv_unit *uavs_csv_unit(enum uavs_csv_measure measure, const c
 
 bool uavs_csv_names_unit(const char *text)
 {
-    return text[strspn(text, "([- 01])")] && !strchr(text, ':') && !strcasestr(text, "utc");
+    static const char *const of_clocks[] = {":", "utc", "iso", "date"};
+    for (size_t i = 0; i < UAVS_COUNT(of_clocks); i++) {
+        if (strcasestr(text, of_clocks[i])) {
+            return false;
+        }
+    }
+    return text[strspn(text, "([- 01])")] != '\0';
 }
 
 void uavs_csv_offer_units(struct uavs_nearest *nearest, enum uavs_csv_measure measure)
