@@ -215,7 +215,7 @@ static void fly(const struct uavs_self *twin, const struct mission *mission,
             change_speed(&writer, mission->items[number]);
         }
     }
-    while (add_item(&writer, mission->items[number])) {
+    while (mission->items[number] && add_item(&writer, mission->items[number])) {
         number++;
     }
     add(&writer, (struct uavs_plan_step){.action = UAVS_END});
