@@ -221,3 +221,14 @@ clean() {
     contains "$stderr" 'column "time" is read in s, but skips from 59 to 100 like HHMMSS'
     uavs-telemetry info --strict --map "$(offered_map "$stderr")" hms.csv
 }
+
+@test "joined tables are read whole if their columns agree, and else refused" {
+    table t,x,y,z_m 'i, i, 0, 5' >first.csv
+    { cat first.csv && table $'\xef\xbb\xbfT,X,Y,Z (m)' '300 + i, 300 + i, 0, 5'; } >same.csv
+    [ "$(info samples same.csv)" = 600 ]
+    for header in t,y,x,z_m t,x,y,z_ft x,y,z_m,t; do
+        { cat first.csv && table $header '300 + i, 0, 300 + i, 5'; } >other.csv
+        run -2 --separate-stderr uavs-telemetry info other.csv
+        contains "$stderr" "other.csv:302: error: another table begins here"
+    done
+}

@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "base/geodesy.h"
 
@@ -54,6 +55,38 @@ const char *uavs_csv_text(const struct uavs_csv_layout *layout, const struct uav
                           enum uavs_csv_field field)
 {
     return layout->fields[field].present ? uavs_grid_cell(row, layout->fields[field].column) : "";
+}
+
+static bool is_named(const char *cell, const char *header)
+{
+    return *header && strcmp(uavs_csv_key(cell, strlen(cell)).text,
+                             uavs_csv_key(header, strlen(header)).text) == 0;
+}
+
+static bool names_a_field(const struct uavs_csv_layout *layout, const char *cell)
+{
+    bool is_word = cell[strspn(cell, "0123456789+-.,:")] != '\0';
+    for (enum uavs_csv_field field = 0; is_word && field < CSV_FIELDS; field++) {
+        if (is_named(cell, uavs_csv_header(layout, field))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool uavs_csv_is_other_header(const struct uavs_csv_layout *layout, const struct uavs_grid *row)
+{
+    size_t names = 0;
+    for (size_t i = 0; i < row->ncells; i++) {
+        names += names_a_field(layout, row->cells[i]);
+    }
+    for (enum uavs_csv_field field = 0; names >= 2 && field < CSV_FIELDS; field++) {
+        if (layout->fields[field].present &&
+            !is_named(uavs_csv_text(layout, row, field), uavs_csv_header(layout, field))) {
+            return true;
+        }
+    }
+    return false;
 }
 
 double uavs_csv_value(const struct uavs_csv_layout *layout, const struct uavs_grid *row,

@@ -136,6 +136,9 @@ const char *uavs_csv_header(const struct uavs_csv_layout *layout, enum uavs_csv_
 const char *uavs_csv_text(const struct uavs_csv_layout *layout, const struct uavs_grid *row,
                           enum uavs_csv_field field);
 
+/* Whether a row is the header of a table that was joined on, and has moved or renamed a field. */
+bool uavs_csv_is_other_header(const struct uavs_csv_layout *layout, const struct uavs_grid *row);
+
 /* NaN where there is none. */
 double uavs_csv_value(const struct uavs_csv_layout *layout, const struct uavs_grid *row,
                       enum uavs_csv_field field);

@@ -410,6 +410,13 @@ static enum uavs_status read_row(struct reader *reader)
         if (*start == '#' || *start == '%') {
             return UAVS_OK;
         }
+        if (fault == timeless && uavs_csv_is_other_header(&reader->layout, &reader->grid)) {
+            return uavs_fail(intake->err, UAVS_EINPUT,
+                             ((struct uavs_where){reader->layout.path, reader->grid.stream->line}),
+                             "another table begins here, whose columns are not those of line %d; "
+                             "give each table as a file of its own",
+                             reader->layout.header_line);
+        }
         if (fault == timeless && reader->nvehicles == 0) {
             complain(reader, CSV_T, "a number, or " ISO_TIME);
         }
