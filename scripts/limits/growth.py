@@ -51,7 +51,7 @@ def judge(name):
         good = max(time, memory) <= MOST_GROWTH
         passed &= good
         rows.append(
-            f"{name:20}{10 * size:8} {command:27}{seconds[2]:6.2f} s {time:5.1f} x"
+            f"{name:21}{10 * size:8} {command:27}{seconds[2]:6.2f} s {time:5.1f} x"
             f"{megabytes[2]:6.0f} MB {memory:5.1f} x{'' if good else '  too steep'}"
         )
     return rows, passed
