@@ -4,6 +4,7 @@
 #include "autonomy/progress.h"
 #include "autonomy/steps.h"
 #include "autonomy/tour.h"
+#include "engine/audit.h"
 #include "places/level.h"
 
 enum { WORD_BITS = 64, MOST_CELLS = 1 << 18 };
@@ -52,7 +53,8 @@ static struct uavs_vec3 centre_of(const struct patch *patch, size_t column, size
 
 static size_t cells_before(const struct patch *patch, double way_m, size_t count)
 {
-    return (size_t)uavs_clamp(rint(way_m / patch->cell_m), 0, (double)count);
+    double cells = rint(way_m / patch->cell_m); /* NaN, for a flight that is about to fail */
+    return cells > 0 ? (size_t)uavs_min(cells, (double)count) : 0;
 }
 
 static void mark(const struct patch *patch, uint64_t *bits, struct uavs_vec3 from_m,
@@ -170,6 +172,14 @@ static void measure(const struct uavs_batch *batch, double *values)
     values[0] = all_m2 > 0 ? covered_m2 / all_m2 : NAN;
 }
 
+static bool audit(struct uavs_audit *audit, const struct uavs_batch *batch)
+{
+    const struct survey *survey = batch->module->setup;
+    const struct uavs_pool *pool = uavs_pool_of(batch->state, batch->module, 0);
+    return uavs_audit_that(audit, pool, pool->count >= count_cell_words(survey)) &&
+           uavs_audit_fields(audit, batch, PATCH, 0, (double)survey->npatches);
+}
+
 const struct uavs_kind uavs_coverage_kind = {
     .name = "coverage",
     .help = "measures how much of its <cover> steps' areas a swarm has flown over",
@@ -182,6 +192,7 @@ const struct uavs_kind uavs_coverage_kind = {
     .start = start,
     .update = update,
     .measure = measure,
+    .audit = audit,
 };
 
 static struct patch patch_of(struct uavs_ring area, double swath_m)

@@ -2,6 +2,7 @@
 #include "autonomy/order.h"
 #include "autonomy/steps.h"
 #include "autonomy/vocabulary.h"
+#include "engine/audit.h"
 #include "engine/entity.h"
 #include "model/elements.h"
 
@@ -99,6 +100,18 @@ static bool busy(const struct uavs_batch *batch)
     return uavs_parcels_under_way(batch->state, agenda->sender->world);
 }
 
+static bool audit(struct uavs_audit *audit, const struct uavs_batch *batch)
+{
+    const struct agenda *agenda = batch->module->setup;
+    bool sound = true;
+    for (size_t i = 0; sound && i < audit->nevents; i++) {
+        const struct uavs_event *event = audit->events[i];
+        sound = uavs_audit_that(audit, &event->what, (size_t)event->what < agenda->norders) &&
+                uavs_audit_count(audit, &event->data);
+    }
+    return sound;
+}
+
 const struct uavs_kind uavs_dispatcher_kind = {
     .name = "dispatcher",
     .help = "sends a flow's orders at their times; its id is FLOW-dispatcher",
@@ -107,6 +120,7 @@ const struct uavs_kind uavs_dispatcher_kind = {
     .start = start,
     .event = on_timer,
     .busy = busy,
+    .audit = audit,
 };
 
 static enum uavs_status find_agenda(struct uavs_builder *builder, const struct uavs_node *node,

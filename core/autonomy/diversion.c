@@ -17,6 +17,11 @@ static void copy_place(const struct uavs_self *self, int to, int from)
 
 void uavs_resume(const struct uavs_self *self)
 {
+    if (!uavs_plan_is_set_aside(self)) {
+        uavs_state_fail(self->state, "the plan of %s has no step to resume",
+                        uavs_entity_name(self).text);
+        return;
+    }
     copy_place(self, PLAN_STEP, PLAN_SAVED_STEP);
     uavs_put(self, PLAN_SAVED_STEP, -1);
     uavs_take_up(self);

@@ -1,6 +1,7 @@
 /* <failsafe>: what a vehicle does when some flows have been silent for too long. */
 #include "autonomy/steps.h"
 #include "autonomy/vocabulary.h"
+#include "engine/audit.h"
 #include "model/elements.h"
 #include "worlds/radio/parcel.h"
 
@@ -232,6 +233,20 @@ static void measure(const struct uavs_batch *batch, double *values)
     }
 }
 
+static bool audit(struct uavs_audit *audit, const struct uavs_batch *batch)
+{
+    const struct failsafe *failsafe = batch->module->setup;
+    const struct uavs_pool *pool = uavs_pool_of(batch->state, batch->module, 0);
+    bool sound =
+        uavs_audit_size(audit, pool, 1) &&
+        uavs_audit_steps(audit, failsafe->plan, uavs_pool_records(pool), failsafe->steps.nsteps) &&
+        uavs_audit_pasts(audit, batch, HEARD);
+    UAVS_EACH (self, batch) {
+        sound = sound && uavs_audit_bookmark(audit, failsafe->plan, &self, BOOKMARK);
+    }
+    return sound;
+}
+
 const struct uavs_kind uavs_link_watch_kind = {
     .name = "link-watch",
     .help = "times a vehicle's link, and carries out its failsafe; its id is \"failsafe\"",
@@ -246,6 +261,7 @@ const struct uavs_kind uavs_link_watch_kind = {
     .fork = fork_counts,
     .busy = busy,
     .measure = measure,
+    .audit = audit,
 };
 
 /* The flows of a <failsafe>. */

@@ -3,6 +3,7 @@
 #include "autonomy/handover.h"
 
 #include "autonomy/progress.h"
+#include "engine/audit.h"
 #include "engine/heap.h"
 #include "model/elements.h"
 #include "worlds/radio/parcel.h"
@@ -240,6 +241,37 @@ static enum uavs_status prepare(struct uavs_module *module, struct uavs_arena *a
                            swarm->count, swarm->name);
 }
 
+static bool audit_shares(struct uavs_audit *audit, const struct share *shares, size_t count)
+{
+    bool sound = true;
+    for (size_t i = 0; sound && i < count; i++) {
+        sound = uavs_audit_count(audit, &shares[i].round) &&
+                uavs_audit_count(audit, &shares[i].term) &&
+                uavs_audit_real(audit, &shares[i].flown_m, -UAVS_MOST_COUNT, UAVS_MOST_COUNT);
+    }
+    return sound;
+}
+
+static bool audit_message(struct uavs_audit *audit, const struct uavs_module *module,
+                          const void *contents, const int64_t *size)
+{
+    const int64_t *words = contents;
+    size_t count = count_records(module);
+    return *size == 0 || *words != module->system->index ||
+           (uavs_audit_that(audit, size,
+                            (size_t)*size == sizeof *words + count * sizeof(struct share)) &&
+            audit_shares(audit, (const struct share *)(words + 1), count));
+}
+
+static bool audit(struct uavs_audit *audit, const struct uavs_batch *batch)
+{
+    const struct uavs_pool *pools = uavs_pool_of(batch->state, batch->module, 0);
+    size_t count = count_records(batch->module);
+    return uavs_audit_members(audit, batch) && uavs_audit_size(audit, &pools[ROUND_POOL], count) &&
+           uavs_audit_size(audit, &pools[SHARE_POOL], count * batch->module->system->count) &&
+           audit_shares(audit, uavs_pool_records(&pools[SHARE_POOL]), pools[SHARE_POOL].count);
+}
+
 const struct uavs_kind uavs_handover_kind = {
     .name = "handover",
     .help = "what a member believes of each share of its swarm's <cover> steps",
@@ -251,6 +283,7 @@ const struct uavs_kind uavs_handover_kind = {
     .reset = reset,
     .fork = fork_count,
     .measure = measure,
+    .audit = audit,
 };
 
 static enum uavs_status equip(struct uavs_builder *builder, const struct uavs_node *node,
@@ -289,7 +322,8 @@ static enum uavs_status equip(struct uavs_builder *builder, const struct uavs_no
                              (struct uavs_connection){swarm, "handover", "plan",
                                                       .orders_only = true, .where = node->where}));
     UAVS_TRY(uavs_port_add_client(builder, sender, (struct uavs_client){module, .speak = speak}));
-    return uavs_port_add_client(builder, inbox, (struct uavs_client){module, .listen = listen});
+    return uavs_port_add_client(
+        builder, inbox, (struct uavs_client){module, .listen = listen, .audit = audit_message});
 }
 
 static enum uavs_status build(struct uavs_builder *builder, const struct uavs_node *node)

@@ -1,6 +1,7 @@
 #include "autonomy/lookout.h"
 
 #include "autonomy/peers.h"
+#include "engine/audit.h"
 #include "engine/heap.h"
 #include "worlds/obstacle.h"
 
@@ -134,4 +135,23 @@ size_t uavs_known_hazards(const struct uavs_self *self, struct uavs_vec3 at_m, d
         (*hazards)[count++] = sphere;
     }
     return count;
+}
+
+bool uavs_lookout_audit(struct uavs_audit *audit, const struct uavs_batch *batch)
+{
+    const struct uavs_pool *pool = uavs_pool_of(batch->state, batch->module, 0);
+    bool sound = uavs_audit_heap(audit, pool);
+    UAVS_EACH (self, batch) {
+        const void *link = uavs_at(&self, LOOKOUT_FIRST, 0);
+        for (int64_t index = first_of(&self); sound && index;) {
+            if (!uavs_audit_claim(audit, link, pool, index, 1)) {
+                return false;
+            }
+            const struct uavs_lookout_entry *entry = entry_at(&self, index);
+            sound = uavs_audit_index(audit, &entry->system, batch->state->graph->nsystems);
+            link = &entry->next;
+            index = entry->next;
+        }
+    }
+    return sound;
 }

@@ -42,4 +42,6 @@ bool uavs_look_out(const struct uavs_self *self, struct uavs_vec3 eye_m,
 size_t uavs_known_hazards(const struct uavs_self *self, struct uavs_vec3 at_m, double room_m,
                           struct uavs_hazard **hazards);
 
+bool uavs_lookout_audit(struct uavs_audit *audit, const struct uavs_batch *batch);
+
 #endif

@@ -3,6 +3,7 @@
 #include "autonomy/progress.h"
 #include "autonomy/steps.h"
 #include "autonomy/vocabulary.h"
+#include "engine/audit.h"
 #include "vehicle/figures.h"
 
 /* clang-format off */
@@ -175,6 +176,18 @@ static void measure(const struct uavs_batch *batch, double *values)
     }
 }
 
+static bool audit(struct uavs_audit *audit, const struct uavs_batch *batch)
+{
+    const struct recall *recall = batch->module->setup;
+    const struct uavs_pool *pool = uavs_pool_of(batch->state, batch->module, 0);
+    const int64_t *firsts = uavs_pool_records(pool);
+    bool sound = uavs_audit_size(audit, pool, UAVS_COUNT(recall->ways));
+    for (size_t i = 0; sound && i < pool->count; i++) {
+        sound = uavs_audit_steps(audit, recall->plan, &firsts[i], recall->ways[i].nsteps);
+    }
+    return sound;
+}
+
 const struct uavs_kind uavs_battery_watch_kind = {
     .name = "battery-watch",
     .help = "brings a vehicle down before its battery is empty; its id is \"low-battery\"",
@@ -187,6 +200,7 @@ const struct uavs_kind uavs_battery_watch_kind = {
     .update = update,
     .busy = busy,
     .measure = measure,
+    .audit = audit,
 };
 
 static enum uavs_status read_ways(struct uavs_builder *builder, const struct uavs_node *node,

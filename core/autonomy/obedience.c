@@ -4,6 +4,7 @@
 #include "autonomy/order.h"
 #include "autonomy/steps.h"
 #include "autonomy/vocabulary.h"
+#include "engine/audit.h"
 #include "engine/entity.h"
 
 struct duty {
@@ -182,6 +183,27 @@ static void measure(const struct uavs_batch *batch, double *values)
     values[MAX_LATENCY] = obeyed > 0 ? max_ns / UAVS_NS_PER_MS : NAN;
 }
 
+static bool audit_stamp(struct uavs_audit *audit, const struct uavs_module *module,
+                        const void *contents, const int64_t *size)
+{
+    (void)module, (void)contents;
+    return uavs_audit_that(audit, size, *size == 0 || *size == sizeof(struct uavs_order_stamp));
+}
+
+static bool audit(struct uavs_audit *audit, const struct uavs_batch *batch)
+{
+    const struct duties *duties = batch->module->setup;
+    const struct uavs_pool *pool = uavs_pool_of(batch->state, batch->module, 0);
+    const struct posting *postings = uavs_pool_records(pool);
+    bool sound = uavs_audit_size(audit, pool, duties->count);
+    for (size_t i = 0; sound && i < duties->count; i++) {
+        sound = uavs_audit_time(audit, &postings[i].time_ns) &&
+                uavs_audit_steps(audit, duties->plan, &postings[i].first_step,
+                                 duties->list[i].steps.nsteps);
+    }
+    return sound;
+}
+
 const struct uavs_kind uavs_orders_kind = {
     .name = "orders",
     .help = "makes a vehicle fly the newest order that has reached it",
@@ -194,6 +216,7 @@ const struct uavs_kind uavs_orders_kind = {
     .start = count_afresh,
     .fork = count_afresh,
     .measure = measure,
+    .audit = audit,
 };
 
 enum uavs_status uavs_build_obedience(struct uavs_builder *builder, const struct uavs_node *node,
@@ -215,7 +238,8 @@ enum uavs_status uavs_build_obedience(struct uavs_builder *builder, const struct
     }
     duties->plan = uavs_system_module(swarm, "plan");
     duties->list[duties->count - 1] = duty;
-    return inbox->clients
-               ? UAVS_OK
-               : uavs_port_add_client(builder, inbox, (struct uavs_client){module, .listen = hear});
+    return inbox->clients ? UAVS_OK
+                          : uavs_port_add_client(
+                                builder, inbox,
+                                (struct uavs_client){module, .listen = hear, .audit = audit_stamp});
 }

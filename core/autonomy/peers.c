@@ -4,6 +4,7 @@
 
 #include "autonomy/vocabulary.h"
 #include "base/prefetch.h"
+#include "engine/audit.h"
 #include "engine/heap.h"
 #include "worlds/latencies.h"
 
@@ -68,9 +69,8 @@ static inline struct entries entries_of(const struct uavs_self *table)
  * each but the first begins, so that a search reads few cache lines, and known ones. */
 enum { PARTS = 8, PART_SHIFT = 61, FENCE_BITS = 7, MOST_FENCED = (1 << FENCE_BITS) - 1 };
 
-static void set_fences(const struct uavs_self *table)
+static double fences_of(struct entries all)
 {
-    struct entries all = entries_of(table);
     const struct uavs_peer *peer = all.begin;
     uint64_t fences = 0;
     for (uint64_t part = 1; part < PARTS && all.end - all.begin <= MOST_FENCED; part++) {
@@ -79,7 +79,7 @@ static void set_fences(const struct uavs_self *table)
         }
         fences |= (uint64_t)(peer - all.begin) << FENCE_BITS * (part - 1);
     }
-    uavs_put(table, FENCES, (double)fences);
+    return (double)fences;
 }
 
 /* The entries among which the key would be. */
@@ -234,7 +234,7 @@ void uavs_peer_learn(const struct uavs_self *table, const struct uavs_peer *upda
     *peer = *update;
     peer->heard_ns = table->now_ns;
     if (is_new) {
-        set_fences(table);
+        uavs_put(table, FENCES, fences_of(entries_of(table)));
     }
     count_latency(table, table->now_ns - update->made_ns);
 }
@@ -295,6 +295,44 @@ static void measure(const struct uavs_batch *batch, double *values)
     measure_latency(batch, values);
 }
 
+bool uavs_audit_peers(struct uavs_audit *audit, const struct uavs_peer *peers, size_t count)
+{
+    bool sound = true;
+    for (size_t i = 0; sound && i < count; i++) {
+        sound = uavs_audit_index(audit, &peers[i].system, audit->state->graph->nsystems) &&
+                uavs_audit_past(audit, &peers[i].made_ns) &&
+                uavs_audit_past(audit, &peers[i].heard_ns) &&
+                uavs_audit_time(audit, &peers[i].expiry_ns);
+    }
+    return sound;
+}
+
+static bool audit_table(struct uavs_audit *audit, const struct uavs_self *table)
+{
+    double room = uavs_get(table, ROOM);
+    if (!uavs_audit_field(audit, table, COUNT, 0, room) ||
+        (room > 0 && !uavs_audit_claim(audit, uavs_at(table, FIRST, 0),
+                                       uavs_pool_of(table->state, table->module, ENTRY_POOL),
+                                       (int64_t)uavs_get(table, FIRST), (int64_t)room))) {
+        return false;
+    }
+    struct entries all = entries_of(table);
+    return uavs_audit_field(audit, table, FENCES, fences_of(all), fences_of(all)) &&
+           uavs_audit_peers(audit, all.begin, (size_t)uavs_get(table, COUNT));
+}
+
+static bool audit(struct uavs_audit *audit, const struct uavs_batch *batch)
+{
+    const struct uavs_pool *pools = uavs_pool_of(batch->state, batch->module, 0);
+    bool sound = uavs_audit_heap_of_runs(audit, &pools[ENTRY_POOL]) &&
+                 uavs_audit_histogram(audit, &pools[HISTOGRAM_POOL]) &&
+                 uavs_audit_pasts(audit, batch, SINCE);
+    UAVS_EACH (table, batch) {
+        sound = sound && audit_table(audit, &table);
+    }
+    return sound;
+}
+
 const struct uavs_kind uavs_neighbours_kind = {
     .name = "neighbours",
     .help = "what flows with <motion> or a <scene> have told an entity of the others",
@@ -305,6 +343,7 @@ const struct uavs_kind uavs_neighbours_kind = {
     .start = start,
     .fork = fork_counts,
     .measure = measure,
+    .audit = audit,
 };
 
 enum uavs_status uavs_build_neighbours(struct uavs_builder *builder, struct uavs_system *system,

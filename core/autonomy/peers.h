@@ -45,6 +45,8 @@ void uavs_peer_learn(const struct uavs_self *table, const struct uavs_peer *upda
 /* An update with this key will soon come. */
 void uavs_peer_prefetch(const struct uavs_self *table, uint64_t key);
 
+bool uavs_audit_peers(struct uavs_audit *audit, const struct uavs_peer *peers, size_t count);
+
 /* The system's table, which is added if it has none. */
 enum uavs_status uavs_build_neighbours(struct uavs_builder *builder, struct uavs_system *system,
                                        const struct uavs_module **table);

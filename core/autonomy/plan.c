@@ -174,4 +174,5 @@ const struct uavs_kind uavs_plan_kind = {
     .event = uavs_on_interrupt,
     .busy = busy,
     .measure = measure,
+    .audit = uavs_plan_audit,
 };

@@ -112,6 +112,12 @@ bool uavs_plan_is_set_aside(const struct uavs_self *self);
 bool uavs_plan_has_ended(const struct uavs_self *self);
 bool uavs_plan_waits(const struct uavs_self *self); /* at the goal of a UAVS_WAIT */
 
+/* For others' audits: the index of the first of some steps that they have added, and a bookmark. */
+bool uavs_audit_steps(struct uavs_audit *audit, const struct uavs_module *plan,
+                      const int64_t *first, size_t nsteps);
+bool uavs_audit_bookmark(struct uavs_audit *audit, const struct uavs_module *plan,
+                         const struct uavs_self *borrower, int bookmark);
+
 /* A branch's <plan for>, and its struct uavs_order function. */
 struct uavs_plan_order {
     const struct uavs_module *module;

@@ -8,6 +8,7 @@
 #include "autonomy/lookout.h"
 #include "autonomy/peers.h"
 #include "autonomy/progress.h"
+#include "engine/audit.h"
 #include "engine/event.h"
 #include "engine/heap.h"
 #include "places/path.h"
@@ -310,6 +311,20 @@ static enum uavs_status prepare(struct uavs_module *module, struct uavs_arena *a
     return UAVS_OK;
 }
 
+static bool audit(struct uavs_audit *audit, const struct uavs_batch *batch)
+{
+    const struct uavs_pool *corners = uavs_pool_of(batch->state, batch->module, CORNER_POOL);
+    bool sound = uavs_lookout_audit(audit, batch) && uavs_audit_heap_of_runs(audit, corners);
+    UAVS_EACH (self, batch) {
+        double count = uavs_get(&self, COUNT);
+        sound = sound &&
+                (count == 0 || (uavs_audit_field(audit, &self, CORNER, 0, count - 1) &&
+                                uavs_audit_claim(audit, uavs_at(&self, FIRST, 0), corners,
+                                                 (int64_t)uavs_get(&self, FIRST), (int64_t)count)));
+    }
+    return sound;
+}
+
 const struct uavs_kind uavs_planner_kind = {
     .name = "planner",
     .help = "finds paths for a vehicle's plan, and looks out for hazards",
@@ -322,6 +337,7 @@ const struct uavs_kind uavs_planner_kind = {
     .event = look,
     .fork = fork_count,
     .measure = measure,
+    .audit = audit,
 };
 
 static enum uavs_status build(struct uavs_builder *builder, const struct uavs_node *node)

@@ -86,6 +86,10 @@ static inline bool uavs_plan_is_led(const struct uavs_self *self)
 /* The setup of a plan module, which is made if it has none. NULL when memory runs out. */
 struct uavs_plan *uavs_plan_setup(struct uavs_module *plan, struct uavs_arena *arena);
 
+/* plan_audit.c */
+
+bool uavs_plan_audit(struct uavs_audit *audit, const struct uavs_batch *batch);
+
 /* advance.h */
 
 void uavs_advance_baseline(const struct uavs_batch *batch);

@@ -115,8 +115,8 @@ void uavs_take_up(const struct uavs_self *self)
 /* A wait ends the plan too, if nothing was left of that. */
 static bool completes(const struct uavs_self *self, const struct uavs_plan_step *step)
 {
-    return step->action == UAVS_END ||
-           (step->action == UAVS_WAIT && uavs_step_at(self, PLAN_SAVED_STEP)->action == UAVS_END);
+    return step->action == UAVS_END || (step->action == UAVS_WAIT && uavs_plan_is_set_aside(self) &&
+                                        uavs_step_at(self, PLAN_SAVED_STEP)->action == UAVS_END);
 }
 
 static void begin(const struct uavs_self *self, const struct uavs_plan_step *step)

@@ -1,6 +1,7 @@
 /* The module that carries out one <reaction> for one vehicle. */
 #include "autonomy/progress.h"
 #include "autonomy/reaction.h"
+#include "engine/audit.h"
 #include "engine/event.h"
 #include "worlds/perception/contacts.h"
 #include "worlds/perception/keys.h"
@@ -229,6 +230,27 @@ static void count_afresh(const struct uavs_self *self)
     uavs_put(self, COUNTED, 0);
 }
 
+static bool audit(struct uavs_audit *audit, const struct uavs_batch *batch)
+{
+    const struct uavs_reflex *reflex = batch->module->setup;
+    const struct uavs_pool *pools = uavs_pool_of(batch->state, batch->module, 0);
+    bool sound = uavs_audit_size(audit, &pools[STEP_POOL], 1) &&
+                 uavs_audit_steps(audit, reflex->plan, uavs_pool_records(&pools[STEP_POOL]),
+                                  reflex->steps.nsteps) &&
+                 uavs_audit_heap_of_runs(audit, &pools[NOTICE_POOL]) &&
+                 (audit->nevents == 0 ||
+                  uavs_audit_that(audit, &audit->events[0]->module,
+                                  reflex->contacts || reflex->trigger == UAVS_ON_TIMER));
+    UAVS_EACH (self, batch) {
+        sound = sound && uavs_audit_keys(audit, &self, NOTICES) &&
+                uavs_audit_that(audit, uavs_at(&self, PENDING, 0),
+                                reflex->contacts || !uavs_is(&self, PENDING)) &&
+                uavs_audit_real(audit, uavs_at(&self, CONTACT, 0), 0, UINT32_MAX) &&
+                uavs_audit_real(audit, uavs_at(&self, CONTACT, 1), 0, UINT32_MAX);
+    }
+    return sound;
+}
+
 const struct uavs_kind uavs_reflex_kind = {
     .name = "reflex",
     .help = "interrupts a vehicle's plan; its id is that of its <reaction>",
@@ -241,6 +263,7 @@ const struct uavs_kind uavs_reflex_kind = {
     .update = update,
     .event = on_event,
     .fork = count_afresh,
+    .audit = audit,
 };
 
 static const struct uavs_metric metrics[] = {

@@ -2,6 +2,7 @@
  * are lists of entries: the sender's own, or those in its table. */
 #include "autonomy/peers.h"
 #include "autonomy/vocabulary.h"
+#include "engine/audit.h"
 #include "model/elements.h"
 #include "worlds/radio/parcel.h"
 
@@ -93,6 +94,13 @@ static void expect(const struct uavs_self *table, const void *contents, size_t s
     }
 }
 
+static bool audit_updates(struct uavs_audit *audit, const struct uavs_module *table,
+                          const void *contents, const int64_t *size)
+{
+    (void)table;
+    return uavs_audit_peers(audit, contents, (size_t)*size / sizeof(struct uavs_peer));
+}
+
 const struct uavs_kind uavs_reporter_kind = {
     .name = "reporter",
     .help = "puts an entity's own motion in a flow's messages; its id is FLOW-reporter",
@@ -151,7 +159,7 @@ static enum uavs_status add_listeners(struct uavs_builder *builder,
                                       const struct uavs_flow_setup *route)
 {
     for (size_t i = 0; i < route->ninboxes; i++) {
-        struct uavs_client client = {.listen = learn, .expect = expect};
+        struct uavs_client client = {.listen = learn, .expect = expect, .audit = audit_updates};
         UAVS_TRY(uavs_build_neighbours(builder, route->inboxes[i]->module->system, &client.module));
         UAVS_TRY(uavs_port_add_client(builder, route->inboxes[i], client));
     }

@@ -4,7 +4,6 @@
 
 #include "base/pages.h"
 #include "engine/scatter.h"
-#include "engine/soundness.h"
 
 const struct uavs_pool_type uavs_patch_pool_type = {
     .name = "patches",
@@ -93,21 +92,6 @@ void uavs_fill_fields(const struct uavs_self *self)
         }
     }
     uavs_scatter_member(self);
-}
-
-bool uavs_patches_are_sound(const struct uavs_state *state)
-{
-    const struct uavs_graph *graph = state->graph;
-    const struct uavs_pool *pool = uavs_engine_pool(state, UAVS_PATCH_POOL);
-    const struct uavs_patch *patches = uavs_pool_records(pool);
-    for (size_t i = 0; i < pool->count; i++) {
-        size_t module = (size_t)patches[i].module, field = (size_t)patches[i].field;
-        if (module >= graph->nmodules || field >= graph->modules[module]->kind->nfields ||
-            !uavs_module_holds(graph->modules[module], field)) {
-            return false;
-        }
-    }
-    return true;
 }
 
 static void copy_shadows(double *lane, const struct uavs_shadow *shadows, size_t count)

@@ -4,8 +4,6 @@
  * grows large all the same, as under jitter, its messages are sorted into their line at once. */
 #include "engine/event.h"
 
-#include <assert.h>
-
 #include "base/prefetch.h"
 #include "engine/turn.h"
 
@@ -83,10 +81,20 @@ static bool is_near_end(const struct uavs_pool *line, struct uavs_turn turn)
            !uavs_precedes(turn, &front_of(line)[line->count - MOST_OVERTAKEN]);
 }
 
+/* A span that is too long for the clock, or is no number, comes to this too. */
+__attribute__((cold, noinline)) static void refuse_the_past(const struct uavs_self *source)
+{
+    uavs_state_fail(source->state, "%s of %s has set a time that the clock cannot reach",
+                    source->module->id, uavs_entity_name(source).text);
+}
+
 void uavs_post(const struct uavs_self *source, const struct uavs_self *target,
                enum uavs_event_class class, int64_t time_ns, int what, int64_t data)
 {
-    assert(time_ns >= source->now_ns);
+    if (time_ns < source->now_ns) {
+        refuse_the_past(source);
+        return;
+    }
     struct uavs_turn turn = {
         .time_ns = time_ns,
         .rank = (uint64_t) class << UAVS_CLASS_SHIFT |

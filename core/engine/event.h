@@ -23,7 +23,7 @@ struct uavs_event {
 
 enum uavs_event_class uavs_event_class(const struct uavs_event *event);
 
-/* Has `target`'s kind handle an event at `time_ns`, which is not in the past. */
+/* Has `target`'s kind handle an event at `time_ns`, and fails the run if that is past. */
 void uavs_post(const struct uavs_self *source, const struct uavs_self *target,
                enum uavs_event_class class, int64_t time_ns, int what, int64_t data);
 

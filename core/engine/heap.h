@@ -60,4 +60,10 @@ static inline void *uavs_heap_at(const struct uavs_pool *pool, int64_t index)
     return pool->bytes + (size_t)index * pool->type->size;
 }
 
+/* For audits: the list that a run is freed to, which holds 2^list records; and how many of the
+ * pool's first records hold the lists. */
+enum { UAVS_HEAP_SIZES = 32 };
+size_t uavs_heap_list_for(size_t count);
+size_t uavs_heap_head(const struct uavs_pool *pool, size_t nlists);
+
 #endif

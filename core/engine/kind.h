@@ -7,6 +7,7 @@
 #include "engine/ends.h"
 #include "engine/field.h"
 
+struct uavs_audit;
 struct uavs_batch;
 struct uavs_event;
 struct uavs_module;
@@ -97,6 +98,9 @@ struct uavs_kind {
     const struct uavs_pool_type *latency;
     /* Appends what a world keeps of each sender and receiver. False when memory runs out. */
     bool (*ends)(const struct uavs_self *self, struct uavs_arena *arena, struct uavs_ends *ends);
+    /* Whether the module's fields, pools and events, which have come from outside, are safe to go
+     * on with. A kind needs it if it keeps an index or a time there; see audit.h. */
+    bool (*audit)(struct uavs_audit *audit, const struct uavs_batch *batch);
 };
 
 enum { UAVS_MOST_FUSED = 4 };

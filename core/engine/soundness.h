@@ -1,15 +1,20 @@
-/* Whether a state that comes from outside, as from a snapshot, is one that the engine can step. */
+/* Whether a state that comes from outside, as from a snapshot, is one that can be stepped. */
 #ifndef UAVS_ENGINE_SOUNDNESS_H
 #define UAVS_ENGINE_SOUNDNESS_H
 
 #include "engine/state.h"
 
-/* Gives NULL, or the part that no run could have made. It checks what the engine itself relies on:
- * the clock, the slots, the recipients of events, and the patches. What a kind keeps in its fields,
- * pools and events has no type here, and is taken on trust. */
-const char *uavs_state_flaw(const struct uavs_state *state);
+/* The name of a number, as "step of scout.3's module plan". */
+struct uavs_flaw {
+    char text[256];
+};
 
-/* Its part for the patches, in entity.c. */
-bool uavs_patches_are_sound(const struct uavs_state *state);
+/* Gives UAVS_OK, UAVS_ENOMEM, or UAVS_EINPUT and the first number that no run could have made. It
+ * checks the clock, the slots, the events and the patches, then each field by its row of the kind's
+ * table, and then calls each kind's `audit`. It changes nothing. */
+enum uavs_status uavs_state_audit(struct uavs_state *state, struct uavs_flaw *flaw);
+
+/* flaw.c: names a number in the state, or a pool. */
+struct uavs_flaw uavs_flaw_at(struct uavs_state *state, const void *number);
 
 #endif

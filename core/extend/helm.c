@@ -1,6 +1,7 @@
 #include "extend/helm.h"
 
 #include "autonomy/progress.h"
+#include "engine/audit.h"
 #include "vehicle/flight.h"
 #include "vehicle/vocabulary.h"
 
@@ -187,6 +188,14 @@ static void update(const struct uavs_batch *batch)
     }
 }
 
+static bool audit(struct uavs_audit *audit, const struct uavs_batch *batch)
+{
+    const struct uavs_module *plan = batch->module->setup;
+    return !plan ||
+           uavs_audit_fields(audit, batch, FIRST_STEP, 1,
+                             (double)uavs_pool_of(batch->state, plan, 0)->count - OWN_STEPS);
+}
+
 const struct uavs_kind uavs_helm_kind = {
     .name = "helm",
     .help = "carries out the commands of a script, a node or a learning agent",
@@ -195,6 +204,7 @@ const struct uavs_kind uavs_helm_kind = {
     .period_s = UAVS_OUTER_PERIOD_S,
     .start = start,
     .update = update,
+    .audit = audit,
 };
 
 const char *uavs_command_flaw(const struct uavs_command *command)

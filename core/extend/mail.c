@@ -2,10 +2,12 @@
 
 #include <stdlib.h>
 
+#include "engine/audit.h"
 #include "engine/entity.h"
 #include "engine/event.h"
 #include "engine/heap.h"
 #include "worlds/radio/parcel.h"
+#include "worlds/vocabulary.h"
 
 enum { FIRST, LAST, WAITING };
 
@@ -227,6 +229,82 @@ bool uavs_mail_take(const struct uavs_self *mailbox, struct uavs_letter *letter)
     return true;
 }
 
+static bool audit_envelope(struct uavs_audit *audit, const struct envelope *envelope)
+{
+    const struct uavs_graph *graph = audit->state->graph;
+    return uavs_audit_index(audit, &envelope->flow, graph->nmodules) &&
+           uavs_audit_index(audit, &envelope->from_system, graph->nsystems) &&
+           uavs_audit_within(audit, &envelope->size, 0, UAVS_LONGEST_LETTER) &&
+           (envelope->to_inbox == TO_ALL ||
+            uavs_audit_module(audit, &envelope->to_inbox, &uavs_inbox_kind));
+}
+
+static bool audit_parcel(struct uavs_audit *audit, const struct uavs_module *module,
+                         const void *contents, const int64_t *size)
+{
+    (void)module;
+    const struct envelope *envelope = contents;
+    size_t nwords = (size_t)*size / sizeof(int64_t);
+    return uavs_audit_that(audit, size, nwords >= words_for(0)) &&
+           audit_envelope(audit, envelope) &&
+           uavs_audit_that(audit, size, nwords == words_for(envelope->size));
+}
+
+/* Claims the letter that a number refers to. */
+static bool audit_letter(struct uavs_audit *audit, const struct uavs_pool *pool, const void *number,
+                         int64_t index)
+{
+    if (!uavs_audit_that(audit, number,
+                         index > 0 && index <= (int64_t)pool->count - (int64_t)words_for(0))) {
+        return false;
+    }
+    const struct envelope *envelope = uavs_heap_at(pool, index);
+    return audit_envelope(audit, envelope) &&
+           uavs_audit_claim(audit, number, pool, index, (int64_t)words_for(envelope->size));
+}
+
+static bool audit_waiting(struct uavs_audit *audit, const struct uavs_self *self)
+{
+    const void *link = uavs_at(self, FIRST, 0);
+    int64_t index = (int64_t)uavs_get(self, FIRST), last = 0;
+    for (int64_t left = (int64_t)uavs_get(self, WAITING); left != 0; left--) {
+        if (!audit_letter(audit, pool_of(self), link, index)) {
+            return false;
+        }
+        last = index;
+        link = &envelope_at(self, last)->next;
+        index = envelope_at(self, last)->next;
+    }
+    return !last || uavs_audit_field(audit, self, LAST, (double)last, (double)last);
+}
+
+static bool audit_outgoing(struct uavs_audit *audit, const struct uavs_module *module,
+                           const struct uavs_event *event)
+{
+    const struct office *office = module->setup;
+    const struct uavs_pool *pool = uavs_pool_of(audit->state, module, 0);
+    if (!uavs_audit_that(audit, &event->what, (size_t)event->what < office->nsenders) ||
+        !audit_letter(audit, pool, &event->data, event->data)) {
+        return false;
+    }
+    const int64_t *inbox = &((const struct envelope *)uavs_heap_at(pool, event->data))->to_inbox;
+    return uavs_audit_that(audit, inbox,
+                           *inbox == TO_ALL || audit->state->graph->modules[*inbox]->world ==
+                                                   office->senders[event->what]->world);
+}
+
+static bool audit(struct uavs_audit *audit, const struct uavs_batch *batch)
+{
+    bool sound = uavs_audit_heap_of_runs(audit, uavs_pool_of(batch->state, batch->module, 0));
+    for (size_t i = 0; sound && i < audit->nevents; i++) {
+        sound = audit_outgoing(audit, batch->module, audit->events[i]);
+    }
+    UAVS_EACH (self, batch) {
+        sound = sound && audit_waiting(audit, &self);
+    }
+    return sound;
+}
+
 const struct uavs_kind uavs_mailbox_kind = {
     .name = "mailbox",
     .help = "sends and holds the letters of a script, a plug-in or a node",
@@ -234,6 +312,7 @@ const struct uavs_kind uavs_mailbox_kind = {
     UAVS_POOLS(pools),
     .internal = true,
     .event = transmit,
+    .audit = audit,
 };
 
 static enum uavs_status find_mailbox(struct uavs_builder *builder, struct uavs_system *system,
@@ -295,8 +374,9 @@ static enum uavs_status build(struct uavs_builder *builder, const struct uavs_no
     for (size_t i = 0; i < route->ninboxes; i++) {
         struct uavs_module *mailbox;
         UAVS_TRY(find_mailbox(builder, route->inboxes[i]->module->system, node->where, &mailbox));
-        UAVS_TRY(uavs_port_add_client(builder, route->inboxes[i],
-                                      (struct uavs_client){mailbox, .listen = receive}));
+        UAVS_TRY(uavs_port_add_client(
+            builder, route->inboxes[i],
+            (struct uavs_client){mailbox, .listen = receive, .audit = audit_parcel}));
     }
     return UAVS_OK;
 }

@@ -1,5 +1,5 @@
-/* Fills a state from a snapshot. The kinds' indices are trusted because the model has the structure
- * that they were made for, and the checksum shows that they are the numbers that were written. */
+/* Fills a state from a snapshot. The structure gives the numbers their meaning, the checksum shows
+ * that they are those that were written, and the audit that they are safe to step. */
 #include <stdlib.h>
 
 #include "engine/entity.h"
@@ -196,9 +196,11 @@ static enum uavs_status fill(struct restoring *restoring, struct uavs_error *err
     if (!uavs_renumber_patches(&restoring->stored, &restoring->parts, state)) {
         return uavs_no_memory(err);
     }
-    const char *flaw = uavs_state_flaw(state);
-    if (flaw) {
-        return uavs_snapshot_damaged(snapshot, flaw, err);
+    struct uavs_flaw flaw;
+    enum uavs_status status = uavs_state_audit(state, &flaw);
+    if (status != UAVS_OK) {
+        return status == UAVS_ENOMEM ? uavs_no_memory(err)
+                                     : uavs_snapshot_damaged(snapshot, flaw.text, err);
     }
     tune_grown(restoring);
     return UAVS_OK;

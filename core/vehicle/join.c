@@ -1,4 +1,5 @@
 /* <join>: a swarm whose members enter the run late, together or one after another. */
+#include "engine/audit.h"
 #include "engine/entity.h"
 #include "engine/event.h"
 #include "model/builder.h"
@@ -68,6 +69,11 @@ static bool busy(const struct uavs_batch *batch)
     return has_more(&self) && uavs_get(&self, DUE) < (double)launch->end_ns;
 }
 
+static bool audit(struct uavs_audit *audit, const struct uavs_batch *batch)
+{
+    return uavs_audit_pasts(audit, batch, LAST);
+}
+
 const struct uavs_kind uavs_launcher_kind = {
     .name = "launcher",
     .help = "the world that brings one swarm's members into the run",
@@ -77,6 +83,7 @@ const struct uavs_kind uavs_launcher_kind = {
     .tune = set_timer,
     .event = admit,
     .busy = busy,
+    .audit = audit,
 };
 
 static enum uavs_status build(struct uavs_builder *builder, const struct uavs_node *node)

@@ -1,4 +1,5 @@
 /* Keeps the score of a flight from the truth, and notes each lift-off and touchdown. */
+#include "engine/audit.h"
 #include "engine/event.h"
 #include "engine/lanes.h"
 #include "vehicle/loss.h"
@@ -154,6 +155,11 @@ static void measure(const struct uavs_batch *batch, double *values)
     values[MEAN_DISTANCE] = count > 0 ? values[MEAN_DISTANCE] / count : NAN;
 }
 
+static bool audit(struct uavs_audit *audit, const struct uavs_batch *batch)
+{
+    return uavs_audit_fields(audit, batch, CAUSE, UAVS_NOT_LOST, UAVS_LOST_TO_ENCOUNTER);
+}
+
 const struct uavs_kind uavs_tally_kind = {
     .name = "tally",
     .help = "measures how far a vehicle flew and how its flight ended",
@@ -166,4 +172,5 @@ const struct uavs_kind uavs_tally_kind = {
     .fork = fork_count,
     .busy = busy,
     .measure = measure,
+    .audit = audit,
 };

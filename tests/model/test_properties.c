@@ -6,6 +6,8 @@
 
 #include "base/hash.h"
 #include "engine/lanes.h"
+#include "engine/step.h"
+#include "model/escort.h"
 #include "store/snapshot.h"
 #include "tests/support/invent.h"
 #include "tests/support/trial.h"
@@ -226,6 +228,33 @@ static void check_fork(int64_t split_ns)
     trial_close(&trial);
 }
 
+static enum uavs_status audit_tick(void *context, struct uavs_state *state, struct uavs_error *err)
+{
+    (void)context, (void)err;
+    trial_assert_sound(state);
+    return UAVS_OK;
+}
+
+/* At each tick of the history, and of a future of the scenario's branch. */
+static void check_soundness(int64_t split_ns, int64_t end_ns)
+{
+    struct trial trial;
+    open_subject(&trial, "");
+    uavs_runner_escort(trial.runner, &(struct uavs_escort){.meet = audit_tick});
+    fly(&trial, NULL);
+    assert_same_outcome(&trial, &subject.whole);
+
+    trial_start(&trial, subject.luck.replication);
+    trial_run_to(&trial, uavs_seconds(split_ns));
+    uavs_state_fork(trial.state, UAVS_FUTURE, (struct uavs_luck){1, .future = 1});
+    uavs_branch_carry_out(&uavs_runner_model(trial.runner)->branches[1], trial.state);
+    while (trial.state->now_ns < end_ns) {
+        trial_assert_sound(trial.state);
+        assert_ok(uavs_step(trial.state, &trial.err), &trial.err);
+    }
+    trial_close(&trial);
+}
+
 static void check_subject(void)
 {
     subject.property = "it is valid";
@@ -246,6 +275,8 @@ static void check_subject(void)
     check_fork(split_ns);
     subject.property = "a snapshot goes on as the whole run";
     check_snapshot(split_ns);
+    subject.property = "each state passes its audit";
+    check_soundness(split_ns, end_ns);
     subject.property = NULL;
     trial_close(&subject.whole);
 }

@@ -215,8 +215,11 @@ TEST(changed_numbers_are_refused)
 /* Each is written with a checksum that matches it. */
 TEST(a_state_that_no_run_could_have_made_is_refused)
 {
-    static const char *const parts[] = {"at its clock", "at scout", "at its events",
-                                        "at its patches"};
+    static const char *const parts[] = {
+        "at its clock", "at the entities of scout",
+        "at the column recipient, in row 0 of \"timers in line\" of the engine",
+        "at the column module, in row 0 of \"patches\" of the engine",
+        "at the field step of the module plan of scout.4; copy it again"};
     for (size_t i = 0; i < UAVS_COUNT(parts); i++) {
         struct trial trial;
         start_usual(&trial);
@@ -227,6 +230,8 @@ TEST(a_state_that_no_run_could_have_made_is_refused)
         state->ticks += i == 0;
         trial_self(&trial, "scout", 0, "dynamics").lane[UAVS_HEADER_SERIAL] += i == 1 ? 0.5 : 0;
         timer->module += i == 2 ? UINT16_MAX : 0;
+        struct uavs_self plan = trial_self(&trial, "scout", 4, "plan");
+        uavs_increase(&plan, trial_field(&plan, "step"), i == 4 ? 1e6 : 0);
         if (i == 3) {
             patch[1] = -1;
         }

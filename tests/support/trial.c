@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "api/registry.h"
+#include "engine/soundness.h"
 #include "engine/step.h"
 #include "model/measure.h"
 #include "scenarios/load.h"
@@ -77,6 +78,14 @@ struct uavs_state *trial_copy_uncached(struct trial *trial)
         copy->pools[i].count *= !copy->pools[i].type->cache;
     }
     return copy;
+}
+
+void trial_assert_sound(struct uavs_state *state)
+{
+    struct uavs_flaw flaw;
+    if (uavs_state_audit(state, &flaw) != UAVS_OK) {
+        test_fail(flaw.text, __FILE__, __LINE__);
+    }
 }
 
 double trial_metric(const struct trial *trial, const char *name)

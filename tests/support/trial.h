@@ -33,6 +33,9 @@ void trial_measure(struct trial *trial);
 /* A copy of the trial's state, without the caches, which may be dropped at any time. */
 struct uavs_state *trial_copy_uncached(struct trial *trial);
 
+/* Fails unless a snapshot of the state would pass its audit. */
+void trial_assert_sound(struct uavs_state *state);
+
 double trial_metric(const struct trial *trial, const char *name);
 
 /* One member's instance of a module, and a field of it by name. */

@@ -3,6 +3,7 @@
 #include "autonomy/tasks/cbba.h"
 #include "autonomy/tasks/central.h"
 #include "autonomy/tasks/tasks.h"
+#include "engine/audit.h"
 #include "engine/heap.h"
 
 enum { TASK, ARRIVED, COUNT, WON, ROUTE, DIGEST };
@@ -38,16 +39,20 @@ static bool is_central(const struct uavs_self *self)
     return agency_of(self)->chief != UAVS_NOBODY;
 }
 
+static struct uavs_task_view view_of_member(struct uavs_state *state,
+                                            const struct uavs_module *module, int64_t member)
+{
+    const struct uavs_agenda *agenda = module->world->setup;
+    const struct uavs_agency *agency = module->setup;
+    return (struct uavs_task_view){
+        agenda, agency->first + member,
+        uavs_heap_at(uavs_pool_of(state, module, CLAIM_POOL), member * (int64_t)agenda->ntasks),
+        uavs_heap_at(uavs_pool_of(state, module, REPORT_POOL), member * (int64_t)agenda->nagents)};
+}
+
 static struct uavs_task_view view_of(const struct uavs_self *self)
 {
-    const struct uavs_agenda *agenda = self->module->world->setup;
-    int64_t member = uavs_member(self);
-    return (struct uavs_task_view){
-        agenda, agency_of(self)->first + member,
-        uavs_heap_at(uavs_pool_of(self->state, self->module, CLAIM_POOL),
-                     member * (int64_t)agenda->ntasks),
-        uavs_heap_at(uavs_pool_of(self->state, self->module, REPORT_POOL),
-                     member * (int64_t)agenda->nagents)};
+    return view_of_member(self->state, self->module, uavs_member(self));
 }
 
 static void reset(struct uavs_state *state, const struct uavs_module *module)
@@ -283,6 +288,59 @@ void uavs_agent_listen(const struct uavs_self *self, const struct uavs_delivery 
     put_bundle(self, &bundle);
 }
 
+static bool audit_view(struct uavs_audit *audit, struct uavs_task_view view)
+{
+    int64_t ntasks = (int64_t)view.agenda->ntasks, nagents = (int64_t)view.agenda->nagents;
+    bool sound = true;
+    for (int64_t i = 0; sound && i < ntasks; i++) {
+        sound = uavs_audit_within(audit, &view.claims[i].winner, UAVS_NOBODY, nagents - 1);
+    }
+    for (int64_t i = 0; sound && i < nagents; i++) {
+        sound = uavs_audit_time(audit, &view.reports[i].made_ns) &&
+                uavs_audit_within(audit, &view.reports[i].working_on, UAVS_NO_TASK, ntasks - 1);
+    }
+    return sound;
+}
+
+bool uavs_agent_audit_message(struct uavs_audit *audit, const struct uavs_module *module,
+                              const void *contents, const int64_t *size)
+{
+    const struct uavs_agenda *agenda = module->world->setup;
+    size_t whole = sizeof(int64_t) + agenda->ntasks * sizeof(struct uavs_claim) +
+                   agenda->nagents * sizeof(struct uavs_agent_report);
+    return *size == 0 || (uavs_audit_that(audit, size, (size_t)*size == whole) &&
+                          uavs_audit_index(audit, contents, agenda->nagents) &&
+                          audit_view(audit, view_in(agenda, (int64_t *)contents)));
+}
+
+static bool audit_choice(struct uavs_audit *audit, const struct uavs_self *self, double last_task)
+{
+    bool sound = uavs_audit_field(audit, self, TASK, UAVS_NO_TASK, last_task) &&
+                 uavs_audit_field(audit, self, COUNT, 0, UAVS_LARGEST_BUNDLE);
+    for (size_t i = 0; sound && i < (size_t)uavs_get(self, COUNT); i++) {
+        sound = uavs_audit_real(audit, uavs_at(self, WON, i), 0, last_task) &&
+                uavs_audit_real(audit, uavs_at(self, ROUTE, i), 0, last_task);
+    }
+    return sound && uavs_audit_field(audit, self, DIGEST, 0, UAVS_MOST_COUNT);
+}
+
+static bool audit(struct uavs_audit *audit, const struct uavs_batch *batch)
+{
+    const struct uavs_agenda *agenda = batch->module->world->setup;
+    const struct uavs_pool *pools = uavs_pool_of(batch->state, batch->module, 0);
+    size_t members = batch->module->system->count;
+    bool sound = uavs_audit_members(audit, batch) &&
+                 uavs_audit_size(audit, &pools[CLAIM_POOL], members * agenda->ntasks) &&
+                 uavs_audit_size(audit, &pools[REPORT_POOL], members * agenda->nagents);
+    for (uint32_t member = 0; sound && member < members; member++) {
+        sound = audit_view(audit, view_of_member(batch->state, batch->module, member));
+    }
+    UAVS_EACH (self, batch) {
+        sound = sound && audit_choice(audit, &self, (double)agenda->ntasks - 1);
+    }
+    return sound;
+}
+
 const struct uavs_kind uavs_agent_kind = {
     .name = "agent",
     .help = "what an entity believes of some <tasks>, and its choice; its id is TASKS-agent",
@@ -292,6 +350,7 @@ const struct uavs_kind uavs_agent_kind = {
     .period_s = 0.2,
     .reset = reset,
     .update = update,
+    .audit = audit,
 };
 
 enum uavs_status uavs_build_agent(struct uavs_builder *builder, const struct uavs_node *node,

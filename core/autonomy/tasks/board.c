@@ -1,6 +1,7 @@
 /* <tasks> and <task>: what there is to do, and the record of what has truly been done. */
 #include "autonomy/tasks/cbba.h"
 #include "autonomy/tasks/tasks.h"
+#include "engine/audit.h"
 #include "model/elements.h"
 #include "places/airspace.h"
 #include "worlds/geofence.h"
@@ -104,6 +105,12 @@ static void measure(const struct uavs_batch *batch, double *values)
     values[ALL_REPEATS] = uavs_get(&self, REPEATS);
 }
 
+static bool audit(struct uavs_audit *audit, const struct uavs_batch *batch)
+{
+    const struct uavs_agenda *agenda = batch->module->setup;
+    return uavs_audit_size(audit, uavs_pool_of(batch->state, batch->module, 0), agenda->ntasks);
+}
+
 const struct uavs_kind uavs_tasks_kind = {
     .name = "tasks",
     .help = "records which tasks have been done",
@@ -115,6 +122,7 @@ const struct uavs_kind uavs_tasks_kind = {
     .reset = reset,
     .fork = fork_count,
     .measure = measure,
+    .audit = audit,
 };
 
 /* Its z is its height until the review, when the site is known. */

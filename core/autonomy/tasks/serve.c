@@ -119,8 +119,9 @@ static enum uavs_status build_claims(struct uavs_builder *builder, const struct 
                       (struct uavs_client){.speak = uavs_agent_speak}));
     }
     for (size_t i = 0; i < route->ninboxes; i++) {
-        UAVS_TRY(join(builder, node, tasks.text, route->inboxes[i],
-                      (struct uavs_client){.listen = uavs_agent_listen}));
+        UAVS_TRY(join(
+            builder, node, tasks.text, route->inboxes[i],
+            (struct uavs_client){.listen = uavs_agent_listen, .audit = uavs_agent_audit_message}));
     }
     return UAVS_OK;
 }

@@ -37,6 +37,8 @@ enum uavs_status uavs_build_agent(struct uavs_builder *builder, const struct uav
 /* A flow's clients. */
 void uavs_agent_speak(const struct uavs_self *self, const struct uavs_self *sender);
 void uavs_agent_listen(const struct uavs_self *self, const struct uavs_delivery *delivery);
+bool uavs_agent_audit_message(struct uavs_audit *audit, const struct uavs_module *module,
+                              const void *contents, const int64_t *size);
 
 /* The task that the vehicle is to do next, or UAVS_NO_TASK. */
 int64_t uavs_agent_task(const struct uavs_self *self);

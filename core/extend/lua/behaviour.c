@@ -1,6 +1,7 @@
 /* The script's module: it calls the script when something is due, and sums up its metrics. */
 #include <stdlib.h>
 
+#include "engine/audit.h"
 #include "engine/event.h"
 #include "engine/guest.h"
 #include "extend/helm.h"
@@ -332,6 +333,19 @@ static void count_afresh(const struct uavs_self *self)
     }
 }
 
+/* The words of self are checked as they are read; see storage.c. */
+static bool audit(struct uavs_audit *audit, const struct uavs_batch *batch)
+{
+    const struct uavs_script *script = batch->module->setup;
+    int32_t least = script->mailbox ? UAVS_MAIL_EVENT : SCRIPT_ON_START;
+    bool sound = true;
+    for (size_t i = 0; sound && i < audit->nevents; i++) {
+        const int32_t *what = &audit->events[i]->what;
+        sound = uavs_audit_that(audit, what, *what >= least && *what <= SCRIPT_ON_LOSS);
+    }
+    return sound;
+}
+
 const struct uavs_kind uavs_script_kind = {
     .name = "script",
     .help = "runs a Lua script; each <arg> and <metric> of that is a further field",
@@ -344,4 +358,5 @@ const struct uavs_kind uavs_script_kind = {
     .event = on_event,
     .fork = count_afresh,
     .measure = measure,
+    .audit = audit,
 };

@@ -2,6 +2,7 @@
  * struck at the first of its times that finds it in flight. So its time in flight is exponential.
  */
 #include "base/hash.h"
+#include "engine/audit.h"
 #include "engine/entity.h"
 #include "engine/event.h"
 #include "model/elements.h"
@@ -103,6 +104,17 @@ static void fork_risks(const struct uavs_self *fault)
     }
 }
 
+static bool audit(struct uavs_audit *audit, const struct uavs_batch *batch)
+{
+    struct uavs_self fault = uavs_world_self(batch->state, batch->module);
+    const struct risk *risks = uavs_pool_records(risks_of(&fault));
+    bool sound = uavs_fault_audit(audit, &fault, risks_of(&fault));
+    for (size_t i = 0; sound && i < risks_of(&fault)->count; i++) {
+        sound = uavs_audit_count(audit, &risks[i].draws);
+    }
+    return sound;
+}
+
 const struct uavs_kind uavs_attrition_kind = {
     .name = "attrition",
     .help = "the world that times one fault of vehicles at a rate",
@@ -114,4 +126,5 @@ const struct uavs_kind uavs_attrition_kind = {
     .start = start,
     .event = handle,
     .fork = fork_risks,
+    .audit = audit,
 };

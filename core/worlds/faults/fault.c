@@ -1,5 +1,6 @@
 #include "worlds/faults/fault.h"
 
+#include "engine/audit.h"
 #include "engine/event.h"
 #include "model/builder.h"
 #include "model/elements.h"
@@ -79,6 +80,18 @@ void uavs_fault_draw_salt(const struct uavs_self *fault)
     struct uavs_rng rng = uavs_get_stream(fault, FAULT_CHANCE);
     uavs_put(fault, FAULT_SALT, (double)(uavs_rng_next(&rng) >> 11));
     uavs_put_stream(fault, FAULT_CHANCE, rng);
+}
+
+bool uavs_fault_audit(struct uavs_audit *audit, const struct uavs_self *fault,
+                      const struct uavs_pool *members)
+{
+    bool sound = uavs_audit_field(audit, fault, FAULT_SALT, 0, UAVS_MOST_COUNT);
+    for (size_t i = 0; sound && i < audit->nevents; i++) {
+        const struct uavs_event *event = audit->events[i];
+        sound =
+            event->what != FAULT_CHANGES || uavs_audit_index(audit, &event->data, members->count);
+    }
+    return sound;
 }
 
 void uavs_fault_order(struct uavs_state *state, const void *module)

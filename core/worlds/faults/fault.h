@@ -17,6 +17,10 @@ void uavs_fault_order(struct uavs_state *state, const void *module);
 
 void uavs_fault_draw_salt(const struct uavs_self *fault);
 
+/* The salt, and the timers of a fault that has a record for each member in a pool. */
+bool uavs_fault_audit(struct uavs_audit *audit, const struct uavs_self *fault,
+                      const struct uavs_pool *members);
+
 /* A blind future does not know of what the scenario has scheduled. */
 static inline bool uavs_fault_is_unforeseen(const struct uavs_self *fault, int what)
 {

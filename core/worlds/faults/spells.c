@@ -1,6 +1,7 @@
 /* When a fault of radios or sensors is in force. Each member alternates between spells and gaps,
  * which last as long as they are told to or, at random, for exponential times with those means. */
 #include "base/hash.h"
+#include "engine/audit.h"
 #include "engine/entity.h"
 #include "engine/event.h"
 #include "model/elements.h"
@@ -200,6 +201,29 @@ static void fork_spells(const struct uavs_self *fault)
     }
 }
 
+/* Only a source of interference pulses, and nothing is in force before the fault's time. */
+static bool audit(struct uavs_audit *audit, const struct uavs_batch *batch)
+{
+    struct uavs_self fault = uavs_world_self(batch->state, batch->module);
+    const struct uavs_disruption *setup = batch->module->setup;
+    const struct uavs_pool *spells = uavs_spells_of(&fault);
+    bool pulses = spells->count > 0 && uavs_fault_kind_of(fault.module) == UAVS_INTERFERENCE;
+    bool sound = (spells->count == 0 || uavs_audit_size(audit, spells, setup->nspells)) &&
+                 uavs_fault_audit(audit, &fault, spells) &&
+                 uavs_audit_field(audit, &fault, FAULT_IN_FORCE, 0, (double)spells->count) &&
+                 uavs_audit_field(audit, &fault, FAULT_ORIGIN, -(double)UAVS_LATEST_NS,
+                                  (double)UAVS_LATEST_NS);
+    for (size_t i = 0; sound && i < audit->nevents; i++) {
+        const int32_t *what = &audit->events[i]->what;
+        sound = uavs_audit_that(audit, what, pulses || *what != FAULT_PULSES);
+    }
+    for (size_t i = 0; sound && i < spells->count; i++) {
+        const struct uavs_spell *spell = uavs_spell_at(&fault, i);
+        sound = uavs_audit_past(audit, &spell->since_ns) && uavs_audit_count(audit, &spell->draws);
+    }
+    return sound;
+}
+
 const struct uavs_kind uavs_disruption_kind = {
     .name = "disruption",
     .help = "the world that times one fault of radios or sensors",
@@ -212,4 +236,5 @@ const struct uavs_kind uavs_disruption_kind = {
     .start = start,
     .event = handle,
     .fork = fork_spells,
+    .audit = audit,
 };

@@ -1,6 +1,7 @@
 /* A contact that has expired stays in its table, so that each is counted once. */
 #include "worlds/perception/contacts.h"
 
+#include "engine/audit.h"
 #include "engine/event.h"
 #include "worlds/perception/keys.h"
 #include "worlds/perception/vocabulary.h"
@@ -164,6 +165,29 @@ static void measure(const struct uavs_batch *batch, double *values)
     values[MAX_REPORT] = reports > 0 ? max_ns / UAVS_NS_PER_S : NAN;
 }
 
+bool uavs_audit_sighting(struct uavs_audit *audit, const struct uavs_sighting *sighting)
+{
+    return uavs_audit_that(audit, &sighting->key, sighting->key != 0) &&
+           uavs_audit_index(audit, &sighting->system, audit->state->graph->nsystems) &&
+           uavs_audit_past(audit, &sighting->made_ns) &&
+           uavs_audit_past(audit, &sighting->found_ns);
+}
+
+static bool audit(struct uavs_audit *audit, const struct uavs_batch *batch)
+{
+    bool sound = uavs_audit_heap_of_runs(audit, uavs_pool_of(batch->state, batch->module, 0));
+    UAVS_EACH (table, batch) {
+        if (!sound || !uavs_audit_keys(audit, &table, ROSTER)) {
+            return false;
+        }
+        struct uavs_roster roster = uavs_get_roster(&table, ROSTER);
+        UAVS_EACH_ENTRY (struct uavs_sighting, contact, pool_of(&table), &roster) {
+            sound &= uavs_audit_sighting(audit, contact);
+        }
+    }
+    return sound;
+}
+
 const struct uavs_kind uavs_contacts_kind = {
     .name = "contacts",
     .help = "keeps what an entity has detected, and what has been reported to it",
@@ -173,6 +197,7 @@ const struct uavs_kind uavs_contacts_kind = {
     .internal = true,
     .fork = count_afresh,
     .measure = measure,
+    .audit = audit,
 };
 
 enum uavs_status uavs_build_contacts(struct uavs_builder *builder, struct uavs_system *system,

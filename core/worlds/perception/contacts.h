@@ -49,6 +49,8 @@ enum uavs_news { UAVS_DETECTED, UAVS_REPORTED };
 void uavs_contact_learn(const struct uavs_self *table, const struct uavs_sighting *sighting,
                         enum uavs_news news, const char *source);
 
+bool uavs_audit_sighting(struct uavs_audit *audit, const struct uavs_sighting *sighting);
+
 /* The system's table, which is added if it has none. */
 enum uavs_status uavs_build_contacts(struct uavs_builder *builder, struct uavs_system *system,
                                      struct uavs_module **table);

@@ -2,6 +2,7 @@
 #ifndef UAVS_WORLDS_PERCEPTION_KEYS_H
 #define UAVS_WORLDS_PERCEPTION_KEYS_H
 
+#include "engine/audit.h"
 #include "engine/roster.h"
 #include "engine/state.h"
 
@@ -23,6 +24,15 @@ static inline void *uavs_enter_key(const struct uavs_self *self, int field, int6
         self, field,
         (struct uavs_vec3){(double)roster.first, (double)roster.capacity, (double)roster.count});
     return record;
+}
+
+/* Claims its run of that pool, whose lists of free room have been audited. */
+static inline bool uavs_audit_keys(struct uavs_audit *audit, const struct uavs_self *self,
+                                   int field)
+{
+    struct uavs_roster roster = uavs_get_roster(self, field);
+    return uavs_audit_roster(audit, uavs_at(self, field, 0),
+                             uavs_pool_of(self->state, self->module, 0), &roster);
 }
 
 #endif

@@ -43,6 +43,18 @@ static void learn(const struct uavs_self *table, const struct uavs_delivery *del
     }
 }
 
+static bool audit_report(struct uavs_audit *audit, const struct uavs_module *table,
+                         const void *contents, const int64_t *size)
+{
+    (void)table;
+    const struct uavs_sighting *entries = contents;
+    bool sound = true;
+    for (size_t i = 0; sound && i < (size_t)*size / sizeof *entries; i++) {
+        sound = uavs_audit_sighting(audit, &entries[i]);
+    }
+    return sound;
+}
+
 const struct uavs_kind uavs_informer_kind = {
     .name = "informer",
     .help = "puts an entity's contacts in a flow's messages; its id is FLOW-informer",
@@ -74,8 +86,9 @@ static enum uavs_status build(struct uavs_builder *builder, const struct uavs_no
     for (size_t i = 0; i < route->ninboxes; i++) {
         struct uavs_module *table;
         UAVS_TRY(uavs_build_contacts(builder, route->inboxes[i]->module->system, &table));
-        UAVS_TRY(uavs_port_add_client(builder, route->inboxes[i],
-                                      (struct uavs_client){table, .listen = learn}));
+        UAVS_TRY(uavs_port_add_client(
+            builder, route->inboxes[i],
+            (struct uavs_client){table, .listen = learn, .audit = audit_report}));
     }
     return UAVS_OK;
 }

@@ -1,5 +1,6 @@
 #include "worlds/perception/target.h"
 
+#include "engine/audit.h"
 #include "worlds/perception/crowd.h"
 #include "worlds/perception/vocabulary.h"
 
@@ -56,6 +57,11 @@ static void measure(const struct uavs_batch *batch, double *values)
     values[LAST_TIME] = found > 0 && found == count ? last_s : NAN;
 }
 
+static bool audit(struct uavs_audit *audit, const struct uavs_batch *batch)
+{
+    return uavs_audit_pasts(audit, batch, WHEN);
+}
+
 const struct uavs_kind uavs_target_kind = {
     .name = "target",
     .help = "measures whether and when an entity was detected",
@@ -65,6 +71,7 @@ const struct uavs_kind uavs_target_kind = {
     .internal = true,
     .fork = count_afresh,
     .measure = measure,
+    .audit = audit,
 };
 
 enum uavs_status uavs_build_target(struct uavs_builder *builder, struct uavs_system *system,

@@ -33,7 +33,8 @@ int64_t uavs_turns_per_frame(const struct uavs_module *radio);
 /* The mtu, or under TDMA the most of that which fits a slot. */
 int64_t uavs_turns_most_bytes(const struct uavs_tuning *tuning);
 
-/* IEEE 802.11's distributed coordination function. */
+/* IEEE 802.11's distributed coordination function, and a contender's phases. */
+enum { UAVS_RESTING, UAVS_CONTENDING, UAVS_EXCHANGING };
 void uavs_dcf_engage(const struct uavs_net *net, int64_t antenna);
 void uavs_dcf_handle(const struct uavs_net *net, enum uavs_radio_event what, int64_t antenna);
 

@@ -7,8 +7,6 @@
 #include "worlds/radio/prefetch.h"
 #include "worlds/radio/routing.h"
 
-enum phase { RESTING, CONTENDING, EXCHANGING };
-
 static int64_t later(int64_t a_ns, int64_t b_ns)
 {
     return a_ns > b_ns ? a_ns : b_ns;
@@ -23,7 +21,7 @@ static int64_t difs_ns(const struct uavs_tuning *tuning)
 static void set_timer(const struct uavs_net *net, int64_t antenna)
 {
     struct uavs_contender *contender = uavs_contender_at(net, antenna);
-    if (contender->phase != CONTENDING || uavs_receiver_at(net, antenna)->busy) {
+    if (contender->phase != UAVS_CONTENDING || uavs_receiver_at(net, antenna)->busy) {
         return;
     }
     contender->due_ns =
@@ -88,7 +86,7 @@ void uavs_dcf_engage(const struct uavs_net *net, int64_t antenna)
     } else if (contender->slots == 0) {
         contender->free_ns = later(contender->free_ns, net->now_ns + difs_ns(net->tuning));
     }
-    contender->phase = CONTENDING;
+    contender->phase = UAVS_CONTENDING;
     set_timer(net, antenna);
 }
 
@@ -111,7 +109,7 @@ static void take_turn(const struct uavs_net *net, int64_t antenna)
     }
     contender->slots = 0;
     int64_t packet = uavs_queue_peek(net, antenna);
-    contender->phase = packet ? EXCHANGING : RESTING;
+    contender->phase = packet ? UAVS_EXCHANGING : UAVS_RESTING;
     if (packet) {
         uavs_queue_take(net, antenna);
         uavs_net_post(net, net->now_ns + uavs_queue_transmit(net, antenna), RADIO_TRANSMITTED,
@@ -135,7 +133,7 @@ static void end_exchange(const struct uavs_net *net, int64_t antenna, bool done)
     } else if (!again) {
         uavs_routing_give_up(net, uavs_queue_finish(net, antenna));
     }
-    contender->phase = uavs_queue_peek(net, antenna) ? CONTENDING : RESTING;
+    contender->phase = uavs_queue_peek(net, antenna) ? UAVS_CONTENDING : UAVS_RESTING;
     if (!uavs_receiver_at(net, antenna)->busy) {
         uavs_dcf_idle(net, antenna);
     }

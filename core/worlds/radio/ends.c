@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/histogram.h"
+#include "engine/audit.h"
 #include "worlds/radio/messages.h"
 
 enum { SENT = -1, UNDER_WAY = -2 };
@@ -224,4 +226,21 @@ bool uavs_ends_measure(const struct uavs_self *flow, struct uavs_arena *arena,
         listed = add_end(flow, (struct tallies){all + first, end - first}, arena, ends);
     }
     return listed;
+}
+
+bool uavs_ends_audit(struct uavs_audit *audit, const struct uavs_self *flow)
+{
+    const struct uavs_pool *pool = uavs_pool_of(flow->state, flow->module, FLOW_ENDS_POOL);
+    const struct uavs_end_tally *tallies = uavs_pool_records(pool);
+    bool sound = uavs_audit_field(audit, flow, FLOW_MERGED, 0, (double)pool->count);
+    for (size_t i = 0; sound && i < pool->count; i++) {
+        const struct uavs_end_tally *tally = &tallies[i];
+        sound = uavs_audit_within(audit, &tally->side, UAVS_SENDER, UAVS_RECEIVER) &&
+                uavs_audit_index(audit, &tally->module, flow->state->graph->nmodules) &&
+                uavs_audit_count(audit, &tally->member) &&
+                uavs_audit_within(audit, &tally->bin, SENT, UAVS_BINS - 1) &&
+                uavs_audit_time(audit, &tally->until_ns) &&
+                uavs_audit_real(audit, &tally->copies, 0, UAVS_MOST_COUNT);
+    }
+    return sound;
 }

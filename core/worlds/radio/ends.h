@@ -25,4 +25,6 @@ void uavs_ends_delivered(const struct uavs_self *flow, const struct uavs_message
 bool uavs_ends_measure(const struct uavs_self *flow, struct uavs_arena *arena,
                        struct uavs_ends *ends);
 
+bool uavs_ends_audit(struct uavs_audit *audit, const struct uavs_self *flow);
+
 #endif

@@ -1,6 +1,7 @@
 #include "worlds/radio/parcel.h"
 
 #include "base/prefetch.h"
+#include "engine/audit.h"
 #include "engine/heap.h"
 
 /* A run of words in the radio's pool. */
@@ -102,6 +103,57 @@ void uavs_parcel_deliver(const struct uavs_net *net, const struct uavs_self *inb
         struct uavs_self self = uavs_sibling(inbox, client->module);
         client->listen(&self, &delivery);
     }
+}
+
+static bool audit_contents(struct uavs_audit *audit, const struct uavs_flow_setup *route,
+                           const struct wrapping *wrapping)
+{
+    for (size_t i = 0; i < route->ninboxes; i++) {
+        for (const struct uavs_client *client = route->inboxes[i]->clients; client;
+             client = client->next) {
+            if (client->audit &&
+                !client->audit(audit, client->module, wrapping->contents, &wrapping->size)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+/* The first message that holds a parcel claims it, and gives it its `flow`. */
+static bool audit_parcel(struct uavs_audit *audit, const struct uavs_net *net,
+                         const struct uavs_message *message, int64_t *flow)
+{
+    const struct uavs_pool *pool = &net->pools[RADIO_PARCELS];
+    const struct wrapping *wrapping = wrapping_at(net, message->parcel);
+    int64_t holds = uavs_holds_on(audit, pool, message->parcel);
+    if (!uavs_audit_within(audit, &wrapping->holders, holds, UAVS_MOST_COUNT)) {
+        return false;
+    }
+    if (holds > 1) {
+        return uavs_audit_that(audit, &message->parcel, message->flow == *flow);
+    }
+    *flow = message->flow;
+    return uavs_audit_count(audit, &wrapping->size) &&
+           uavs_audit_that(audit, &wrapping->size, (size_t)wrapping->size % sizeof(int64_t) == 0) &&
+           uavs_audit_claim(audit, &message->parcel, pool, message->parcel,
+                            (int64_t)words_for((size_t)wrapping->size)) &&
+           audit_contents(audit, net->state->graph->modules[*flow]->setup, wrapping);
+}
+
+bool uavs_audit_parcels(struct uavs_audit *audit, const struct uavs_net *net)
+{
+    const struct uavs_pool *pool = &net->pools[RADIO_PARCELS];
+    int64_t *flows = uavs_audit_room(audit, pool->count, sizeof *flows);
+    int64_t last = (int64_t)pool->count - (int64_t)words_for(0);
+    bool sound = flows != NULL;
+    for (int64_t i = 1; sound && i < (int64_t)net->pools[RADIO_MESSAGES].count; i++) {
+        const struct uavs_message *message = uavs_message_at(net, i);
+        sound = !message->parcel || (uavs_audit_within(audit, &message->parcel, 1, last) &&
+                                     uavs_audit_hold(audit, &message->parcel, pool) &&
+                                     audit_parcel(audit, net, message, &flows[message->parcel]));
+    }
+    return sound;
 }
 
 enum uavs_status uavs_port_add_client(struct uavs_builder *builder, struct uavs_port *port,

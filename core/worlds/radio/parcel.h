@@ -38,6 +38,10 @@ struct uavs_client {
     void (*listen)(const struct uavs_self *self, const struct uavs_delivery *delivery);
     /* Optional: this parcel may arrive very soon, so prefetch what hearing it will need. */
     void (*expect)(const struct uavs_self *self, const void *contents, size_t size);
+    /* For a listener that reads the contents: audits those of a parcel that may yet come to it. A
+     * wrong size is to be blamed on `size`. */
+    bool (*audit)(struct uavs_audit *audit, const struct uavs_module *module, const void *contents,
+                  const int64_t *size);
     const struct uavs_client *next;
 };
 
@@ -66,5 +70,6 @@ void uavs_parcel_prefetch(const struct uavs_net *net, int64_t index);
 void uavs_parcel_announce(const struct uavs_net *net, const struct uavs_self *inbox, int64_t index);
 void uavs_parcel_deliver(const struct uavs_net *net, const struct uavs_self *inbox, int64_t index,
                          int64_t sent_ns);
+bool uavs_audit_parcels(struct uavs_audit *audit, const struct uavs_net *net);
 
 #endif

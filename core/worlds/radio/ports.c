@@ -1,6 +1,7 @@
 /* A flow's ends: the senders that make its messages, and the inboxes that take them. */
 #include <assert.h>
 
+#include "engine/audit.h"
 #include "worlds/radio/parcel.h"
 #include "worlds/radio/prefetch.h"
 #include "worlds/radio/transport.h"
@@ -282,6 +283,20 @@ void uavs_flow_receive(const struct uavs_net *net, int64_t index,
     uavs_parcel_deliver(net, &inbox, parcel, sent_ns);
 }
 
+/* A timer without a period would ring for ever at one instant. */
+static bool audit_sender(struct uavs_audit *audit, const struct uavs_batch *batch)
+{
+    struct uavs_self flow = uavs_world_self(batch->state, batch->module->world);
+    return audit->nevents == 0 ||
+           uavs_audit_that(audit, &audit->events[0]->module, uavs_is(&flow, FLOW_EVERY));
+}
+
+static bool audit_inbox(struct uavs_audit *audit, const struct uavs_batch *batch)
+{
+    struct uavs_self flow = uavs_world_self(batch->state, batch->module->world);
+    return uavs_audit_fields(audit, batch, INBOX_OPENED, 0, (double)uavs_tally_number(&flow));
+}
+
 const struct uavs_kind uavs_sender_kind = {
     .name = "sender",
     .help = "makes one entity's messages for a flow; its id is FLOW-sender",
@@ -289,6 +304,7 @@ const struct uavs_kind uavs_sender_kind = {
     .internal = true,
     .start = start_sender,
     .event = on_timer,
+    .audit = audit_sender,
 };
 
 const struct uavs_kind uavs_inbox_kind = {
@@ -297,4 +313,5 @@ const struct uavs_kind uavs_inbox_kind = {
     UAVS_FIELDS(inbox_fields),
     .internal = true,
     .start = start_inbox,
+    .audit = audit_inbox,
 };

@@ -3,6 +3,7 @@
 #include "model/builder.h"
 #include "model/directory.h"
 #include "worlds/radio/access.h"
+#include "worlds/radio/audit.h"
 #include "worlds/radio/earshot.h"
 #include "worlds/radio/links.h"
 #include "worlds/radio/measured.h"
@@ -148,6 +149,7 @@ const struct uavs_kind uavs_radio_kind = {
     .fork = fork_counts,
     .measure = measure,
     .depict = uavs_radio_depict,
+    .audit = uavs_radio_audit,
 };
 
 /* Index 0 is nobody, so the first antenna brings two records. */

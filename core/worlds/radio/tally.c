@@ -1,4 +1,5 @@
 /* The world that counts one flow's messages, and its metrics. */
+#include "engine/audit.h"
 #include "worlds/latencies.h"
 #include "worlds/radio/ends.h"
 #include "worlds/vocabulary.h"
@@ -324,6 +325,18 @@ static void measure(const struct uavs_batch *batch, double *values)
     measure_network(&flow, values);
 }
 
+static bool audit(struct uavs_audit *audit, const struct uavs_batch *batch)
+{
+    struct uavs_self flow = uavs_world_self(batch->state, batch->module);
+    const struct recent *recent = uavs_pool_records(recent_of(&flow));
+    bool sound =
+        uavs_audit_histogram(audit, uavs_pool_of(flow.state, flow.module, FLOW_HISTOGRAM_POOL));
+    for (size_t i = 0; sound && i < recent_of(&flow)->count; i++) {
+        sound = uavs_audit_count(audit, &recent[i].on_time);
+    }
+    return sound && uavs_ends_audit(audit, &flow);
+}
+
 const struct uavs_kind uavs_flow_kind = {
     .name = "traffic",
     .help = "the world that counts one flow's messages and their latencies",
@@ -337,4 +350,5 @@ const struct uavs_kind uavs_flow_kind = {
     .measure = measure,
     .latency = &pool_types[FLOW_HISTOGRAM_POOL],
     .ends = uavs_ends_measure,
+    .audit = audit,
 };

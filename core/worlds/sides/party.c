@@ -1,4 +1,5 @@
 /* <party>: people or vehicles on the ground, which stand, keep to a route, or pursue a contact. */
+#include "engine/audit.h"
 #include "model/elements.h"
 #include "model/place.h"
 #include "worlds/perception/contacts.h"
@@ -207,6 +208,12 @@ static void measure(const struct uavs_batch *batch, double *values)
     values[DELAY] /= count;
 }
 
+static bool audit(struct uavs_audit *audit, const struct uavs_batch *batch)
+{
+    const struct uavs_walk *walk = batch->module->setup;
+    return uavs_audit_fields(audit, batch, NEXT, 0, (double)walk->route.count);
+}
+
 const struct uavs_kind uavs_walker_kind = {
     .name = "walker",
     .help = "moves a member of a party over the ground",
@@ -218,6 +225,7 @@ const struct uavs_kind uavs_walker_kind = {
     .fork = count_afresh,
     .busy = busy,
     .measure = measure,
+    .audit = audit,
 };
 
 /* The first solid that is met on a walk over the ground, at a height above it, or NULL. */

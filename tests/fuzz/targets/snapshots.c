@@ -1,48 +1,39 @@
 /* Two bytes of options, and then edits of a state in mid-flight, which is then flown on.
  *
- * Most inputs stay in memory, and meet only the check that restoring ends with. The others are
+ * Most inputs stay in memory, and meet only the audit that restoring ends with. The others are
  * written as a snapshot, so with the right checksum; its tables and attributes are then reshaped
  * through HDF5, whose own parser is not under test, and it is restored. */
 #include <string.h>
 
 #include "engine/soundness.h"
+#include "engine/step.h"
+#include "model/measure.h"
 #include "store/snapshot.h"
 #include "store/snapshot_parts.h"
 #include "tests/fuzz/reshape.h"
 #include "tests/fuzz/scenario.h"
+#include "tests/fuzz/scenes.h"
 
 enum { THROUGH_FILE = 0xF1, FORKS = 1 }; /* the second byte; in the first, above the scene */
-enum { MOST_EDITS = 6, TICKS_BEFORE = 25, TICKS_AFTER = 12 };
-
-#define SCENE(elements)                                                      \
-    {                                                                        \
-        .stage.xml = "<scenario><clock step='20ms'/>" elements "</scenario>" \
-    }
+enum { MOST_EDITS = 6, TICKS_AFTER = 12 };
 
 static struct scene {
     struct fuzz_stage stage;
     struct uavs_state *saved, *edited;
     struct uavs_parts parts;
-} scenes[] = {
-    SCENE("<radio id='net' delay='50ms' jitter='40ms'/><station id='a' radio='net'/>"
-          "<station id='b' at='9 0' radio='net'/>"
-          "<flow id='chat' from='a' to='b' every='30ms' size='60B'/>"),
-    SCENE("<wind speed='3' turbulence='light'/><radio id='net' rate='50kbps' delay='150ms'/>"
-          "<swarm id='s' count='3' model='x500' radio='net'><start at='0 0 5' spacing='3'/>"
-          "<plan><goto at='20 0 5'/><land/></plan></swarm>"
-          "<flow id='chat' from='s' to='s' every='100ms' size='60B' deadline='1s'/>"),
-};
+} scenes[FUZZ_SCENES];
 
 static void prepare(struct scene *scene)
 {
     struct uavs_error err = {0};
+    scene->stage.xml = fuzz_scenes[scene - scenes];
     scene->saved = fuzz_start(&scene->stage);
     scene->edited = uavs_state_alloc(scene->saved->graph);
-    fuzz_require(scene->edited && fuzz_step(scene->saved, TICKS_BEFORE, &err) == UAVS_OK &&
+    fuzz_require(scene->edited && fuzz_step(scene->saved, FUZZ_SCENE_TICKS, &err) == UAVS_OK &&
                  uavs_parts_list(&scene->parts, scene->saved));
 }
 
-enum { CLOCK, SPAWNED, ROWS, SET, SET_REAL, ADD, WAYS };
+enum { CLOCK, SPAWNED, ROWS, SET, SET_REAL, ADD, NUDGE, COPY, WAYS };
 
 struct edit {
     uint64_t how, part, column, row, value;
@@ -59,31 +50,21 @@ static struct edit take_edit(struct fuzz_input *input)
     return edit;
 }
 
-/* Whether restoring checks such a column, or it holds a vehicle's motion, which may be anything.
- * The rest have only the checksum (uavs-snapshots(5)), and are changed only after it is written. */
-static bool is_forgeable(const struct uavs_part *part, const struct uavs_part_column *column)
-{
-    const char *name = column->about.name;
-    if (!part->system) {
-        return strcmp(part->path, "/engine/patches") == 0 ||
-               (strncmp(part->path, "/engine/", strlen("/engine/")) == 0 &&
-                uavs_words_find("time_ns rank sequence target", name) >= 0);
-    }
-    return part->is_roster || (column->about.type == UAVS_STORED_REAL &&
-                               uavs_words_find("m m/s m/s^2 rad/s", column->about.unit) >= 0 &&
-                               strstr(part->path, "/dynamics/"));
-}
-
 static void edit_value(struct uavs_state *state, const struct uavs_part *part, struct edit edit)
 {
     const struct uavs_part_column *column = &part->columns[edit.column % part->ncolumns];
-    unsigned char *row = uavs_part_row(part, state, edit.row % uavs_part_rows(part, state), false);
-    if (!row || !is_forgeable(part, column)) {
+    size_t nrows = uavs_part_rows(part, state);
+    unsigned char *row = uavs_part_row(part, state, edit.row % nrows, false);
+    if (!row) {
         return;
     }
     uint64_t word = edit.value + (edit.how == ADD ? uavs_part_word(row, column) : 0);
     if (edit.how == SET_REAL) {
         memcpy(&word, &(double){(int16_t)edit.value}, sizeof word);
+    } else if (edit.how == NUDGE) {
+        word = uavs_part_word(row, column) + (uint64_t)((int64_t)(edit.value % 5) - 2);
+    } else if (edit.how == COPY) {
+        word = uavs_part_word(uavs_part_row(part, state, edit.value % nrows, true), column);
     }
     memcpy(row + column->offset * sizeof word, &word, sizeof word);
 }
@@ -101,18 +82,24 @@ static void edit_state(struct scene *scene, struct edit edit)
         state->groups[part->system->index].spawned = (uint32_t)edit.value;
     } else if (edit.how == ROWS && part->system) {
         state->groups[part->system->index].count = edit.row % (nrows + 1);
-    } else if (edit.how == ROWS && part->pool >= state->graph->npools) {
+        for (size_t row = uavs_part_rows(part, state); row < nrows; row++) {
+            memset(uavs_part_row(part, state, row, true), 0, sizeof(double)); /* its serial */
+        }
+    } else if (edit.how == ROWS) {
         struct uavs_pool *pool = &state->pools[part->pool];
         pool->count = edit.row < nrows ? edit.row : nrows;
-        uavs_pool_extend(state, pool, edit.row >= nrows);
+        uavs_pool_extend(state, pool, edit.row >= nrows && nrows < pool->type->limit);
     } else if (nrows > 0 && part->ncolumns > 0) {
         edit_value(state, part, edit);
     }
 }
 
-/* A snapshot does not hold this count, but finds it. */
-static void count_vacancies(struct scene *scene)
+/* A snapshot holds neither the caches nor the counts of vacant slots. */
+static void forget_the_rest(struct scene *scene)
 {
+    for (size_t i = 0; i < scene->edited->graph->npools; i++) {
+        scene->edited->pools[i].count *= !scene->edited->pools[i].type->cache;
+    }
     for (const struct uavs_part *part = scene->parts.parts;
          part < scene->parts.parts + scene->parts.nparts; part++) {
         if (part->is_roster) {
@@ -149,11 +136,44 @@ static bool pass_through_file(struct scene *scene, struct fuzz_input reshapings)
     return restored;
 }
 
+static bool is_sound(struct uavs_state *state)
+{
+    struct uavs_flaw flaw;
+    struct uavs_error err = {0};
+    enum uavs_status status = uavs_state_audit(state, &flaw);
+    return fuzz_verdict(
+        status == UAVS_OK ? status : uavs_fail(&err, status, UAVS_NOWHERE, "%s", flaw.text), &err);
+}
+
+static void read_note(void *context, const struct uavs_self *self, const char *kind,
+                      const char *detail)
+{
+    (void)context;
+    fuzz_require(strlen(uavs_entity_name(self).text) + strlen(kind) + strlen(detail) > 0);
+}
+
+static enum uavs_status fly_on(struct scene *scene, bool forks, struct uavs_error *err)
+{
+    struct uavs_runner *runner = scene->stage.runner;
+    struct uavs_arena arena = {0};
+    struct uavs_outcome outcome;
+    scene->edited->listener.note = read_note;
+    if (forks) {
+        uavs_state_fork(scene->edited, UAVS_FUTURE, (struct uavs_luck){1, .future = 1});
+    }
+    UAVS_TRY(fuzz_step(scene->edited, TICKS_AFTER, err));
+    uavs_is_busy(scene->edited);
+    enum uavs_status status = uavs_measure(uavs_runner_model(runner), uavs_runner_params(runner),
+                                           scene->edited, &arena, &outcome, err);
+    uavs_arena_free(&arena);
+    return status;
+}
+
 static bool run(struct fuzz_input input)
 {
     uint64_t options = fuzz_take(&input, 1);
     bool through_file = fuzz_take(&input, 1) == THROUGH_FILE && fuzz_has_time(input, 16);
-    struct scene *scene = &scenes[options % UAVS_COUNT(scenes)];
+    struct scene *scene = &scenes[options % FUZZ_SCENES];
     struct uavs_error err = {0};
     if (!scene->saved) {
         prepare(scene);
@@ -162,23 +182,18 @@ static bool run(struct fuzz_input input)
     for (size_t i = 0; i < (through_file ? 1 : MOST_EDITS) && input.size > 0; i++) {
         edit_state(scene, take_edit(&input));
     }
-    count_vacancies(scene);
-    if (through_file ? !pass_through_file(scene, input) : uavs_state_flaw(scene->edited) != NULL) {
-        return false;
-    }
-    if (options / UAVS_COUNT(scenes) & FORKS) {
-        uavs_state_fork(scene->edited, UAVS_FUTURE, (struct uavs_luck){1, .future = 1});
-    }
-    return fuzz_verdict(fuzz_step(scene->edited, TICKS_AFTER, &err), &err);
+    forget_the_rest(scene);
+    return (through_file ? pass_through_file(scene, input) : is_sound(scene->edited)) &&
+           fuzz_verdict(fly_on(scene, options / FUZZ_SCENES & FORKS, &err), &err);
 }
 
 static bool sow(size_t number, struct uavs_text *seed)
 {
     fuzz_put(seed, number, 1);
-    fuzz_put(seed, number < UAVS_COUNT(scenes) ? THROUGH_FILE : 0, 1);
+    fuzz_put(seed, number < 2 ? THROUGH_FILE : 0, 1);
     fuzz_put(seed, ADD, 4);
     fuzz_put(seed, 0, sizeof(uint64_t));
-    return number < 2 * UAVS_COUNT(scenes);
+    return number < (size_t)2 * FUZZ_SCENES;
 }
 
 const struct fuzz_target fuzz_snapshots = {"snapshots", run, sow};
