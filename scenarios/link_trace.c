@@ -255,7 +255,8 @@ static enum uavs_status read_time(struct reader *reader, int64_t *time_ns)
     }
     int64_t before_ns = reader->last_ns;
     *time_ns = reader->last_ns = *time_ns - reader->zero_ns;
-    if (!unit && clock == UAVS_CSV_NO_CLOCK && reader->nrows == 1 && *time_ns > before_ns &&
+    bool may_be_days = !unit && clock == UAVS_CSV_NO_CLOCK && reader->zero_ns == 0;
+    if (may_be_days && reader->nrows == 1 && *time_ns > before_ns &&
         *time_ns < before_ns + UAVS_NS_PER_MS) {
         return refuse(reader,
                       "the time \"%.40s\" could be seconds, or days as a spreadsheet counts them; "

@@ -182,6 +182,17 @@ XML
     contains "$output" 'the commas in column "x (m)" are read as decimal marks'
 }
 
+@test "three decimals beside a whole number stay decimals" {
+    while read -r rise_m table; do
+        printf '%b\n' "$table" >l.csv
+        [ "$(uavs-telemetry convert l.csv -q | tail -n 1 | cut -d, -f5)" = "$rise_m" ]
+    done <<'CASES'
+0.125 t,x,y,z\n0,0,0,100\n1,1,0,100.125
+0.125 t;x;y;z\n0;0;0;100\n1;1;0;100,125
+94.875 t,x,y,z\n0,0,0,5.125\n4,1,0,100
+CASES
+}
+
 @test "a unit that is not known never passes for metres unsaid" {
     for header in $'t,x,y,z\ns,m,m,yd' 't,x,y,z (фут)' "t,x,y,z (')"; do
         printf '%s\n' "$header" 0,0,0,1 1,1,0,2 >l.csv
@@ -191,6 +202,22 @@ XML
     done
     printf '%s\n' t,x,y,z 'ISO 8601,m,m,-' 2024-01-31T12:00:00,0,0,1 >l.csv
     uavs-telemetry convert l.csv --strict
+}
+
+@test "the samples can still settle a unit that is not known" {
+    printf '%s\n' t,x,y,z unix,m,m,m 1700000000000,0,0,1 1700000000100,1,0,1 >l.csv
+    [ "$(uavs-telemetry info l.csv --strict --format tsv | values_of duration_s)" = 0.1 ]
+    printf '%s\n' 't (мс),x,y,z' 0,0,0,1 100,0.1,0,1 >l.csv
+    [ "$(uavs-telemetry info l.csv -q --format tsv | values_of duration_s)" = 0.1 ]
+    printf '%s\n' t,x,y,z s,deg,deg,m 0,8.5,47.1,1 1,8.50001,47.1,1 2,8.50002,47.1,2 >l.csv
+    run -2 uavs-telemetry info l.csv
+    contains "$output" "move like degrees"
+}
+
+@test "a trace may have Unix times under a millisecond apart, and a range for a unit" {
+    radio
+    printf '%s\n' t,loss,delay '-,0..1,ms' 1700000000,0,1 1700000000.0005,1,1 >t.csv
+    [ "$(readings)" = "at=0 loss=0 delay=0.001 at=0.0005 loss=1 delay=0.001" ]
 }
 
 @test "a table whose rows were saved as single cells is explained" {

@@ -232,3 +232,11 @@ clean() {
         contains "$stderr" "other.csv:302: error: another table begins here"
     done
 }
+
+@test "columns without Latin names do not make a row another table's header" {
+    printf '%s\n' ,x,y,z 0,0,0,1 ,x,y,z 1,1,0,1 >unnamed.csv
+    printf '%s\n' 时间,东,北,高,mode 0,0,0,1,a 暂停,无,无,无,b 1,1,0,1,a >chinese.csv
+    for log in unnamed.csv chinese.csv; do
+        [ "$(uavs-telemetry info $log -q --map t=1:s,x=2,y=3,z=4 --format tsv | values_of samples)" = 2 ]
+    done
+}

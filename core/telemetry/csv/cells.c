@@ -106,7 +106,7 @@ bool uavs_csv_names_unit(const char *text)
             return false;
         }
     }
-    return text[strspn(text, "([- 01])")] != '\0';
+    return text[strspn(text, "([- 0.,1])")] != '\0';
 }
 
 void uavs_csv_offer_units(struct uavs_nearest *nearest, enum uavs_csv_measure measure)

@@ -153,28 +153,23 @@ static struct search search_rows(struct uavs_csv_layout *layout, struct uavs_gri
     return found;
 }
 
-/* A unit that was given but is not known must not pass for the default. */
-static void doubt_unit(struct uavs_csv_layout *layout, enum uavs_csv_field field, const char *given)
+static void note_unknown_unit(struct uavs_csv_layout *layout, enum uavs_csv_field field,
+                              const char *given)
 {
-    enum uavs_csv_measure measure = uavs_csv_meanings[field].measure;
-    const char *usual = measure == UAVS_CSV_TIME     ? "s"
-                        : measure == UAVS_CSV_LENGTH ? "m"
-                        : measure == UAVS_CSV_SPEED  ? "m/s"
-                                                     : NULL;
-    if (usual && !layout->fields[field].unit && uavs_csv_names_unit(given)) {
-        uavs_csv_settle(layout, field, uavs_csv_key(usual, strlen(usual)).text);
-        uavs_csv_doubt(layout, "column \"%s\" is read in %s, as \"%.40s\" is no unit that is known",
-                       uavs_csv_header(layout, field), usual, given);
+    struct uavs_csv_binding *binding = &layout->fields[field];
+    if (!binding->unit && !binding->unknown_unit && uavs_csv_names_unit(given)) {
+        const char *kept = uavs_arena_text(&layout->arena, given);
+        binding->unknown_unit = kept ? kept : "its own";
     }
 }
 
 /* Headers are matched by their Latin letters, so a unit in another script has been passed over. */
-static void doubt_header_units(struct uavs_csv_layout *layout)
+static void note_header_units(struct uavs_csv_layout *layout)
 {
     for (enum uavs_csv_field field = CSV_T; field < CSV_FIELDS; field++) {
         const char *given = strpbrk(uavs_csv_header(layout, field), "([");
         if (given && !*uavs_csv_key(given, strlen(given)).text) {
-            doubt_unit(layout, field, given);
+            note_unknown_unit(layout, field, given);
         }
     }
 }
@@ -193,7 +188,7 @@ static void take_units_row(struct uavs_csv_layout *layout, struct uavs_grid *gri
         layout->fields[field].unit = layout->fields[field].unit ? layout->fields[field].unit : unit;
     }
     for (enum uavs_csv_field field = CSV_T; has_units && field < CSV_FIELDS; field++) {
-        doubt_unit(layout, field, uavs_csv_text(layout, grid, field));
+        note_unknown_unit(layout, field, uavs_csv_text(layout, grid, field));
     }
     if (!has_units) {
         uavs_grid_seek(grid, before);
@@ -326,7 +321,7 @@ enum uavs_status uavs_csv_find_header(struct uavs_csv_layout *layout, struct uav
         UAVS_TRY(check_unique(layout, field, err));
     }
     take_units_row(layout, grid);
-    doubt_header_units(layout);
+    note_header_units(layout);
     return UAVS_OK;
 }
 

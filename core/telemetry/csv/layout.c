@@ -38,8 +38,28 @@ void uavs_csv_doubt(struct uavs_csv_layout *layout, const char *format, ...)
     }
 }
 
+/* A unit that is not known must not pass for the default, unless the samples have settled it. */
+static void doubt_unknown_unit(struct uavs_csv_layout *layout, enum uavs_csv_field field)
+{
+    const struct uavs_csv_binding *binding = &layout->fields[field];
+    enum uavs_csv_measure measure = uavs_csv_meanings[field].measure;
+    bool is_dated = layout->clock != UAVS_CSV_NO_CLOCK || layout->unix_time;
+    const char *usual = measure == UAVS_CSV_TIME && !is_dated ? "s"
+                        : measure == UAVS_CSV_LENGTH          ? "m"
+                        : measure == UAVS_CSV_SPEED           ? "m/s"
+                                                              : NULL;
+    if (usual && binding->unknown_unit && !binding->unit_mapped) {
+        uavs_csv_settle(layout, field, uavs_csv_key(usual, strlen(usual)).text);
+        uavs_csv_doubt(layout, "column \"%s\" is read in %s, as \"%.40s\" is no unit that is known",
+                       uavs_csv_header(layout, field), usual, binding->unknown_unit);
+    }
+}
+
 void uavs_csv_tell_doubts(struct uavs_csv_layout *layout, struct uavs_error *err)
 {
+    for (enum uavs_csv_field field = CSV_T; field < CSV_FIELDS; field++) {
+        doubt_unknown_unit(layout, field);
+    }
     for (size_t i = 0; i < layout->ndoubts; i++) {
         uavs_warn(err, ((struct uavs_where){layout->path, layout->header_line}),
                   "%s; confirm with --map %s", layout->doubts[i], uavs_csv_write_map(layout));
@@ -59,13 +79,15 @@ const char *uavs_csv_text(const struct uavs_csv_layout *layout, const struct uav
 
 static bool is_named(const char *cell, const char *header)
 {
-    return *header && strcmp(uavs_csv_key(cell, strlen(cell)).text,
-                             uavs_csv_key(header, strlen(header)).text) == 0;
+    return strcmp(uavs_csv_key(cell, strlen(cell)).text,
+                  uavs_csv_key(header, strlen(header)).text) == 0;
 }
 
+/* Only Latin letters tell names apart. */
 static bool names_a_field(const struct uavs_csv_layout *layout, const char *cell)
 {
-    bool is_word = cell[strspn(cell, "0123456789+-.,:")] != '\0';
+    struct uavs_csv_key key = uavs_csv_key(cell, strlen(cell));
+    bool is_word = key.text[strspn(key.text, "0123456789")] != '\0';
     for (enum uavs_csv_field field = 0; is_word && field < CSV_FIELDS; field++) {
         if (is_named(cell, uavs_csv_header(layout, field))) {
             return true;

@@ -77,6 +77,7 @@ struct uavs_csv_dialect {
 struct uavs_csv_binding {
     size_t column;
     const struct uavs_csv_unit *unit; /* NULL where nothing says */
+    const char *unknown_unit;         /* what the table gives in its place, or NULL */
     char grouping;                    /* the mark between thousands, or 0 */
     bool present;
     bool negated;

@@ -23,7 +23,7 @@ struct look {
 struct marks {
     bool points, commas; /* proved to be decimal */
     char doubtful;       /* as in "1,234" */
-    bool hundreds;       /* a whole number of three digits */
+    bool below, above;   /* a thousand, if that is the mark's meaning: as "999", and as "1,000" */
 };
 
 static void note_marks(struct marks *marks, const char *cell)
@@ -34,18 +34,21 @@ static void note_marks(struct marks *marks, const char *cell)
     marks->commas |= proved == ',';
     marks->doubtful = (char)(doubtful ? doubtful : marks->doubtful);
     cell += *cell == '-';
-    marks->hundreds |= strspn(cell, "0123456789") == HUNDREDS_DIGITS && !cell[HUNDREDS_DIGITS];
+    size_t digits = strspn(cell, "0123456789");
+    marks->below |= digits == HUNDREDS_DIGITS && !cell[digits];
+    marks->above |= digits == 1 && doubtful;
 }
 
-/* The mark between thousands, or 0. "1,000" beside "999" is a thousand. A column that shows nothing
- * has the notation of the position. */
-static char grouping_of(struct marks own, struct marks position)
+/* The mark between thousands, or 0. A column that proves nothing has the notation of the position.
+ * Failing that, "1,000" beside "999" is a thousand, and so is "1.000" between semicolons. */
+static char grouping_of(struct marks own, struct marks position, char separator)
 {
     struct marks shown = own.points || own.commas ? own : position;
     if (shown.points || shown.commas) {
         return (char)(shown.points == shown.commas ? 0 : shown.points ? ',' : '.');
     }
-    return (char)(own.hundreds ? own.doubtful : 0);
+    bool may_group = own.doubtful == ',' || separator == ';';
+    return (char)(own.below && own.above && may_group ? own.doubtful : 0);
 }
 
 /* Finds how times are written, and the marks in numbers. */
@@ -66,7 +69,7 @@ static void read_notation(struct uavs_csv_layout *layout, struct uavs_grid *grid
         }
     }
     for (enum uavs_csv_field field = CSV_T; field < CSV_FIELDS; field++) {
-        layout->fields[field].grouping = grouping_of(marks[field], position);
+        layout->fields[field].grouping = grouping_of(marks[field], position, grid->separator);
         bool is_number = uavs_csv_meanings[field].measure != UAVS_CSV_TEXT;
         if (is_number && !layout->fields[field].grouping && marks[field].doubtful == ',' &&
             !marks[field].commas) {
