@@ -16,7 +16,7 @@ struct reader {
     struct uavs_crs *crs;
     size_t feature; /* from 1 */
     size_t nskipped;
-    bool has_heights;
+    bool has_heights, has_crs;
 };
 
 static bool has_type(const json_t *object, const char *type)
@@ -216,6 +216,22 @@ static enum uavs_status read_member(struct reader *reader, json_t *object, const
                                                          : uavs_no_memory(reader->source->err);
 }
 
+/* Texts that follow each other may each state one, but the footprints are placed together. */
+static enum uavs_status read_crs(struct reader *reader, const json_t *system)
+{
+    const char *name =
+        json_string_value(json_object_get(json_object_get(system, "properties"), "name"));
+    struct uavs_crs crs = uavs_crs_named(name ? name : "");
+    if (reader->has_crs && (crs.kind != reader->crs->kind || crs.zone != reader->crs->zone)) {
+        return uavs_source_fail(reader->source, 0,
+                                "it joins texts whose crs differ; give each a file and a "
+                                "<buildings> of its own");
+    }
+    reader->has_crs = true;
+    *reader->crs = crs;
+    return UAVS_OK;
+}
+
 /* After the opening brace of a collection, a feature or a geometry. `object` is empty. */
 static enum uavs_status read_object(struct reader *reader, json_t *object)
 {
@@ -229,11 +245,7 @@ static enum uavs_status read_object(struct reader *reader, json_t *object)
     }
     UAVS_TRY(expect(reader, '}', "',' or '}' expected"));
     const json_t *system = json_object_get(object, "crs");
-    if (json_is_object(system)) {
-        const char *name =
-            json_string_value(json_object_get(json_object_get(system, "properties"), "name"));
-        *reader->crs = uavs_crs_named(name ? name : "");
-    }
+    UAVS_TRY(json_is_object(system) ? read_crs(reader, system) : UAVS_OK);
     return json_object_get(object, "features") ? UAVS_OK : read_feature(reader, object);
 }
 

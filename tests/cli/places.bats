@@ -167,6 +167,19 @@ END
     contains "$output" "b.geojsonl:3: error: malformed JSON"
 }
 
+@test "joined GeoJSON collections must agree on their crs" {
+    for code in 32632 25832 32633; do
+        echo '{"features": [{"type": "Polygon", "coordinates": [[[5e5, 5e6], [500009, 5e6], [5e5, 5000009]]]}],
+            "crs": {"properties": {"name": "EPSG:'$code'"}}}' >$code.json
+    done
+    echo '<scenario><buildings file="b.geojson" height="9m"/></scenario>' >s.xml
+    cat 32632.json 25832.json >b.geojson
+    uavs-scenario validate s.xml
+    cat 32632.json 32633.json >b.geojson
+    run -1 uavs-scenario validate s.xml
+    contains "$output" "b.geojson: error: it joins texts whose crs differ"
+}
+
 @test "a command starts without libgeotiff" {
     ldd "$(command -v uavs-run)" >libraries
     grep -q libxml2 libraries
