@@ -245,6 +245,11 @@ LUA
     inline '' 'error(select(2, pcall(function()' 'error("x") end)), 0)'
     run -2 uavs-run s.xml
     contains "$output" "s.xml:6: error: x"
+    inline 'local seen' 'pcall(function()' \
+        'local _ &lt;close> = setmetatable({}, {__close = function(_, why) seen = why end})' \
+        'error("x") end)' 'error("saw " .. seen)'
+    run -2 uavs-run s.xml
+    contains "$output" "saw script:7: x"
     inline '' 'if true then'
     run -2 uavs-run s.xml
     contains "$output" "to close 'if' at line 5"

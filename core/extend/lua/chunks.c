@@ -40,7 +40,7 @@ static const struct uavs_lua_chunk *take_place(const struct uavs_script *script,
     return NULL;
 }
 
-void uavs_lua_settle_place(lua_State *lua)
+int uavs_lua_settle_place(lua_State *lua)
 {
     size_t length = 0;
     const char *whole = lua_type(lua, -1) == LUA_TSTRING ? lua_tolstring(lua, -1, &length) : "";
@@ -52,8 +52,8 @@ void uavs_lua_settle_place(lua_State *lua)
         lua_pushfstring(lua, "%s:%d: ", chunk->label + NAME_AT, chunk->source->lines_above + line);
         lua_pushlstring(lua, rest, length - (size_t)(rest - whole));
         lua_concat(lua, 2);
-        lua_replace(lua, -2);
     }
+    return 1;
 }
 
 int uavs_lua_skip_place(const struct uavs_script *script, const char **message)

@@ -91,15 +91,16 @@ static int print(lua_State *lua)
 /* Gives whether the call succeeded. What has failed the machine is raised again. */
 static bool try_call(lua_State *lua, int nargs, int nresults)
 {
-    int status = lua_pcall(lua, nargs, nresults, 0);
+    int handler = lua_gettop(lua) - nargs;
+    lua_pushcfunction(lua, uavs_lua_settle_place);
+    lua_insert(lua, handler);
+    int status = lua_pcall(lua, nargs, nresults, handler);
+    lua_remove(lua, handler);
     if (status == LUA_ERRMEM) {
         uavs_lua_halt(lua, "out of memory");
     }
     uavs_lua_spend(lua, status == LUA_OK ? 0 : CATCH_COST);
     luaL_checkstack(lua, 2, NULL);
-    if (status != LUA_OK) {
-        uavs_lua_settle_place(lua);
-    }
     return status == LUA_OK;
 }
 

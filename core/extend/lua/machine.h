@@ -147,9 +147,9 @@ void uavs_lua_compile(lua_State *lua, const struct uavs_lua_chunk *chunk);
 /* The machine's number for a line of the function that `about` describes, with "S". */
 int uavs_lua_line(const struct uavs_script *script, const lua_Debug *about, int line);
 
-/* Gives the error at the top, if Lua has begun it with a place, the line that it has in its file.
- */
-void uavs_lua_settle_place(lua_State *lua);
+/* A message handler: an error that Lua has begun with a place gets the line that it has in its
+ * file, before any __close sees it. */
+int uavs_lua_settle_place(lua_State *lua);
 
 /* Steps over the place with which one of Lua's own messages begins, and gives its line, or 0. */
 int uavs_lua_skip_place(const struct uavs_script *script, const char **message);

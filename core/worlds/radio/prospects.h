@@ -53,8 +53,7 @@ int64_t uavs_full_bytes(const struct uavs_module *flow);
 /* capacity.c: a message that can never fit is an error. */
 enum uavs_status uavs_check_capacity(const struct uavs_prospects *prospects);
 
-/* backlog.c: too many packets under way are an error where that is sure, and else draw a warning.
- */
+/* backlog.c: too many packets under way are an error if that is sure, and else a warning. */
 enum uavs_status uavs_check_backlog(const struct uavs_prospects *prospects);
 
 /* load.c: too great a load draws a warning. */
