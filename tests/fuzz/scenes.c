@@ -108,7 +108,7 @@ const char *const fuzz_scenes[FUZZ_SCENES] = {
                 "<plan><cover points='-20 -9, 20 -9, 20 9, -20 9' height='5' swath='9'/></plan>")
           BROADCAST("shares", "s", "s", "<progress timeout='1s'/>")),
 
-    /* A script, with timers and mail. */
+    /* A script, with timers and mail, and a learner with an event camera. */
     SCENE(SLOW_RADIO
           SWARM("s", "2",
                 "<rangefinder/><script period='200ms'>"
@@ -116,7 +116,10 @@ const char *const fuzz_scenes[FUZZ_SCENES] = {
                 "function start(self) self.heard = {} uavs.every(0.15, ring, 'hello') end "
                 "function receive(self, text) self.heard[text] = 0.5 end "
                 "function update(self) uavs.set_velocity(1, 1, 0) end</script>")
-          "<flow id='post' from='s' to='s' size='8'><mail/></flow>"),
+          "<flow id='post' from='s' to='s' size='8'><mail/></flow>"
+          SWARM("t", "1", "<camera width='4' height='3' rate='4Hz' threshold='0.05'/>")
+          "<agent for='t' every='200ms'><observe of='velocity'/>"
+          "<option do='hold'/><option do='land'/></agent>"),
 };
 
 /* clang-format on */

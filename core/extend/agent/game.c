@@ -1,4 +1,5 @@
 /* An episode as it goes: each agent's score, and the umpire, who begins and judges each step. */
+#include "engine/audit.h"
 #include "engine/event.h"
 #include "extend/agent/terms.h"
 #include "vehicle/vocabulary.h"
@@ -76,6 +77,24 @@ static void measure(const struct uavs_batch *batch, double *values)
     }
 }
 
+static bool audit_rows(struct uavs_audit *audit, const struct uavs_batch *batch)
+{
+    const struct uavs_squad *squad = batch->module->setup;
+    const struct uavs_pool *pools = uavs_pool_of(batch->state, batch->module, 0);
+    size_t members = batch->module->system->count;
+    bool sound = uavs_audit_members(audit, batch) &&
+                 uavs_audit_size(audit, &pools[OBSERVATIONS], members * squad->observation_width) &&
+                 uavs_audit_size(audit, &pools[ACTIONS], members * squad->actions.width);
+    UAVS_EACH (self, batch) {
+        if (sound && squad->actions.discrete && uavs_is(&self, CHOSEN)) {
+            const double *option = action_of(squad, &self);
+            sound = uavs_audit_that(audit, option,
+                                    *option > -1 && *option < (double)squad->actions.ndeeds);
+        }
+    }
+    return sound;
+}
+
 const struct uavs_kind uavs_learner_kind = {
     .name = "learner",
     .help = "keeps a learning agent's observation, action and score",
@@ -86,6 +105,7 @@ const struct uavs_kind uavs_learner_kind = {
     .reset = make_rows,
     .fork = count_afresh,
     .measure = measure,
+    .audit = audit_rows,
 };
 
 static void finish(const struct uavs_squad *squad, const struct uavs_self *self,

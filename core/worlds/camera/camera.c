@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "engine/audit.h"
 #include "engine/event.h"
 #include "model/builder.h"
 #include "worlds/camera/settings.h"
@@ -208,6 +209,25 @@ const struct uavs_kind uavs_optics_kind = {
     .update = expose_all,
 };
 
+static bool audit(struct uavs_audit *audit, const struct uavs_batch *batch)
+{
+    const struct uavs_camera_setup *setup = batch->module->setup;
+    const struct uavs_pool *pool = uavs_pool_of(batch->state, batch->module, 0);
+    bool sound = uavs_audit_that(audit, pool, pool->count % words_of(batch->module) == 0);
+    for (int f = 0; sound && f < (int)UAVS_COUNT(fields); f++) {
+        sound = fields[f].role != UAVS_PARAMETER || !uavs_field_is_bounded(&fields[f]) ||
+                uavs_audit_fields(audit, batch, f, fields[f].min, fields[f].max);
+    }
+    UAVS_EACH (self, batch) {
+        const struct uavs_receptor *receptors = sound ? receptors_of(&self) : NULL;
+        for (size_t i = 0; sound && receptors && i < uavs_camera_pixels(batch->module); i++) {
+            sound = uavs_audit_that(audit, &receptors[i],
+                                    uavs_receptor_is_sound(&receptors[i], &setup->sensitivity));
+        }
+    }
+    return sound;
+}
+
 const struct uavs_kind uavs_camera_kind = {
     .name = "camera",
     .help = "gives grey, depth and event images of the ground, solids, obstacles and vehicles",
@@ -217,6 +237,7 @@ const struct uavs_kind uavs_camera_kind = {
     .prepare = prepare,
     .start = start,
     .event = begin,
+    .audit = audit,
 };
 
 static enum uavs_status wire(struct uavs_builder *builder, const struct uavs_module *camera,

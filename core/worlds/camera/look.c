@@ -47,14 +47,30 @@ static struct uavs_vec3 swung(struct uavs_vec3 from, struct uavs_vec3 towards, d
                     uavs_scale(towards, uavs_sin(angle_deg * UAVS_DEGREE)));
 }
 
+/* False for what has run away, and whose pixels no integer could number. */
+static bool is_picturable(struct uavs_vec3 place_m, double size_m)
+{
+    const double farthest_m = 1e12;
+    return uavs_length(place_m) + fabs(size_m) <= farthest_m;
+}
+
 static struct uavs_pinhole pinhole_of(const struct uavs_self *self)
 {
-    const double mast_m = 0.1; /* so that it sees the ground that it stands on */
+    const double mast_m = 0.1;  /* so that it sees the ground that it stands on */
+    const double longest = 100; /* of two vectors that should be of unit length */
     struct mount mount = mount_of(self);
+    struct uavs_vec3 eye_m = uavs_get3(self, POSITION);
+    if (!is_picturable(eye_m, 0) || !(uavs_length(mount.nose) + uavs_length(mount.up) <= longest)) {
+        uavs_state_fail(self->state,
+                        "the pose of %s has run away; check its airframe, gains and modules",
+                        uavs_entity_name(self).text);
+        mount = (struct mount){{0, 1, 0}, {0, 0, 1}};
+        eye_m = (struct uavs_vec3){0};
+    }
     struct uavs_vec3 panned =
         swung(mount.nose, uavs_cross(mount.nose, mount.up), uavs_get(self, PAN));
     struct uavs_pinhole pinhole = {
-        .eye_m = uavs_get3(self, POSITION),
+        .eye_m = eye_m,
         .right = uavs_cross(panned, mount.up),
         .ahead = swung(panned, mount.up, uavs_get(self, PITCH)),
         .width = uavs_camera_width(self->module),
@@ -78,8 +94,10 @@ static void view_spheres(const struct uavs_view *view, const struct uavs_self *s
     int radius = uavs_field_find(kind->fields, kind->nfields, "radius");
     struct uavs_batch spheres = uavs_batch_of(self->state, module);
     UAVS_EACH (sphere, &spheres) {
-        if (sphere.lane != self->lane) {
-            uavs_view_sphere(view, uavs_get3(&sphere, position), uavs_get(&sphere, radius), what);
+        struct uavs_vec3 centre_m = uavs_get3(&sphere, position);
+        double radius_m = uavs_get(&sphere, radius);
+        if (sphere.lane != self->lane && is_picturable(centre_m, radius_m)) {
+            uavs_view_sphere(view, centre_m, radius_m, what);
         }
     }
 }

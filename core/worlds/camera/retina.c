@@ -26,3 +26,11 @@ void uavs_retina_expose(struct uavs_receptor *receptors, const uint8_t *grey, si
         receptor->total = (int8_t)(receptor->total + receptor->latest);
     }
 }
+
+bool uavs_receptor_is_sound(const struct uavs_receptor *receptor,
+                            const struct uavs_log_levels *sensitivity)
+{
+    const double slack = 2; /* the remainder, which is under 1, and rounding */
+    double level = sensitivity->steps[receptor->first] + receptor->total;
+    return level > -slack && level < sensitivity->steps[UINT8_MAX] + slack;
+}

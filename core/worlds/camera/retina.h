@@ -4,6 +4,7 @@
 #ifndef UAVS_WORLDS_CAMERA_RETINA_H
 #define UAVS_WORLDS_CAMERA_RETINA_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -26,5 +27,9 @@ struct uavs_receptor {
 void uavs_retina_begin(struct uavs_receptor *receptors, const uint8_t *grey, size_t count);
 void uavs_retina_expose(struct uavs_receptor *receptors, const uint8_t *grey, size_t count,
                         const struct uavs_log_levels *sensitivity);
+
+/* Whether its events lead from its first grey level to about some other. */
+bool uavs_receptor_is_sound(const struct uavs_receptor *receptor,
+                            const struct uavs_log_levels *sensitivity);
 
 #endif
