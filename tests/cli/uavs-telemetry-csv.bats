@@ -240,3 +240,20 @@ clean() {
         [ "$(uavs-telemetry info $log -q --map t=1:s,x=2,y=3,z=4 --format tsv | values_of samples)" = 2 ]
     done
 }
+
+@test "a hemisphere's letter stands for a sign" {
+    places() { # LAT LON: formats of printf
+        awk -v lat="$1" -v lon="$2" 'BEGIN { print "time (s),lat,lon,alt"; for (i = 0; i < 20; i++)
+            printf "%d," lat "," lon ",10\n", i, 47.4 + i / 1e5, 122.1 + i / 1e5 }' >places.csv
+        uavs-telemetry convert --strict places.csv --fields earth
+    }
+    places -%.5f -%.5f >south-west
+    places '%.5f S' %.5fW | cmp - south-west
+    places s%.5f 'W %.5f' | cmp - south-west
+    places '%.5f° S' %.5f°w | cmp - south-west
+    places %.5f %.5f >north-east
+    places %.5fN %.5fE | cmp - north-east
+    for lat in '-%.5f S' %.5fW "47°%.0f'N" 47%.3fN; do
+        run -2 places "$lat" %.5fE
+    done
+}

@@ -211,6 +211,28 @@ double uavs_csv_number(const char *cell, char grouping, enum uavs_csv_measure me
     return unit ? number * unit->times / unit->over : number;
 }
 
+double uavs_csv_hemispheric(const char *cell, char grouping, const char letters[2])
+{
+    const double most_deg = letters[0] == 'N' ? 90 : 180;
+    struct uavs_csv_plain rest;
+    size_t length = strlen(cell);
+    if (length < 2 || length > sizeof rest.text) {
+        return NAN;
+    }
+    bool leads = !is_digit(*cell);
+    char letter = (char)(cell[leads ? 0 : length - 1] & ~' ');
+    snprintf(rest.text, sizeof rest.text, "%.*s", (int)length - 1, cell + leads);
+    for (size_t end = length - 1; end > 0 && rest.text[end - 1] == ' '; end--) {
+        rest.text[end - 1] = '\0';
+    }
+    const char *number = rest.text + strspn(rest.text, " ");
+    double degrees = uavs_csv_number(number, grouping, UAVS_CSV_ANGLE, NULL);
+    if (!is_digit(*number) || degrees > most_deg) {
+        return NAN;
+    }
+    return letter == letters[0] ? degrees : letter == letters[1] ? 0 - degrees : NAN;
+}
+
 double uavs_csv_first_day(const struct uavs_csv_unit *unit, double count)
 {
     static const double firsts[] = {25569 /* spreadsheets */, 719529 /* MATLAB's datenum */};

@@ -59,6 +59,10 @@ bool uavs_csv_is_comment(const char *first_cell);
 double uavs_csv_number(const char *cell, char grouping, enum uavs_csv_measure measure,
                        const struct uavs_csv_unit *unit);
 
+/* The degrees in a cell such as "47.4 S" or "W122.1", or NaN. `letters` names the positive half of
+ * the Earth and then the negative, as "NS" does. */
+double uavs_csv_hemispheric(const char *cell, char grouping, const char letters[2]);
+
 /* Where a count of days is a serial date, the number that 1970-01-01 has in it; else 0. */
 double uavs_csv_first_day(const struct uavs_csv_unit *unit, double count);
 

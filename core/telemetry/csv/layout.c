@@ -111,6 +111,14 @@ bool uavs_csv_is_other_header(const struct uavs_csv_layout *layout, const struct
     return false;
 }
 
+static const char *hemispheres_of(enum uavs_csv_field field)
+{
+    if (field == CSV_LAT || field == CSV_TARGET_LAT || field == CSV_HOME_LAT) {
+        return "NS";
+    }
+    return field == CSV_LON || field == CSV_TARGET_LON || field == CSV_HOME_LON ? "EW" : NULL;
+}
+
 double uavs_csv_value(const struct uavs_csv_layout *layout, const struct uavs_grid *row,
                       enum uavs_csv_field field)
 {
@@ -118,8 +126,12 @@ double uavs_csv_value(const struct uavs_csv_layout *layout, const struct uavs_gr
     if (!binding->present) {
         return NAN;
     }
-    double value = uavs_csv_number(uavs_grid_cell(row, binding->column), binding->grouping,
-                                   uavs_csv_meanings[field].measure, binding->unit);
+    const char *cell = uavs_grid_cell(row, binding->column);
+    double value =
+        uavs_csv_number(cell, binding->grouping, uavs_csv_meanings[field].measure, binding->unit);
+    if (isnan(value) && hemispheres_of(field)) {
+        value = uavs_csv_hemispheric(cell, binding->grouping, hemispheres_of(field));
+    }
     return binding->negated ? 0 - value : value;
 }
 
