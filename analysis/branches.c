@@ -197,6 +197,15 @@ enum uavs_status uavs_tabulate_branches(struct uavs_sample *sample, struct uavs_
     struct uavs_branches branches;
     UAVS_TRY(uavs_sample_need(sample, UAVS_NEED_BRANCHES, err));
     UAVS_TRY(uavs_branches_judge(sample, &branches, err));
+    for (size_t s = 0; s < sample->nsources; s++) {
+        const struct uavs_results *results = sample->sources[s].results;
+        if (results->forks.count > 0 && !results->judging.criterion &&
+            !results->judging.objective) {
+            uavs_warn(err, UAVS_IN_FILE(results->source),
+                      "every rate is 1, even after a crash, as nothing judges the futures; add a "
+                      "<success> to the scenario");
+        }
+    }
     uavs_branch_rows(sample, &branches, table);
     return UAVS_OK;
 }

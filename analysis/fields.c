@@ -146,8 +146,10 @@ static enum uavs_status choose(struct chooser *chooser, const char *field, struc
         }
     }
     if (!all && !column && uavs_words_find(chooser->given, field) < 0) {
+        bool is_height = uavs_words_find("height altitude elevation", field) >= 0;
         return uavs_fail(err, UAVS_EINPUT, UAVS_NOWHERE, "the trace has no field \"%s\"; %s", field,
-                         uavs_nearest_hint(&nearest));
+                         is_height ? "z_m is above the origin, and alt_m above the sea"
+                                   : uavs_nearest_hint(&nearest));
     }
     return UAVS_OK;
 }

@@ -277,6 +277,9 @@ static void describe_judging(struct uavs_text *line, const struct uavs_judging *
         uavs_text_printf(line, "%s rank by the %s %s", judging->criterion ? ", and" : "",
                          judging->maximises ? "most" : "least", judging->objective);
     }
+    if (!judging->criterion) {
+        uavs_text_add(line, " (without a <success>, every rate is 1)");
+    }
 }
 
 static enum uavs_status write_branches(const struct uavs_summary *summary, struct uavs_table *table,

@@ -42,7 +42,8 @@ struct cli {
     const char *verbs;                /* the subcommands, as words; NULL if it has none */
     const struct cli_option *options; /* --help, --version, --quiet and --strict are implied */
     size_t noptions;
-    const char *manual; /* the page, if it is not called `name` */
+    const char *manual;                     /* the page, if it is not called `name` */
+    const char *sibling, *siblings_options; /* a like command, and words that only it takes */
 
     /* Set by cli_parse. */
     const char *verb;
@@ -92,6 +93,14 @@ struct cli_list cli_words(struct cli *cli, struct cli_list values);
  * `path` names in any case; or NULL. `path` may be NULL. */
 const char *cli_format_name(struct cli *cli, const char *given, const char *path,
                             const char *formats);
+
+/* Warns if the extension of `path`, which may be NULL, promises a well-known format that is none of
+ * the words `own`. The message goes on "it will hold " with `contents`. */
+void cli_check_extension(struct cli *cli, const char *path, const char *own, const char *contents);
+
+/* Where there is no `output`, a usage error if the last of several operands seems meant as one: no
+ * such file exists, and its extension is one of these words. */
+void cli_check_last_operand(struct cli *cli, const char *output, const char *extensions);
 
 /* Has `print` write a file, which replaces `path` only if that succeeds and cli_report agrees. */
 typedef enum uavs_status cli_printer(struct cli *cli, void *context, FILE *out);

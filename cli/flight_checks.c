@@ -100,6 +100,9 @@ bool cli_flight_check_outputs(struct cli *cli, const struct cli_flight *flight)
                         results_stream ? "-o" : "--snapshot",
                         results_stream ? "uavs-stats" : "uavs-run --from -");
     }
+    cli_check_extension(
+        cli, flight->output, "h5 hdf5",
+        "HDF5; end it with .h5, and have uavs-stats make tables and figures of that");
     if (flight->trace && !flight->output) {
         uavs_warn(&cli->err, UAVS_NOWHERE, "without -o no trace is kept; add -o FILE");
     }

@@ -24,7 +24,11 @@ static void take_scenario(struct cli *cli, struct uavs_inputs *inputs, const cha
                         path);
     }
     if (inputs->scenario) {
-        cli_usage_error(cli, "give one scenario, not also \"%s\"", path);
+        bool is_count = !path[strspn(path, "0123456789")];
+        cli_usage_error(
+            cli, "give one scenario, not also \"%s\"; %s", path,
+            is_count ? "a number of replications goes after -n"
+                     : "write a setting as NAME=VALUE, without spaces, after --set or --sweep");
     }
     inputs->scenario = path;
 }
@@ -96,6 +100,7 @@ static void check_outputs(struct cli *cli, const struct cli_flight *flight,
 struct uavs_inputs cli_inputs_named(struct cli *cli, const struct cli_flight *flight)
 {
     struct uavs_inputs inputs = {.embeds = flight->embed && flight->output};
+    cli_check_last_operand(cli, flight->output, "h5");
     struct cli_list logs = sort_operands(cli, flight->twins, &inputs);
     inputs.logs = cli_logs(cli, logs, &flight->log_options);
     inputs.nlogs = logs.count;

@@ -82,6 +82,9 @@ static _Noreturn void refuse_option(struct cli *cli, const struct table *table, 
     }
     const char *name = uavs_arena_bytes(&cli->arena, given + 2, strcspn(given + 2, "="));
     struct uavs_nearest nearest = {.wanted = name ? name : ""};
+    if (cli->sibling && uavs_words_find(cli->siblings_options, nearest.wanted) >= 0) {
+        cli_usage_error(cli, "unknown option --%s; it is one of %s", nearest.wanted, cli->sibling);
+    }
     for (size_t i = 0; i < table->count; i++) {
         uavs_nearest_offer(&nearest, table->options[i].name);
     }
@@ -154,8 +157,9 @@ static void take_verb(struct cli *cli)
     if (uavs_words_find(cli->verbs, cli->verb) < 0) {
         struct uavs_nearest nearest = {.wanted = cli->verb};
         uavs_nearest_offer_words(&nearest, cli->verbs);
-        cli_usage_error(cli, "unknown subcommand \"%s\"; %s", cli->verb,
-                        uavs_nearest_hint(&nearest));
+        bool is_file = strchr(cli->verb, '.') && access(cli->verb, F_OK) == 0;
+        cli_usage_error(cli, "unknown subcommand \"%s\"%s; %s", cli->verb,
+                        is_file ? ", as files come after it" : "", uavs_nearest_hint(&nearest));
     }
 }
 

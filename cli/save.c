@@ -1,6 +1,7 @@
 /* Printed output: its format, and a file that it replaces only when it is whole. */
 #include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/file.h"
 #include "base/text.h"
@@ -21,6 +22,38 @@ const char *cli_format_name(struct cli *cli, const char *given, const char *path
         }
     }
     return NULL;
+}
+
+static bool has_extension(const char *path, const char *extensions)
+{
+    const char *dot = path ? strrchr(path, '.') : NULL;
+    for (struct uavs_words words = {.rest = extensions}; dot && uavs_words_next(&words);) {
+        if (strlen(dot + 1) == words.length &&
+            strncasecmp(dot + 1, words.word, words.length) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void cli_check_extension(struct cli *cli, const char *path, const char *own, const char *contents)
+{
+    static const char known[] =
+        "csv tsv json md tex html htm pdf svg png h5 hdf5 xlsx xls ods docx "
+        "mat parquet gpx kml kmz geojson ulg";
+    if (has_extension(path, known) && !has_extension(path, own)) {
+        uavs_warn(&cli->err, UAVS_IN_FILE(path), "despite its name, it will hold %s", contents);
+    }
+}
+
+void cli_check_last_operand(struct cli *cli, const char *output, const char *extensions)
+{
+    const char *last =
+        cli->operands.count > 1 ? cli->operands.items[cli->operands.count - 1] : NULL;
+    if (!output && has_extension(last, extensions) && !strchr(last, '=') &&
+        access(last, F_OK) != 0) {
+        cli_usage_error(cli, "there is no file %s to read; to write it, give -o %s", last, last);
+    }
 }
 
 enum uavs_status cli_save(struct cli *cli, const char *path, cli_printer *print, void *context)

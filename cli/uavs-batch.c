@@ -87,8 +87,14 @@ int main(int argc, char **argv)
          .flag = &flight.dry_run},
         CLI_FLIGHT_OPTIONS(flight),
     };
-    struct cli cli = {"uavs-batch", usage, examples, .options = options,
-                      .noptions = UAVS_COUNT(options)};
+    struct cli cli = {"uavs-batch",
+                      usage,
+                      examples,
+                      .options = options,
+                      .noptions = UAVS_COUNT(options),
+                      .sibling = "uavs-run",
+                      .siblings_options =
+                          "rep rerun run snapshot snapshot-at from speed video images"};
     const char *first = cli_first_operand(&cli, argc, argv);
     if (first && strcmp(first, "merge") == 0) {
         return merge(argc, argv);

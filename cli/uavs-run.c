@@ -67,8 +67,13 @@ int main(int argc, char **argv)
         {"run", 0, "N", "with --rerun, the run's number", .text = &flight.run},
         {CLI_RESOURCES_OPTION(&flight.resources)},
     };
-    struct cli cli = {"uavs-run", usage, examples, .options = options,
-                      .noptions = UAVS_COUNT(options)};
+    struct cli cli = {"uavs-run",
+                      usage,
+                      examples,
+                      .options = options,
+                      .noptions = UAVS_COUNT(options),
+                      .sibling = "uavs-batch",
+                      .siblings_options = "sweep until resume shard slurm dry-run timeout"};
     cli_parse(&cli, argc, argv);
     return cli_fly(&cli, &flight);
 }

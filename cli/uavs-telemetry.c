@@ -80,6 +80,11 @@ static int choose_format(struct cli *cli, const struct request *request, const c
         cli_usage_error(cli, "%s has no format \"%s\"; %s", cli->verb, request->format,
                         uavs_nearest_hint(&nearest));
     }
+    if (format < 0) {
+        cli_check_extension(cli, request->output, "",
+                            converts(cli) ? "CSV; end it with .csv, .kml, .tlog or .tum"
+                                          : "text; end it with .csv, .tsv, .json, .md or .tex");
+    }
     return format < 0 ? usual : format;
 }
 
@@ -154,6 +159,7 @@ static enum uavs_status read_request(struct cli *cli, struct request *request)
     request->nlogs = cli->operands.count;
     struct uavs_conversion *conversion = &request->conversion;
     if (converts(cli)) {
+        cli_check_last_operand(cli, request->output, "kml csv tum tlog");
         conversion->format =
             (enum uavs_track_format)choose_format(cli, request, UAVS_TRACK_FORMATS, UAVS_TO_CSV);
     } else {

@@ -84,8 +84,9 @@ enum uavs_status uavs_plot_check(const struct uavs_plot *plot, struct uavs_error
     if (kind < 0) {
         struct uavs_nearest nearest = {.wanted = plot->kind};
         uavs_nearest_offer_words(&nearest, UAVS_PLOT_KINDS);
-        return uavs_fail(err, UAVS_EINPUT, UAVS_NOWHERE, "unknown kind of figure \"%s\"; %s",
-                         plot->kind, uavs_nearest_hint(&nearest));
+        return uavs_fail(err, UAVS_EINPUT, UAVS_NOWHERE, "unknown kind of figure \"%s\"%s; %s",
+                         plot->kind, strchr(plot->kind, '.') ? ", as files come after it" : "",
+                         uavs_nearest_hint(&nearest));
     }
     const char *given[] = {
         plot->x ? "--x" : NULL,

@@ -202,6 +202,18 @@ static bool has_several_series(const struct uavs_chart *chart, const struct uavs
     return several;
 }
 
+/* A cell that has nothing to draw counts too, so that the legend says which are left. */
+static bool is_shared(const struct uavs_chart *chart, const struct uavs_facet *facet)
+{
+    const struct uavs_sample *sample = chart->sample;
+    bool shared = facet->values.count == 1;
+    for (size_t i = 1; shared && facet->key < sample->nparameters && i < sample->ngroups; i++) {
+        shared = uavs_same_settings(&sample->groups[i].settings[facet->key],
+                                    &sample->groups[0].settings[facet->key], 1);
+    }
+    return shared;
+}
+
 /* Adds to `names` a subject's values of all but two facets, less those that several series all
  * share. Gives the place, or SIZE_MAX. */
 static size_t name_subject(struct uavs_chart *chart, size_t subject, const struct uavs_facet *x,
@@ -211,7 +223,7 @@ static size_t name_subject(struct uavs_chart *chart, size_t subject, const struc
     struct uavs_text name = {0};
     for (const struct uavs_facet *facet = chart->facets; facet < chart->facets + nfacets; facet++) {
         if (facet == x || facet == by ||
-            (facet->values.count == 1 && has_several_series(chart, x))) {
+            (has_several_series(chart, x) && is_shared(chart, facet))) {
             continue;
         }
         const char *value = facet->values.items[facet->value_of[subject]];

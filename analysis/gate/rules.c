@@ -180,6 +180,9 @@ static enum uavs_status add_margin(struct uavs_sample *sample, struct uavs_rules
         return refuse(err, "--margin", text, "%s",
                       "it takes one metric; give each its own --margin");
     }
+    if (*text >= '0' && *text <= '9' && !strchr(text, '=')) {
+        return refuse(err, "--margin", text, "it names no metric; write METRIC=%s", text);
+    }
     size_t length = strcspn(text, "=");
     struct uavs_gauge gauge;
     UAVS_TRY(find_gauge(sample, text, length, &gauge, err));

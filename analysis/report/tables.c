@@ -47,6 +47,24 @@ static const struct topic metrics = {"metrics", "Metrics",
                                      "Each metric's mean, over the n runs that have a value.",
                                      .tabulate = tabulate_metrics};
 
+/* Nobody asked for this table, so that a file lacks it is for the page alone to say. A tabulator
+ * says that first. */
+static void pass_on(const struct uavs_report_page *page, const struct topic *topic,
+                    const struct uavs_error *said, struct uavs_error *err)
+{
+    struct uavs_error lacking = {0};
+    if (topic != &metrics) {
+        (void)uavs_sample_need(page->sample, topic->need, &lacking);
+    }
+    for (size_t i = 0; i < said->count; i++) {
+        const struct uavs_remark *message = &said->messages[i];
+        if (i >= lacking.count || !message->warning) {
+            uavs_error_add(err, message->warning, UAVS_IN_FILE(message->file), "%s", message->text);
+        }
+    }
+    uavs_error_free(&lacking);
+}
+
 static enum uavs_status write_topic(struct uavs_report_page *page, const struct topic *topic,
                                     struct uavs_error *err)
 {
@@ -60,10 +78,7 @@ static enum uavs_status write_topic(struct uavs_report_page *page, const struct 
     enum uavs_status status =
         uavs_html_end_table(&table, topic->tabulate(page->sample, &table, &said), &said);
     uavs_html_messages(html, &said);
-    for (size_t i = 0; i < said.count; i++) {
-        const struct uavs_remark *message = &said.messages[i];
-        uavs_error_add(err, message->warning, UAVS_IN_FILE(message->file), "%s", message->text);
-    }
+    pass_on(page, topic, &said, err);
     uavs_error_free(&said);
     uavs_html_end_section(html);
     return status;

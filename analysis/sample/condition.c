@@ -24,6 +24,25 @@ enum uavs_status uavs_column_named(const struct uavs_sample *sample, const char 
                      name, uavs_nearest_hint(&nearest));
 }
 
+enum uavs_status uavs_names_check(struct uavs_names named, struct uavs_names offered,
+                                  const char *sort, const char *verb, struct uavs_error *err)
+{
+    for (size_t i = 0; i < named.count; i++) {
+        struct uavs_nearest nearest = {.wanted = named.items[i]};
+        bool known = false;
+        for (size_t j = 0; j < offered.count; j++) {
+            uavs_nearest_offer(&nearest, offered.items[j]);
+            known |= strcmp(offered.items[j], nearest.wanted) == 0;
+        }
+        if (!known) {
+            return uavs_fail(err, UAVS_EINPUT, UAVS_NOWHERE,
+                             "--y takes a %s in %s, and \"%s\" is none; %s", sort, verb,
+                             nearest.wanted, uavs_nearest_hint(&nearest));
+        }
+    }
+    return UAVS_OK;
+}
+
 enum uavs_status uavs_column_number(const struct uavs_stored_column *column, const char *option,
                                     const char *text, double *number, struct uavs_error *err)
 {
@@ -81,6 +100,20 @@ static enum uavs_status add_values(struct uavs_sample *sample, const char *list,
     return UAVS_OK;
 }
 
+/* A column that tells a table's rows apart is easily taken for one of the runs. */
+static enum uavs_status check_is_of_runs(const struct uavs_sample *sample, const char *name,
+                                         struct uavs_error *err)
+{
+    bool has_option = uavs_words_find("flow criterion metric", name) >= 0;
+    if (uavs_sample_find(sample, name) ||
+        (!has_option && uavs_words_find("kind vehicle t_s", name) < 0)) {
+        return UAVS_OK;
+    }
+    return uavs_fail(err, UAVS_EINPUT, UAVS_NOWHERE,
+                     "--where chooses whole runs, and not rows by their %s; use %s", name,
+                     has_option ? "--y" : "grep or awk on the table");
+}
+
 enum uavs_status uavs_condition_parse(struct uavs_sample *sample, const char *text,
                                       struct uavs_condition *condition, struct uavs_error *err)
 {
@@ -105,6 +138,7 @@ enum uavs_status uavs_condition_parse(struct uavs_sample *sample, const char *te
         .more = *sign == '>' || *sign == '!',
     };
     const struct uavs_stored_column *column;
+    UAVS_TRY(check_is_of_runs(sample, name, err));
     UAVS_TRY(uavs_column_named(sample, "--where", name, &column, err));
     return add_values(sample, text + name_length + sign_length, column, condition, err);
 }

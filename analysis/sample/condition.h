@@ -33,4 +33,8 @@ enum uavs_status uavs_column_named(const struct uavs_sample *sample, const char 
 enum uavs_status uavs_column_number(const struct uavs_stored_column *column, const char *option,
                                     const char *text, double *number, struct uavs_error *err);
 
+/* Refuses the first name of --y that is not `offered`, as no `sort` of thing that `verb` shows. */
+enum uavs_status uavs_names_check(struct uavs_names named, struct uavs_names offered,
+                                  const char *sort, const char *verb, struct uavs_error *err);
+
 #endif

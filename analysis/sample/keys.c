@@ -49,8 +49,9 @@ void uavs_keyed_row(struct uavs_table *table, const struct uavs_sample *sample,
     for (size_t key = 0; key < sample->nkeys; key++) {
         struct uavs_setting setting = group->settings[key];
         /* People see a quantity with its unit, as they wrote it. */
-        bool as_written = uavs_format_is_for_people(table->format) && *sample->keys[key]->unit;
-        if (as_written || setting.is_range || isnan(setting.number)) {
+        bool has_unit = *sample->keys[key]->unit || (setting.text && strchr(setting.text, '%'));
+        if ((has_unit && uavs_format_is_for_people(table->format)) || setting.is_range ||
+            isnan(setting.number)) {
             uavs_table_text(table, setting.text);
         } else {
             uavs_table_number(table, setting.number);

@@ -39,6 +39,10 @@ static const char *format_name(struct cli *cli, const struct stats_request *requ
 {
     const char *name =
         cli_format_name(cli, request->format, request->output, UAVS_FORMATS " tap xml");
+    if (!name) {
+        cli_check_extension(cli, request->output, "",
+                            "plain text; end it with .xml for JUnit, .tap, .md or .csv");
+    }
     return !request->format && uavs_same_text(name, "xml") ? "junit" : name;
 }
 

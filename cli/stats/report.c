@@ -63,6 +63,8 @@ int stats_report(int argc, char **argv)
     };
     struct cli cli = {STATS_CLI(usage, examples, options), .manual = "uavs-stats-report"};
     cli_parse(&cli, argc, argv);
+    cli_check_last_operand(&cli, common->output, "html");
+    cli_check_extension(&cli, common->output, "html htm", "HTML; end it with .html");
     if (!common->output) {
         cli_usage_error(&cli, "give -o PAGE.html, or -o - for standard output");
     }

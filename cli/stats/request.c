@@ -72,7 +72,13 @@ static struct uavs_quantiles parse_quantiles(struct cli *cli, struct cli_list li
 
 const char *stats_format_name(struct cli *cli, const struct stats_request *request)
 {
-    return cli_format_name(cli, request->format, request->output, UAVS_FORMATS);
+    const char *name = cli_format_name(cli, request->format, request->output, UAVS_FORMATS);
+    if (!name) {
+        cli_check_extension(cli, request->output, "",
+                            "plain text; end it with .csv, .tsv, .json, .md or .tex, or use "
+                            "`uavs-stats plot` or `report`");
+    }
+    return name;
 }
 
 /* All the files are open at once. If the limit stays too low, opening one says so. */
@@ -94,6 +100,7 @@ enum uavs_status stats_open(struct cli *cli, struct stats_request *request)
     if (cli->operands.count == 0) {
         cli_usage_error(cli, "give a result file, or - for standard input");
     }
+    cli_check_last_operand(cli, request->output, "csv tsv json md tex txt svg pdf png html");
     make_room_for_files(cli->operands.count);
     struct uavs_names operands = {cli->operands.items, cli->operands.count};
     UAVS_TRY(uavs_sources_open(&request->sample, operands, request->output, &cli->err));

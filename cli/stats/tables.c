@@ -8,6 +8,7 @@
 #include "analysis/branches.h"
 #include "analysis/delays.h"
 #include "analysis/listing.h"
+#include "analysis/sample/condition.h"
 #include "analysis/sample/regroup.h"
 #include "analysis/sensitivity.h"
 #include "analysis/summary.h"
@@ -173,6 +174,21 @@ static enum uavs_status regroup(struct cli *cli, struct request *request)
     return parameters.count > 0 ? uavs_sample_regroup(sample, parameters, &cli->err) : UAVS_OK;
 }
 
+/* Leaves only the flows or the criteria that --y names. */
+static enum uavs_status choose_rows(struct cli *cli, struct request *request)
+{
+    struct uavs_sample *sample = &request->common.sample;
+    bool of_flows = is_verb(cli, "latency");
+    struct uavs_names *rows = of_flows ? &sample->flows : &sample->criteria;
+    if (!(of_flows || is_verb(cli, "success")) || request->metrics.count == 0) {
+        return UAVS_OK;
+    }
+    UAVS_TRY(uavs_names_check(request->metrics, *rows, of_flows ? "flow" : "criterion", cli->verb,
+                              &cli->err));
+    *rows = request->metrics;
+    return UAVS_OK;
+}
+
 /* The distinct words that an option was given. */
 static struct uavs_names names_of(struct cli *cli, const char *option, struct cli_list lists)
 {
@@ -206,6 +222,7 @@ static enum uavs_status serve(struct cli *cli, struct request *request)
         uavs_format_parse(stats_format_name(cli, &request->common), &request->format, &cli->err));
     UAVS_TRY(stats_open(cli, &request->common));
     UAVS_TRY(regroup(cli, request));
+    UAVS_TRY(choose_rows(cli, request));
     return stats_print(cli, &request->common, print_table, request);
 }
 
@@ -225,8 +242,8 @@ int stats_tables(int argc, char **argv)
          "give rows for these parameters, joining the other cells; a drawn one is cut into ranges, "
          "or at NAME=0:2:8. latency also takes sender or receiver, and timing vehicle",
          .list = &request.by_lists, .verbs = "summary latency success metrics timing"},
-        {"y", 0, "LIST", "the metrics, criteria or parameters to list, or to explain",
-         .list = &request.metric_lists, .verbs = "metrics sensitivity"},
+        {"y", 0, "LIST", "the flows, criteria, metrics or parameters to list, or to explain",
+         .list = &request.metric_lists, .verbs = "latency success metrics sensitivity"},
         {"columns", 0, "LIST", "show only these columns, in this order",
          .list = &request.column_lists,
          .verbs = "latency success metrics runs trace events twin branches timing sensitivity"},

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "base/text.h"
 
 enum { LONGEST = 64 }; /* characters compared */
@@ -54,10 +55,33 @@ static bool adds_owner(const char *wanted, const char *name)
     return dot && (strcmp(dot + 1, wanted) == 0 || adds_suffix(wanted, dot + 1));
 }
 
+/* Whether `wanted` is what other tools call `name`. Spelling would lead from it to a wrong one. */
+static bool is_synonym(const char *wanted, const char *name)
+{
+    static const char *const synonyms[][2] = {
+        {"swarm", "drone drones uav vehicle"},
+        {"goto", "waypoint"},
+        {"return", "rtl rth"},
+        {"height", "altitude alt"},
+        {"rate", "bandwidth bitrate"},
+        {"delay", "latency"},
+        {"every", "period interval frequency"},
+        {"latex", "tex"},
+        {"md", "markdown"},
+    };
+    for (size_t i = 0; i < UAVS_COUNT(synonyms); i++) {
+        if (strcmp(name, synonyms[i][0]) == 0) {
+            return uavs_words_find(synonyms[i][1], wanted) >= 0;
+        }
+    }
+    return false;
+}
+
 void uavs_nearest_offer(struct uavs_nearest *nearest, const char *name)
 {
     bool completes = adds_suffix(nearest->wanted, name) || adds_owner(nearest->wanted, name);
-    size_t distance = completes ? 0 : edit_distance(nearest->wanted, name);
+    size_t distance =
+        completes || is_synonym(nearest->wanted, name) ? 0 : edit_distance(nearest->wanted, name);
     if (nearest->offered == 0 || distance < nearest->distance) {
         nearest->distance = distance;
         snprintf(nearest->best, sizeof nearest->best, "%s", name);
@@ -80,7 +104,8 @@ void uavs_nearest_offer_words(struct uavs_nearest *nearest, const char *list)
 
 bool uavs_nearest_is_close(const struct uavs_nearest *nearest)
 {
-    return nearest->offered > 0 && nearest->distance <= (strlen(nearest->wanted) + 2) / 3;
+    return nearest->offered > 0 && nearest->distance <= (strlen(nearest->wanted) + 2) / 3 &&
+           !is_synonym(nearest->wanted, nearest->best);
 }
 
 const char *uavs_nearest_hint(struct uavs_nearest *nearest)
@@ -88,7 +113,7 @@ const char *uavs_nearest_hint(struct uavs_nearest *nearest)
     if (nearest->offered == 0) {
         return "there are none to choose from";
     }
-    if (uavs_nearest_is_close(nearest)) {
+    if (uavs_nearest_is_close(nearest) || is_synonym(nearest->wanted, nearest->best)) {
         snprintf(nearest->hint, sizeof nearest->hint, "did you mean \"%s\"?", nearest->best);
     } else if (nearest->list_is_cut) {
         snprintf(nearest->hint, sizeof nearest->hint, "the nearest is \"%s\"", nearest->best);

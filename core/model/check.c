@@ -77,6 +77,19 @@ static void offer_attributes(struct uavs_nearest *nearest, const struct uavs_fie
     }
 }
 
+static enum uavs_status refuse_attribute(struct uavs_builder *builder, const struct uavs_node *node,
+                                         const char *topic, struct uavs_nearest *nearest)
+{
+    if (nearest->list_is_cut && nearest->distance > 0 && !uavs_nearest_is_close(nearest)) {
+        return uavs_fail(
+            builder->err, UAVS_EINPUT, node->where,
+            "<%s> has no attribute \"%s\"; %s, and `uavs-scenario describe %s` lists all",
+            node->name, nearest->wanted, uavs_nearest_hint(nearest), topic);
+    }
+    return uavs_fail(builder->err, UAVS_EINPUT, node->where, "<%s> has no attribute \"%s\"; %s",
+                     node->name, nearest->wanted, uavs_nearest_hint(nearest));
+}
+
 enum uavs_status uavs_check_attributes(struct uavs_builder *builder, const struct uavs_node *node,
                                        const struct uavs_element *element,
                                        const struct uavs_kind *kind)
@@ -96,9 +109,7 @@ enum uavs_status uavs_check_attributes(struct uavs_builder *builder, const struc
             if (kind) {
                 offer_attributes(&nearest, kind->fields, kind->nfields);
             }
-            status = uavs_fail(builder->err, UAVS_EINPUT, node->where,
-                               "<%s> has no attribute \"%s\"; %s", node->name, given->name,
-                               uavs_nearest_hint(&nearest));
+            status = refuse_attribute(builder, node, kind ? kind->name : node->name, &nearest);
         }
     }
     for (size_t f = 0; f < element->nfields; f++) {

@@ -49,6 +49,19 @@ static enum uavs_status change(struct uavs_spec *spec, struct uavs_node *node, c
     return UAVS_OK;
 }
 
+/* The first element that gives this attribute a value of its own, or NULL. */
+static const struct uavs_node *owner_of(const struct uavs_spec *spec, const char *attribute)
+{
+    for (const struct uavs_node *node = spec->root->children; node;
+         node = uavs_node_following(node, spec->root)) {
+        const char *text = uavs_node_text(node, attribute);
+        if (text && !is_param(node) && !strstr(text, "${")) {
+            return node;
+        }
+    }
+    return NULL;
+}
+
 static enum uavs_status patch_param(struct uavs_spec *spec, struct uavs_override override,
                                     struct uavs_error *err)
 {
@@ -60,6 +73,13 @@ static enum uavs_status patch_param(struct uavs_spec *spec, struct uavs_override
         if (is_param(node) && label_of(node)) {
             uavs_nearest_offer(&nearest, label_of(node));
         }
+    }
+    const struct uavs_node *owner = owner_of(spec, override.name);
+    if (owner) {
+        return uavs_fail(err, UAVS_EINPUT, owner->where,
+                         "cannot set \"%s\": there is no such parameter; did you mean \"%s.%s\"?",
+                         override.name, label_of(owner) ? label_of(owner) : owner->name,
+                         override.name);
     }
     return uavs_fail(err, UAVS_EINPUT, spec->root->where,
                      "cannot set \"%s\": there is no such parameter; %s", override.name,

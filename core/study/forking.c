@@ -3,8 +3,10 @@
 #include <math.h>
 #include <string.h>
 
+#include "autonomy/plan.h"
 #include "study/moments.h"
 #include "study/pilot.h"
+#include "vehicle/join.h"
 
 #define refuse(err, ...) uavs_fail(err, UAVS_EINPUT, UAVS_NOWHERE, __VA_ARGS__)
 
@@ -75,7 +77,34 @@ static void warn_if_late(const struct uavs_study *study, const struct uavs_compi
     uavs_error_free(&own);
 }
 
-static enum uavs_status check_cell(const struct uavs_study *study, size_t cell,
+/* A branch's plan goes to the members that are there at the fork. True if one misses it. */
+static bool warn_of_latecomer(const struct uavs_model *model, const struct uavs_branch *branch,
+                              int64_t fork_ns, struct uavs_error *err)
+{
+    for (size_t i = 0; i < branch->norders; i++) {
+        const struct uavs_plan_order *order = branch->orders[i].data;
+        if (branch->orders[i].carry_out != uavs_plan_order) {
+            continue;
+        }
+        const struct uavs_system *swarm = order->module->system;
+        size_t last = order->member < 0 ? swarm->count - 1 : (size_t)order->member;
+        int64_t join_ns = uavs_join_ns(&model->graph, swarm, last);
+        if (join_ns >= fork_ns - fork_ns % model->graph.tick_ns && join_ns < model->duration_ns) {
+            uavs_warn(
+                err, branch->node->where,
+                "%s.%zu is to join at %s s, too late for the fork at %s s, so it misses this "
+                "branch's "
+                "plan and flies its own; fork later, or give the plan only to members that are "
+                "there",
+                swarm->name, last, uavs_digits(uavs_seconds(join_ns)).text,
+                uavs_digits(uavs_seconds(fork_ns)).text);
+            return true;
+        }
+    }
+    return false;
+}
+
+static enum uavs_status check_cell(const struct uavs_study *study, size_t cell, bool *warned,
                                    struct uavs_error *err)
 {
     struct uavs_compiled_cell compiled;
@@ -84,15 +113,21 @@ static enum uavs_status check_cell(const struct uavs_study *study, size_t cell,
     if (status == UAVS_OK) {
         warn_if_late(study, &compiled, err);
     }
+    const struct uavs_model *model = uavs_runner_model(compiled.runner);
+    for (size_t i = 0; status == UAVS_OK && !*warned && i < model->layout.nbranches; i++) {
+        *warned =
+            warn_of_latecomer(model, &model->branches[i], study->provenance.forks.times_ns[0], err);
+    }
     uavs_cell_free(&compiled);
     return status;
 }
 
-static enum uavs_status check_cells(const struct uavs_study *study, struct uavs_error *err)
+static enum uavs_status check_cells(const struct uavs_study *study, bool warned,
+                                    struct uavs_error *err)
 {
     UAVS_TRY(check_size(study, err));
     for (size_t cell = 0; cell < study->sweeps->ncells; cell++) {
-        UAVS_TRY(check_cell(study, cell, err));
+        UAVS_TRY(check_cell(study, cell, &warned, err));
     }
     return UAVS_OK;
 }
@@ -113,7 +148,7 @@ enum uavs_status uavs_study_fork(struct uavs_study *study, struct uavs_fork_requ
         .prunes = request.prunes,
     };
     UAVS_TRY(check_judging(&layout->judging, &study->provenance.forks, err));
-    return check_cells(study, err);
+    return check_cells(study, false, err);
 }
 
 enum uavs_status uavs_study_fork_again(struct uavs_study *study, struct uavs_forks stored,
@@ -128,5 +163,5 @@ enum uavs_status uavs_study_fork_again(struct uavs_study *study, struct uavs_for
         return refuse(err, "the stored branches are not the scenario's; run the study again");
     }
     study->provenance.forks = stored;
-    return check_cells(study, err);
+    return check_cells(study, true, err);
 }

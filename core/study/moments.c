@@ -135,12 +135,32 @@ static enum uavs_status add(struct scanner *scanner, int64_t time_ns)
     return UAVS_OK;
 }
 
+/* Whether bare numbers between colons are a clock's reading, as 1:20, 06:21:10 and 14:09:30 are,
+ * and make no sense as a range, as 10:50:10 does. */
+static bool is_time_of_day(const char *text)
+{
+    struct tm clock = {0};
+    const char *end = strptime(text, "%H:%M", &clock);
+    const char *after_seconds = end && *end == ':' ? strptime(end + 1, "%S", &clock) : NULL;
+    if (!end || !isdigit((unsigned char)end[-2]) ||
+        !strchr(",", *(after_seconds ? after_seconds : end))) {
+        return false;
+    }
+    bool is_padded = text[0] == '0' && text[1] != ':';
+    return !after_seconds || is_padded || clock.tm_sec == 0 || clock.tm_min < clock.tm_hour;
+}
+
 /* One time, or a range. */
 static enum uavs_status scan_item(struct scanner *scanner)
 {
     int64_t from_ns;
     int64_t to_ns;
     int64_t step_ns;
+    if (is_time_of_day(scanner->rest)) {
+        return refuse(scanner, "%s",
+                      "that is neither a range FROM:TO:STEP nor a whole time; write an offset such "
+                      "as 80s, or a date too, as in 2024-05-01T10:03:20Z");
+    }
     UAVS_TRY(scan_moment(scanner, &from_ns));
     if (!takes(scanner, ':')) {
         return add(scanner, from_ns);
@@ -154,6 +174,12 @@ static enum uavs_status scan_item(struct scanner *scanner)
     if (step_ns == 0 || to_ns < from_ns) {
         return refuse(scanner, "%s",
                       "a range must go forward; write FROM:TO:STEP, with a step above 0");
+    }
+    if (to_ns > from_ns && step_ns > to_ns - from_ns) {
+        uavs_warn(scanner->err, UAVS_NOWHERE,
+                  "%s %s: the range has one time, as its step passes its end; the order is "
+                  "FROM:TO:STEP",
+                  scanner->moments->option, scanner->text);
     }
     for (int64_t time_ns = from_ns; time_ns <= to_ns; time_ns += step_ns) {
         UAVS_TRY(add(scanner, time_ns));

@@ -127,6 +127,7 @@ const char *uavs_range_parse(struct uavs_range *range, const char *text)
                "down";
     }
     range->count = (uint64_t)(span / range->step) + 1;
+    range->overshoots = span != 0 && range->count == 1;
     return NULL;
 }
 

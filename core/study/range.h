@@ -12,6 +12,7 @@ struct uavs_range {
     int64_t first, step;
     int exponent;
     uint64_t count;
+    bool overshoots;            /* the first step passes TO, as where they are in MATLAB's order */
     struct uavs_unit_name unit; /* the finest of those written */
 };
 

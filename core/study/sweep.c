@@ -35,6 +35,12 @@ static enum uavs_status read_range(struct uavs_sweep_axis *axis, struct uavs_are
         return refuse(err, axis, "that is %" PRIu64 " values; use a larger step, for at most %d",
                       range.count, UAVS_MOST_CELLS);
     }
+    if (range.overshoots) {
+        uavs_warn(err, axis->where,
+                  "the sweep %s=%s has one value, as its step passes its end; the order is "
+                  "FROM:TO:STEP",
+                  axis->given.name, axis->given.value);
+    }
     for (uint64_t i = 0; i < range.count; i++) {
         const char *text =
             uavs_arena_printf(arena, "%s%s", uavs_range_digits(&range, i).text, range.unit.text);

@@ -1,4 +1,6 @@
 /* <join>: a swarm whose members enter the run late, together or one after another. */
+#include "vehicle/join.h"
+
 #include "engine/audit.h"
 #include "engine/entity.h"
 #include "engine/event.h"
@@ -85,6 +87,20 @@ const struct uavs_kind uavs_launcher_kind = {
     .busy = busy,
     .audit = audit,
 };
+
+int64_t uavs_join_ns(const struct uavs_graph *graph, const struct uavs_system *swarm, size_t member)
+{
+    for (size_t i = 0; swarm->late && i < graph->nmodules; i++) {
+        const struct uavs_module *module = graph->modules[i];
+        if (module->kind == &uavs_launcher_kind &&
+            ((const struct launch *)module->setup)->swarm == swarm) {
+            double time_s =
+                module->values[AT].number[0] + (double)member * module->values[EVERY].number[0];
+            return uavs_ns(time_s < UAVS_LONGEST_TIME_S ? time_s : UAVS_LONGEST_TIME_S);
+        }
+    }
+    return -1;
+}
 
 static enum uavs_status build(struct uavs_builder *builder, const struct uavs_node *node)
 {
