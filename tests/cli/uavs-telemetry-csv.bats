@@ -253,6 +253,12 @@ clean() {
     places '%.5f° S' %.5f°w | cmp - south-west
     places %.5f %.5f >north-east
     places %.5fN %.5fE | cmp - north-east
+    sed -E '1s/lat,lon/lat,NS,lon,EW/; 2,$s/([NE]),/,\1,/g' places.csv >apart.csv
+    uavs-telemetry convert --strict places=apart.csv --fields earth | cmp - north-east
+    sed 's/,N,/,S,/; s/,E,/,W,/' apart.csv >places.csv
+    uavs-telemetry convert --strict places.csv --fields earth | cmp - south-west
+    sed 's/,N,/,S,/; s/,E,/,x,/' apart.csv >places.csv
+    uavs-telemetry convert --strict places.csv --fields earth | cmp - north-east
     for lat in '-%.5f S' %.5fW "47°%.0f'N" 47%.3fN; do
         run -2 places "$lat" %.5fE
     done

@@ -143,12 +143,35 @@ struct uavs_vec3 uavs_csv_vector(const struct uavs_csv_layout *layout, const str
                               uavs_csv_value(layout, row, east + 2)};
 }
 
+/* The letter that stands alone in the column after a field's, or 0. */
+static char letter_after(const struct uavs_csv_layout *layout, const struct uavs_grid *row,
+                         enum uavs_csv_field field)
+{
+    const char *cell = uavs_grid_cell(row, layout->fields[field].column + 1);
+    return (char)(cell[0] && !cell[1] ? cell[0] : 0);
+}
+
+/* As in NMEA. One letter alone could be a mode or the wind's direction, so it takes both. */
+static void apply_hemispheres(const struct uavs_csv_layout *layout, const struct uavs_grid *row,
+                              struct uavs_vec3 *place)
+{
+    char north = letter_after(layout, row, CSV_LAT);
+    char east = letter_after(layout, row, CSV_LON);
+    if ((north == 'N' || north == 'S') && (east == 'E' || east == 'W')) {
+        place->y = north == 'S' ? 0 - fabs(place->y) : place->y;
+        place->x = east == 'W' ? 0 - fabs(place->x) : place->x;
+    }
+}
+
 struct uavs_vec3 uavs_csv_position(const struct uavs_csv_layout *layout,
                                    const struct uavs_grid *row)
 {
     enum uavs_csv_field east = uavs_csv_east(layout);
     struct uavs_vec3 position = uavs_csv_vector(layout, row, east);
     position.z = layout->fields[east + 2].present ? position.z : 0;
+    if (east == CSV_LON) {
+        apply_hemispheres(layout, row, &position);
+    }
     return position;
 }
 
