@@ -5,6 +5,7 @@
 #include <strings.h>
 #include <sys/stat.h>
 
+#include "analysis/figures/fonts.h"
 #include "analysis/figures/gnuplot_process.h"
 #include "analysis/figures/lettering.h"
 #include "analysis/figures/retouch.h"
@@ -201,6 +202,9 @@ static enum uavs_status make_image(const struct uavs_figure *figure, const char 
                      uavs_text_of(&figure->data));
     add_terminal(&script, figure, terminal_for(path));
     add_drawing(&script, figure);
+    if (strstr(terminal_for(path)->name, "cairo")) {
+        uavs_fonts_substitute(&script, path, err);
+    }
     enum uavs_status status = draw(&script, path, image, err);
     uavs_text_free(&script);
     return status;

@@ -34,10 +34,8 @@ static char **child_environment(void)
 enum { STREAMS = 3 }; /* standard input, output and error */
 
 /* Gives 0 or an errno. */
-static int run_gnuplot(const int streams[STREAMS], int *exit_status)
+static int run(char *const *arguments, const int streams[STREAMS], int *exit_status)
 {
-    /* Given a file's name, gnuplot stops at the first error. */
-    char *arguments[] = {"gnuplot", "--default-settings", "/dev/stdin", NULL};
     posix_spawn_file_actions_t actions;
     int cause = posix_spawn_file_actions_init(&actions);
     if (cause != 0) {
@@ -72,8 +70,8 @@ static int read_back(int fd, struct uavs_text *contents)
 }
 
 /* The streams are files in memory, so that nothing blocks and nothing is left behind. */
-int uavs_gnuplot_exchange(const struct uavs_text *script, struct uavs_text *image,
-                          struct uavs_text *complaints, int *exit_status)
+static int exchange(char *const *arguments, const struct uavs_text *input, struct uavs_text *output,
+                    struct uavs_text *complaints, int *exit_status)
 {
     int streams[STREAMS];
     int cause = 0;
@@ -81,12 +79,12 @@ int uavs_gnuplot_exchange(const struct uavs_text *script, struct uavs_text *imag
         streams[i] = memfd_create("gnuplot", MFD_CLOEXEC);
         cause = streams[i] < 0 ? errno : cause;
     }
-    if (cause == 0 && (!uavs_write_all(streams[STDIN_FILENO], script->bytes, script->length) ||
+    if (cause == 0 && (!uavs_write_all(streams[STDIN_FILENO], input->bytes, input->length) ||
                        lseek(streams[STDIN_FILENO], 0, SEEK_SET) != 0)) {
         cause = errno;
     }
-    cause = cause ? cause : run_gnuplot(streams, exit_status);
-    cause = cause ? cause : read_back(streams[STDOUT_FILENO], image);
+    cause = cause ? cause : run(arguments, streams, exit_status);
+    cause = cause ? cause : read_back(streams[STDOUT_FILENO], output);
     cause = cause ? cause : read_back(streams[STDERR_FILENO], complaints);
     for (int i = 0; i < STREAMS; i++) {
         if (streams[i] >= 0) {
@@ -94,4 +92,23 @@ int uavs_gnuplot_exchange(const struct uavs_text *script, struct uavs_text *imag
         }
     }
     return cause;
+}
+
+int uavs_gnuplot_exchange(const struct uavs_text *script, struct uavs_text *image,
+                          struct uavs_text *complaints, int *exit_status)
+{
+    /* Given a file's name, gnuplot stops at the first error. */
+    char *arguments[] = {"gnuplot", "--default-settings", "/dev/stdin", NULL};
+    return exchange(arguments, script, image, complaints, exit_status);
+}
+
+bool uavs_fonts_list(char *pattern, struct uavs_text *fonts)
+{
+    char *arguments[] = {"fc-list", pattern, "family", NULL};
+    const struct uavs_text nothing = {0};
+    struct uavs_text complaints = {0};
+    int exit_status = 0;
+    int cause = exchange(arguments, &nothing, fonts, &complaints, &exit_status);
+    uavs_text_free(&complaints);
+    return cause == 0 && exit_status == 0;
 }

@@ -66,6 +66,17 @@ says() {
     [[ $(uavs-stats plot cdf sweep.h5 --where loss=5%) != *'loss ='* ]]
 }
 
+@test "a character that no font has is drawn as a question mark, and others as they are" {
+    type gnuplot fc-list >/dev/null || skip "no gnuplot or fontconfig"
+    unassigned=$'\xf1\x90\x80\x80'
+    says 0 "no installed font has \"$unassigned\"," \
+        uavs-stats plot success sweep.h5 --title "é${unassigned}7 $unassigned\\101" -o odd.pdf
+    uavs-stats plot success --strict sweep.h5 --title 'é?7 ?\101' -o plain.pdf
+    cmp odd.pdf plain.pdf
+    uavs-stats plot success --strict sweep.h5 --title λ -o greek.png
+    uavs-stats plot success --strict sweep.h5 --title "$unassigned" -o - | grep -qF "$unassigned"
+}
+
 @test "a range in MATLAB's order draws a warning, and a time of day is no range" {
     says 0 'loss=0:1%:10% has one value' uavs-batch farm.xml -n 1 --sweep loss=0:1%:10%
     says 0 'the range has one time' uavs-run farm.xml --futures 1 --fork-at 2s:4s:12s
