@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "scenarios/designs.h"
-#include "store/snapshot.h"
+#include "store/snapshot/snapshot.h"
 
 static struct uavs_design_request read_request(struct cli *cli, const struct cli_flight *flight,
                                                const struct uavs_snapshot *snapshot)

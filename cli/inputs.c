@@ -7,7 +7,7 @@
 #include "base/version.h"
 #include "cli/orders.h"
 #include "scenarios/load.h"
-#include "store/snapshot.h"
+#include "store/snapshot/snapshot.h"
 
 static void take_scenario(struct cli *cli, struct uavs_inputs *inputs, const char *path)
 {

@@ -1,7 +1,7 @@
 #include "api/inputs.h"
 
 #include "scenarios/load.h"
-#include "store/snapshot.h"
+#include "store/snapshot/snapshot.h"
 #include "study/splitting.h"
 #include "twin/attach.h"
 

@@ -1,5 +1,5 @@
 /* The luck of a study's histories. */
-#include "store/snapshot.h"
+#include "store/snapshot/snapshot.h"
 #include "study/study.h"
 
 struct uavs_luck uavs_study_luck(const struct uavs_study *study, uint64_t replication)

@@ -2,7 +2,7 @@
 
 #include "base/maths.h"
 #include "model/escort.h"
-#include "store/snapshot.h"
+#include "store/snapshot/snapshot.h"
 
 uint64_t uavs_run_in_turn(const struct uavs_provenance *study, uint64_t turn)
 {

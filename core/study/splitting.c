@@ -1,6 +1,6 @@
 #include "study/splitting.h"
 
-#include "store/snapshot.h"
+#include "store/snapshot/snapshot.h"
 #include "study/moments.h"
 
 void uavs_study_resume(struct uavs_study *study, const struct uavs_snapshot *snapshot,

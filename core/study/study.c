@@ -6,7 +6,7 @@
 
 #include "base/hash.h"
 #include "store/identity.h"
-#include "store/snapshot.h"
+#include "store/snapshot/snapshot.h"
 #include "study/pilot.h"
 
 void uavs_study_complete(struct uavs_study *study)

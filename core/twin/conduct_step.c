@@ -1,7 +1,7 @@
 #include "twin/conduct_step.h"
 
 #include "engine/event.h"
-#include "twin/fit.h"
+#include "twin/fit/fit.h"
 #include "twin/sync.h"
 #include "twin/transit.h"
 

@@ -1,7 +1,7 @@
 /* A twin's fit as the figures of an airframe: in the results, and from there as XML. */
 #include "twin/fits.h"
 
-#include "twin/drag.h"
+#include "twin/fit/drag.h"
 #include "twin/records.h"
 #include "twin/sync.h"
 

@@ -1,6 +1,6 @@
 /* A twin's flight once the log has ended: setpoints, through the fitted response. */
 #include "places/site.h"
-#include "twin/fit.h"
+#include "twin/fit/fit.h"
 #include "twin/sync.h"
 #include "vehicle/flight.h"
 

@@ -3,8 +3,8 @@
 #ifndef UAVS_TWIN_SYNC_H
 #define UAVS_TWIN_SYNC_H
 
+#include "twin/fit/response.h"
 #include "twin/fleet.h"
-#include "twin/response.h"
 
 enum {
     SYNC_POSITION,

@@ -1,5 +1,5 @@
 /* The terms of Vasarhelyi's rule against the formulas, and flocks in flight. */
-#include "autonomy/flocking.h"
+#include "autonomy/flocks/flocking.h"
 #include "engine/step.h"
 #include "tests/support/trial.h"
 

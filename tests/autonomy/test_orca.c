@@ -1,5 +1,5 @@
 /* ORCA's geometry and its programs against brute force, and RVO2's circle. */
-#include "autonomy/orca.h"
+#include "autonomy/flocks/orca.h"
 #include "base/random.h"
 #include "tests/support/test.h"
 

@@ -1,5 +1,5 @@
 /* <cover> and <patrol>. */
-#include "autonomy/circuit.h"
+#include "autonomy/tours/circuit.h"
 #include "tests/support/trial.h"
 
 #define SWARM "<clock step='100ms' duration='10min' until='done'/><swarm id='s' model='x500' "

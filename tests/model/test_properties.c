@@ -8,7 +8,7 @@
 #include "engine/lanes.h"
 #include "engine/step.h"
 #include "model/escort.h"
-#include "store/snapshot.h"
+#include "store/snapshot/snapshot.h"
 #include "tests/support/invent.h"
 #include "tests/support/trial.h"
 

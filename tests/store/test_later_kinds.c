@@ -1,6 +1,6 @@
 /* A snapshot of one release in a later one, whose kind "meter" has changed. */
 #include "engine/entity.h"
-#include "store/snapshot.h"
+#include "store/snapshot/snapshot.h"
 #include "tests/support/trial.h"
 
 /* The first member is in the snapshot, and the second joins after it. */

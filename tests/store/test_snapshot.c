@@ -6,7 +6,7 @@
 #include "engine/entity.h"
 #include "engine/event.h"
 #include "store/sheet.h"
-#include "store/snapshot.h"
+#include "store/snapshot/snapshot.h"
 #include "telemetry/recording.h"
 #include "tests/support/trial.h"
 

@@ -3,7 +3,7 @@
 #define UAVS_TESTS_FOLLOWER_H
 
 #include "tests/support/trial.h"
-#include "twin/response.h"
+#include "twin/fit/response.h"
 
 /* Put this in the scenario. */
 #define FOLLOWER_XML \

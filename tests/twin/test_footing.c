@@ -1,6 +1,6 @@
 /* Telling flight from standing, on made-up climbs and descents. */
 #include "tests/support/follower.h"
-#include "twin/footing.h"
+#include "twin/fit/footing.h"
 
 #define STEP_S 0.1
 

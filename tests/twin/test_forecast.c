@@ -2,7 +2,7 @@
 #include <gsl/gsl_linalg.h>
 
 #include "tests/support/follower.h"
-#include "twin/loop.h"
+#include "twin/fit/loop.h"
 
 static void open_follower(struct trial *trial)
 {

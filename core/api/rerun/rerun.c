@@ -11,7 +11,7 @@
 #include "store/codec.h"
 #include "store/identity.h"
 #include "store/plugins.h"
-#include "store/snapshot.h"
+#include "store/snapshot/snapshot.h"
 #include "study/forking.h"
 #include "twin/attach.h"
 

@@ -1,7 +1,7 @@
 /* An episode to and from a snapshot's file. */
 #include "api/stepping/episode.h"
 #include "store/codec.h"
-#include "store/snapshot.h"
+#include "store/snapshot/snapshot.h"
 
 enum uavs_status uavs_episode_save(const struct uavs_episode *episode,
                                    const struct uavs_theatre *theatre,

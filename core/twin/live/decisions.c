@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "twin/fit.h"
+#include "twin/fit/fit.h"
 #include "twin/live/listener.h"
 #include "twin/live/steward.h"
 
