@@ -112,5 +112,5 @@ make_example() {
 @test "delivery finds that a central plan needs its link" {
     make_example delivery REPLICATIONS=2 LOSSES=0,95%
     grep -E 'central +0 +delivered +2 +2 ' <<<"$output"
-    grep -E 'central +0.95 +delivered +2 +0 ' <<<"$output"
+    grep -E 'central +95% +delivered +2 +0 ' <<<"$output"
 }
