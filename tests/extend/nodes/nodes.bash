@@ -10,7 +10,7 @@ setup_file() {
     done
     [[ $PYTHON ]] || skip "no pyzmq"
     if nm -D "$BUILD/lib/libuavs.so" | grep -q __asan_init; then
-        export SANITIZE=-fsanitize=address,undefined
+        export CFLAGS=-fsanitize=address,undefined
     fi
     export PYTHON MIXER=$BATS_FILE_TMPDIR/mixer
     (cd "$BATS_FILE_TMPDIR" && client mixer)
@@ -18,7 +18,9 @@ setup_file() {
 
 # client NAME: builds NAME.c, a node, into the working folder.
 client() {
-    cc ${SANITIZE:+"$SANITIZE"} "$HERE/$1.c" -I"$BUILD/include" -L"$BUILD/lib" \
+    local flags
+    read -ra flags <<<"${CFLAGS:-}"
+    cc "${flags[@]}" "$HERE/$1.c" -I"$BUILD/include" -L"$BUILD/lib" \
         -Wl,-rpath,"$BUILD/lib" -luavs -o "$1"
 }
 
