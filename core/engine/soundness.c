@@ -62,15 +62,6 @@ static bool audit_events(struct uavs_audit *audit, const struct uavs_pool *pool)
     return sound;
 }
 
-static double count_choices(const struct uavs_field *field)
-{
-    double count = 0;
-    for (struct uavs_words words = {.rest = field->choices}; uavs_words_next(&words);) {
-        count++;
-    }
-    return count;
-}
-
 /* Wires do not go by type, so any number may come in, and an output may pass it on. */
 static bool may_pass_on(const struct uavs_kind *kind, const struct uavs_field *field)
 {
@@ -99,7 +90,7 @@ static struct bounds bounds_of(const struct uavs_kind *kind, const struct uavs_f
         return (struct bounds){field->role == UAVS_PARAMETER, true, false, true};
     }
     if (field->type == UAVS_CHOICE) {
-        return (struct bounds){true, true, 0, count_choices(field) - 1};
+        return (struct bounds){true, true, 0, (double)uavs_words_count(field->choices) - 1};
     }
     bool whole = field->type == UAVS_WHOLE;
     if (field->role == UAVS_PARAMETER && uavs_field_is_bounded(field)) {

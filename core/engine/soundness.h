@@ -4,7 +4,7 @@
 
 #include "engine/state.h"
 
-/* The name of a number, as "step of scout.3's module plan". */
+/* The name of a number, as "the field step of the module plan of scout.3". */
 struct uavs_flaw {
     char text[256];
 };
